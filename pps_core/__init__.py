@@ -1,0 +1,1 @@
+"""PPS teaches a person what a robot will do."""

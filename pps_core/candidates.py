@@ -1,0 +1,94 @@
+"""Candidate policies, stored as one base policy and each candidate's departures from it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csc_matrix, csr_matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """K policies over S states and A actions.
+
+    In each state a policy follows one of R action distributions. On a real site most candidates
+    agree with the base almost everywhere, so only the states where they depart are kept.
+    """
+
+    distributions: NDArray[np.float64]  # (R, A); the identity if all candidates are deterministic
+    base: NDArray[np.integer]  # (S,) the base policy's distribution in each state
+    departures: csr_matrix  # (K, S) 1 + the distribution, where it is not the base's
+    deterministic: bool
+
+    @classmethod
+    def from_actions(
+        cls, policies: Iterable[NDArray[np.integer]], base: NDArray[np.integer], n_actions: int
+    ) -> "Candidates":
+        """From int (S,) policies. They are read one at a time, so a generator saves memory."""
+        return cls(np.eye(n_actions), base.astype(np.int32), _departures(policies, base), True)
+
+    @classmethod
+    def from_probabilities(cls, probabilities: NDArray[np.floating], base: int) -> "Candidates":
+        """From float (K, S, A), with the candidate `base` as the base policy."""
+        flat = probabilities.reshape(-1, probabilities.shape[-1]).astype(np.float64)
+        distributions, index = np.unique(flat, axis=0, return_inverse=True)
+        policies = index.reshape(probabilities.shape[:2])
+        return cls(distributions, policies[base], _departures(policies, policies[base]), False)
+
+    def __len__(self) -> int:
+        return int(self.departures.shape[0])
+
+    @cached_property
+    def by_state(self) -> csc_matrix:
+        """`departures`, ordered for looking up a state."""
+        return self.departures.tocsc()
+
+    @cached_property
+    def preferred(self) -> NDArray[np.integer]:
+        """(R,): each distribution's most probable action; the first of equals."""
+        return self.distributions.argmax(axis=1)
+
+    def policy(self, candidate: int) -> NDArray[np.integer]:
+        """(S,): the action that one candidate prefers in each state."""
+        span = slice(*self.departures.indptr[candidate : candidate + 2])
+        chosen = self.base.copy()
+        chosen[self.departures.indices[span]] = self.departures.data[span] - 1
+        return self.preferred[chosen]
+
+    def probabilities(self, state: int) -> NDArray[np.float64]:
+        """(K, A): every candidate's action probabilities in one state."""
+        span = slice(*self.by_state.indptr[state : state + 2])
+        chosen = np.full(len(self), self.base[state])
+        chosen[self.by_state.indices[span]] = self.by_state.data[span] - 1
+        return self.distributions[chosen]
+
+    def twins(self, states: NDArray[np.integer]) -> list[int]:
+        """For each candidate, the first that is identical to it on `states`; often itself."""
+        counted = np.zeros(len(self.base), dtype=bool)
+        counted[states] = True
+        first: dict[bytes, int] = {}
+        twins = []
+        for candidate in range(len(self)):
+            span = slice(*self.departures.indptr[candidate : candidate + 2])
+            where, what = self.departures.indices[span], self.departures.data[span]
+            signature = where[counted[where]].tobytes() + what[counted[where]].tobytes()
+            twins.append(first.setdefault(signature, candidate))
+        return twins
+
+    def select(self, kept: Sequence[int]) -> "Candidates":
+        """Only the candidates `kept`, in that order."""
+        departures = self.departures[list(kept)]
+        return Candidates(self.distributions, self.base, departures, self.deterministic)
+
+
+def _departures(policies: Iterable[NDArray[np.integer]], base: NDArray[np.integer]) -> csr_matrix:
+    states, values = [], []
+    for policy in policies:
+        where = np.flatnonzero(policy != base).astype(np.int32)
+        states.append(where)
+        values.append(policy[where].astype(np.int32) + 1)
+    starts = np.cumsum([0, *map(len, states)])
+    shape = len(states), len(base)
+    return csr_matrix((np.concatenate(values), np.concatenate(states), starts), shape=shape)

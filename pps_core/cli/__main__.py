@@ -1,0 +1,3 @@
+from pps_core.cli import main
+
+main(prog_name="pps")

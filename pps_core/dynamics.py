@@ -1,0 +1,34 @@
+"""Where each action leads."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Dynamics:
+    """T(s'|s, a) as up to B outcomes for each state and action; B is 1 when nothing slips."""
+
+    successors: NDArray[np.integer]  # (S, A, B)
+    chances: NDArray[np.floating]  # (S, A, B); unused outcomes have chance 0
+
+    @classmethod
+    def from_next_states(cls, next_states: NDArray[np.integer]) -> "Dynamics":
+        """From int (S, A)."""
+        successors = next_states.astype(np.int32)[..., None]
+        return cls(successors, np.broadcast_to(1.0, successors.shape))
+
+    @classmethod
+    def from_probabilities(cls, probabilities: NDArray[np.floating]) -> "Dynamics":
+        """From float (S, A, S)."""
+        most = int(np.count_nonzero(probabilities, axis=-1).max())
+        successors = np.argsort(-probabilities, axis=-1, kind="stable")[..., :most]
+        return cls(successors.astype(np.int32), np.take_along_axis(probabilities, successors, -1))
+
+    def sample(self, actions: NDArray[np.integer], rng: np.random.Generator) -> NDArray[np.integer]:
+        """(S,): one possible next state of every state s, after the action `actions[s]`."""
+        states = np.arange(len(actions))
+        bounds = self.chances[states, actions].cumsum(axis=1)
+        draws = rng.random(len(actions)) * bounds[:, -1]
+        return self.successors[states, actions, (bounds > draws[:, None]).argmax(axis=1)]

@@ -1,0 +1,1 @@
+"""Studies: the protocol, the log that keeps every answer, and the analysis."""

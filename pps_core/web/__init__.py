@@ -1,0 +1,1 @@
+"""The tablet page and the experimenter console."""

@@ -1,0 +1,5 @@
+"""Serves pip; the settings are in pyproject.toml. colcon builds with CMakeLists.txt."""
+
+from setuptools import setup
+
+setup()
