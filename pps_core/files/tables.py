@@ -1,0 +1,137 @@
+"""CSV files as people and spreadsheets save them."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pps_core.errors import InputError, unknown
+from pps_core.files.text import TRUTHS, brief, fold, match, parse_number, read_text
+
+MAX_BYTES = 64_000_000
+MAX_TITLE_ROWS = 50
+SEPARATORS = ",;\t|"
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns of text. Their names are folded: `Next State` is `next_state`."""
+
+    path: Path
+    columns: dict[str, list[str]]
+    lines: list[int]  # of each row, in the file
+    separator: str
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def error(self, row: int, column: str, message: str) -> InputError:
+        return InputError(f"{self.path}, line {self.lines[row]}: {column}: {message}")
+
+    def parse(self, column: str, read: Callable[[str], T]) -> list[T]:
+        """`read` of each cell. Its InputError gains the file, the line and the column."""
+        cells, values = self.columns[column], {}
+        for cell in dict.fromkeys(cells):
+            try:
+                values[cell] = read(cell)
+            except InputError as error:
+                raise self.error(cells.index(cell), column, str(error)) from None
+        return [values[cell] for cell in cells]
+
+    def numbers(self, column: str) -> NDArray[np.float64]:
+        """Finite numbers. Between semicolons a comma is decimal, unless the column has points."""
+        comma = self.separator == ";" and not any("." in cell for cell in self.columns[column])
+        return np.array(self.parse(column, lambda cell: parse_number(cell, decimal_comma=comma)))
+
+    def indexes(self, column: str, count: int, names: Sequence[str] = ()) -> NDArray[np.int64]:
+        """Whole numbers from 0 to `count` - 1, which may also be given by their `names`."""
+
+        def read(cell: str) -> int:
+            if name := match(cell, names):
+                return list(names).index(name)
+            if names and cell[:1].isalpha():
+                raise InputError(unknown(column, cell[:60], names))
+            number = parse_number(cell)
+            if not (number.is_integer() and 0 <= number < count):
+                raise InputError(f"expected a whole number from 0 to {count - 1}, got {cell}")
+            return int(number)
+
+        return np.array(self.parse(column, read), dtype=np.int64)
+
+    def truths(self, column: str) -> NDArray[np.bool_]:
+        """True or false, yes or no, 1 or 0. An empty cell is false."""
+        words = {**TRUTHS, "1": True, "1.0": True, "0": False, "0.0": False, "": False}
+
+        def read(cell: str) -> bool:
+            if cell.lower() not in words:
+                raise InputError(f"expected true or false, got {brief(cell)}")
+            return words[cell.lower()]
+
+        return np.array(self.parse(column, read), dtype=bool)
+
+
+def read_table(path: Path, required: Sequence[str]) -> Table:
+    """Read the rows below the first line that names all the `required` columns."""
+    text = read_text(Path(path), MAX_BYTES)
+    separator, start, header = _find_header(Path(path), text, required)
+    named = [name for name in header if name]
+    if len(set(named)) < len(named):
+        twice = next(name for name in named if named.count(name) > 1)
+        raise InputError(f"{path}, line {start}: the column {twice!r} is there twice; keep one")
+    width = max(index for index, name in enumerate(header) if name) + 1
+    columns: list[list[str]] = [[] for _ in range(width)]
+    lines = []
+    shared: dict[str, str] = {}  # a big table repeats few texts, so each is kept once
+    for line, cells in _rows(Path(path), text, separator):
+        if line <= start:
+            continue
+        if any(cells[width:]):
+            mend = "; write decimals with a point" if separator == "," else ""
+            raise InputError(f"{path}, line {line}: more values than the {width} columns{mend}")
+        lines.append(line)
+        for column, cell in zip(columns, cells + [""] * (width - len(cells)), strict=False):
+            column.append(shared.setdefault(cell, cell))
+    if not lines:
+        raise InputError(f"{path}: there are no rows below the header on line {start}")
+    by_name = {name: column for name, column in zip(header, columns, strict=False) if name}
+    return Table(Path(path), by_name, lines, separator)
+
+
+def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is neither empty nor a # comment, with its line."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            if any(cells) and not cells[0].startswith("# "):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise InputError(f"{path}, line {reader.line_num}: {error}; check the quotes") from None
+
+
+def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, int, list[str]]:
+    """The separator, line and names of the row that best serves as a header."""
+    rows = [
+        (separator, line, [fold(cell) for cell in cells])
+        for separator in SEPARATORS
+        for line, cells in islice(_rows(path, text[:100_000], separator), MAX_TITLE_ROWS + 1)
+    ]
+    if not rows:
+        raise InputError(f"{path}: the file is empty")
+    separator, line, names = max(
+        rows, key=lambda row: (len(set(required) & set(row[2])), sum(map(bool, row[2])), -row[1])
+    )
+    if missing := [name for name in required if name not in names]:
+        raise InputError(
+            f"{path}, line {line}: no column is named {missing[0]!r}; the header must have "
+            f"{', '.join(required)}, and it has {brief(', '.join(filter(None, names)))}"
+        )
+    return separator, line, names
