@@ -1,0 +1,1 @@
+"""Simulated learners, the experiments that teach them, and the figures."""
