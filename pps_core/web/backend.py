@@ -3,10 +3,14 @@
 `pps serve` binds it to an engine in the same process, and the tablet node to ROS.
 """
 
-from typing import Protocol
+from asyncio import to_thread
+from typing import TYPE_CHECKING, Protocol
 
 from pps_core.scene import Floor
 from pps_core.study.steps import Answer, Join, Step, Welcome
+
+if TYPE_CHECKING:
+    from pps_core.study.engine import Engine
 
 
 class Backend(Protocol):
@@ -23,3 +27,28 @@ class Backend(Protocol):
     async def answer(self, token: str, answer: Answer) -> Step: ...
 
     async def stop(self, token: str) -> None: ...
+
+
+class LocalBackend:
+    """An engine in this process. It works on other threads, since it waits for the disk."""
+
+    def __init__(self, engine: "Engine") -> None:
+        self._engine = engine
+
+    async def welcome(self) -> Welcome:
+        return await to_thread(self._engine.welcome)
+
+    async def floor(self, task: str) -> Floor:
+        return await to_thread(self._engine.floor, task)
+
+    async def start(self, join: Join) -> tuple[str, Step]:
+        return await to_thread(self._engine.start, join)
+
+    async def step(self, token: str) -> Step:
+        return await to_thread(self._engine.step, token)
+
+    async def answer(self, token: str, answer: Answer) -> Step:
+        return await to_thread(self._engine.answer, token, answer)
+
+    async def stop(self, token: str) -> None:
+        await to_thread(self._engine.stop, token)

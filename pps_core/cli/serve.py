@@ -1,0 +1,67 @@
+"""`pps serve`: a study and its console in one process, without ROS."""
+
+import signal
+import threading
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import click
+
+from pps_core.study.definition import load_study
+from pps_core.study.engine import Engine
+from pps_core.web.addresses import banner, tablet_urls
+from pps_core.web.backend import LocalBackend
+from pps_core.web.console import hosted_console
+from pps_core.web.hosting import hosted, listen
+from pps_core.web.tablet import tablet_app
+
+PORT = click.IntRange(0, 65535)
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("study", default="paper")
+@click.option("--host", default="127.0.0.1", help="0.0.0.0 opens the study to your network.")
+@click.option("--port", type=PORT, default=8080, help="0 takes any free port.")
+@click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder that keeps the answers.  [default: pps-data/<the study's name>]",
+)
+@click.option("--console-host", default="127.0.0.1", help="Where the console listens.")
+@click.option("--console-port", type=PORT, default=0, help="0 takes any free port.")
+@click.option("--public-url", default="", help="The address for tablets, as behind a proxy.")
+@click.option("--allow-code", is_flag=True, help="Let task files import the code that they name.")
+def command(
+    study: str,
+    host: str,
+    port: int,
+    data: Path | None,
+    console_host: str,
+    console_port: int,
+    public_url: str,
+    allow_code: bool,
+) -> None:
+    """Serve a study to tablets and browsers.
+
+    STUDY is paper (the default), online, quick, operator, or a study file.
+    """
+    definition = load_study(study, allow_code=allow_code)
+    data = data or Path("pps-data", definition.name)
+    with ExitStack() as stack:
+        tablet = stack.enter_context(listen(host, port))
+        console = stack.enter_context(listen(console_host, console_port, "--console-port"))
+        port = tablet.getsockname()[1]
+        urls = tablet_urls(host, port, public_url)
+        engine = stack.enter_context(closing(Engine(definition, data)))
+
+        ended = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: ended.set())
+        stack.enter_context(hosted(tablet_app(LocalBackend(engine)), tablet))
+        link = stack.enter_context(hosted_console(engine, data, console, urls))
+        for line in banner(host, port, public_url):
+            click.echo(line)
+        click.echo(f"Console: {link}  (for the experimenter only)")
+        click.echo(f"Answers are kept in {data.resolve()}. Ctrl-C stops; the same command resumes.")
+        while not ended.wait(0.2):  # a signal that lands on another thread ends no plain wait
+            pass

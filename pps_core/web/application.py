@@ -1,0 +1,93 @@
+"""What the tablet's and the console's servers share: replies, errors, headers and page files."""
+
+import json
+import logging
+from pathlib import Path
+from typing import Any
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from pps_core.errors import Cause, Refusal
+
+MAX_BODY = 256 * 1024  # bytes in a request; the longest ranking fits
+STATIC = Path(__file__).parent / "static"
+CONTENT_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+}
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+        "form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Server": "pps",
+}
+
+log = logging.getLogger(__name__)
+
+
+def application(page: Path) -> web.Application:
+    """An application that serves `page` at /, and the tablet page's files under /static/."""
+    app = web.Application(middlewares=[_explain_errors], client_max_size=MAX_BODY)
+    app.on_response_prepare.append(_add_headers)
+    _add_file(app, "/", page)
+    add_folder(app, "/static/", STATIC)
+    return app
+
+
+def add_folder(app: web.Application, prefix: str, folder: Path) -> None:
+    """Give each file a route of its own, so that no path from a request reaches the disk.
+
+    aiohttp's static route either refuses the links of `colcon build --symlink-install` or,
+    before version 3.9.2, lets requests out of the folder.
+    """
+    for path in folder.rglob("*"):
+        if path.suffix in CONTENT_TYPES:
+            _add_file(app, prefix + path.relative_to(folder).as_posix(), path)
+
+
+def reply(content: Any, status: int = 200) -> web.Response:
+    """JSON, with each dataclass as `dataclasses.asdict` would give it, without the copying."""
+    text = json.dumps(content, default=vars, separators=(",", ":"))
+    return web.Response(text=text, status=status, content_type="application/json")
+
+
+def _add_file(app: web.Application, route: str, path: Path) -> None:
+    async def send(request: web.Request) -> web.FileResponse:
+        headers = {"Content-Type": CONTENT_TYPES[path.suffix], "Cache-Control": "no-cache"}
+        return web.FileResponse(path, headers=headers)
+
+    app.router.add_get(route, send)
+
+
+async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    if response.status == Cause.UNKNOWN_TOKEN.value:
+        response.headers["WWW-Authenticate"] = "Bearer"
+
+
+@web.middleware
+async def _explain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Turn every failure into {"error": "one line"}."""
+    try:
+        return await handler(request)
+    except Refusal as refusal:
+        status, message = refusal.cause.value, str(refusal)
+    except web.HTTPRequestEntityTooLarge as error:
+        status, message = error.status, f"The body is over {MAX_BODY // 1024} KiB; send less."
+    except web.HTTPMethodNotAllowed as error:
+        allowed = " or ".join(sorted(error.allowed_methods))
+        status, message = error.status, f"This route takes {allowed}, not {request.method}."
+    except web.HTTPNotFound as error:
+        status, message = error.status, "There is no such route; the page is at /."
+    except Exception:
+        log.exception("%s %s failed", request.method, request.rel_url.raw_path)
+        status, message = 500, "The server failed. Try again, or tell the experimenter."
+    return reply({"error": message}, status)

@@ -1,0 +1,81 @@
+"""Running an application beside other work, for `pps serve` and the ROS nodes alike."""
+
+import asyncio
+import errno
+import logging
+import resource
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from pps_core.errors import InputError
+
+BACKLOG = 2048  # connections that may wait, as when a class starts at once
+OPEN_FILES = 8192  # a browser holds up to six connections, and the usual limit is 1,024
+IDLE = 75.0  # seconds for which an unused connection stays open
+GRACE = 2.0  # seconds for requests to finish at shutdown
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """Drop aiohttp's tracebacks about malformed HTTP, which quote headers and so tokens."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not isinstance(error, HttpProcessingError | web.RequestPayloadError)
+
+
+log = logging.getLogger(__name__)
+log.addFilter(_is_our_fault)
+
+
+def listen(host: str, port: int, setting: str = "--port") -> socket.socket:
+    """Take a port, or any free one for 0. `setting` is how the user chooses another."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        address = socket.getaddrinfo(host or "0.0.0.0", port, family, socket.SOCK_STREAM)[0][4]
+        return socket.create_server(
+            address, family=family, backlog=BACKLOG, dualstack_ipv6=host == "::"
+        )
+    except (OSError, UnicodeError) as error:
+        code = getattr(error, "errno", None)
+        if code == errno.EADDRINUSE:
+            mend = f"port {port} is in use; stop what uses it, or choose another with {setting}"
+        elif code == errno.EACCES:
+            mend = f"port {port} is reserved for root; choose one above 1023 with {setting}"
+        else:
+            mend = (
+                f"the host {host!r} is no address of this computer; "
+                "use 127.0.0.1 for this computer alone, or 0.0.0.0 for its networks"
+            )
+        raise InputError(mend) from error
+
+
+@contextmanager
+def hosted(app: web.Application, listener: socket.socket) -> Iterator[None]:
+    """Serve `app` from a thread and an event loop of its own, until the block ends."""
+    _allow_open_files()
+
+    async def serve() -> None:
+        runner = web.AppRunner(app, access_log=None, logger=log, keepalive_timeout=IDLE)
+        await runner.setup()
+        await web.SockSite(runner, listener, backlog=BACKLOG).start()
+        await asyncio.to_thread(leaving.wait)
+        await asyncio.wait([asyncio.create_task(runner.cleanup())], timeout=GRACE)
+
+    leaving = threading.Event()
+    thread = threading.Thread(target=asyncio.run, args=[serve()], name="http", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        leaving.set()
+        thread.join()
+
+
+def _allow_open_files() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < OPEN_FILES:
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
