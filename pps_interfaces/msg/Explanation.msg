@@ -1,0 +1,9 @@
+# A demonstration chosen for a participant. It is a record: only the demonstrate action moves a robot.
+
+string participant
+string task
+int64 number     # of the step that shows it
+int64[] states
+int32[] actions  # the robot takes actions[i] in states[i]
+int64 end        # the state that it ends in
+string reason    # why it was chosen; for the experimenter
