@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.task import Task
-
-if TYPE_CHECKING:
-    from pps_core.tutor import Explanation
+from pps_core.tutor import Explanation
 
 SMOOTHING = 1e-3  # the chance that a Bayesian learner allows for the robot acting at random
 
@@ -20,7 +18,7 @@ class Learner(Protocol):
 
     def answer(self, state: int) -> int: ...
 
-    def watch(self, explanation: "Explanation") -> None: ...
+    def watch(self, explanation: Explanation) -> None: ...
 
     @property
     def belief(self) -> NDArray[np.float64]:
@@ -67,7 +65,7 @@ class BayesianLearner:
             return int(self._rng.choice(len(chances), p=chances / chances.sum()))
         return int(chances.argmax())
 
-    def watch(self, explanation: "Explanation") -> None:
+    def watch(self, explanation: Explanation) -> None:
         understood = self.belief
         for state, action in zip(
             explanation.states[: self._steps], explanation.actions, strict=False
@@ -128,7 +126,7 @@ class MistakenLearner:
         expected = (m.actions[state] for m in self.mistakes if state in m.actions)
         return next(expected, int(self._policy[state]))
 
-    def watch(self, explanation: "Explanation") -> None:
+    def watch(self, explanation: Explanation) -> None:
         self.mistakes = [
             mistake
             for mistake in self.mistakes

@@ -1,0 +1,106 @@
+"""Several teachers with the same simulated learners."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from joblib import Parallel, delayed, effective_n_jobs
+
+from pps_core.errors import InputError
+from pps_core.simulation import estimates
+from pps_core.simulation.estimates import Estimate
+from pps_core.simulation.kinds import make_learner
+from pps_core.simulation.lessons import Outcome, Plan, teach
+from pps_core.simulation.teachers import Teacher
+from pps_core.task import NumberedStates, Task
+
+BATCH = 25  # lessons that a worker takes at once; they share the task's tables
+
+
+@dataclass(frozen=True)
+class Result:
+    """One teacher with one kind of learner. A mean is a lower bound if any run is unfinished."""
+
+    learner: str
+    method: str
+    demonstrations: Estimate
+    questions: Estimate
+    seconds: Estimate
+    unfinished: int
+    demonstrations_ratio: Estimate | None  # to the first teacher, with the same learners
+    seconds_ratio: Estimate | None
+    passed_wrong: Estimate | None  # of all learners; None in fixed rounds
+    passed_right: Estimate | None  # of those who were right when the teacher stopped
+    none_fits: Estimate | None
+    outcomes: tuple[Outcome, ...]  # one for each seed
+
+
+def compare(
+    task: Task,
+    teachers: Sequence[Teacher],
+    kinds: Sequence[str],
+    seeds: Sequence[int],
+    plan: Plan,
+    jobs: int = 1,
+    progress: Callable[[int], object] = lambda lessons: None,
+) -> list[Result]:
+    """Give every teacher the same learner for each kind and seed.
+
+    Args:
+        jobs: joblib's `n_jobs`. The results do not depend on it.
+        progress: Told each time that some more lessons have finished, and how many.
+    """
+    if len(seeds) < 2:
+        raise InputError(f"an interval needs at least 2 seeds, not {len(seeds)}")
+    for kind in kinds:  # so that a mistake shows before the work starts
+        learner = make_learner(kind, task, seeds[0])
+        for teacher in teachers:
+            teacher.tutor(task, learner, seeds[0], plan.horizon)
+    unseen = replace(task, view=NumberedStates())  # workers draw nothing
+    workers = effective_n_jobs(jobs)
+    results = []
+    with Parallel(n_jobs=jobs) as parallel:
+
+        def run(teacher: Teacher, kind: str) -> list[Outcome]:
+            outcomes = []
+            for start in range(0, len(seeds), BATCH * workers):
+                wave = seeds[start : start + BATCH * workers]
+                parts = [part.tolist() for part in np.array_split(wave, workers) if len(part)]
+                work = (delayed(_batch)(unseen, teacher, kind, part, plan) for part in parts)
+                outcomes += [outcome for batch in parallel(work) for outcome in batch]
+                progress(len(wave))
+            return outcomes
+
+        for kind in kinds:
+            runs = [run(teacher, kind) for teacher in teachers]
+            for teacher, outcomes in zip(teachers, runs, strict=True):
+                results.append(summarise(kind, teacher.label, outcomes, runs[0], plan))
+    return results
+
+
+def summarise(
+    kind: str, label: str, outcomes: Sequence[Outcome], references: Sequence[Outcome], plan: Plan
+) -> Result:
+    """Estimates from one teacher's lessons, and from another's with the same learners."""
+    demonstrations, seconds = [o.demonstrations for o in outcomes], [o.seconds for o in outcomes]
+    led = outcomes if plan.questions is None else []
+    return Result(
+        learner=kind,
+        method=label,
+        demonstrations=estimates.mean(demonstrations),
+        questions=estimates.mean([o.questions for o in outcomes]),
+        seconds=estimates.mean(seconds),
+        unfinished=sum(not o.finished for o in outcomes),
+        demonstrations_ratio=estimates.ratio(
+            demonstrations, [o.demonstrations for o in references]
+        ),
+        seconds_ratio=estimates.ratio(seconds, [o.seconds for o in references]),
+        passed_wrong=estimates.share([o.passed_wrong for o in led]),
+        passed_right=estimates.share([o.passed_right for o in led if o.right_at_end]),
+        none_fits=estimates.share([o.none_fits for o in led]),
+        outcomes=tuple(outcomes),
+    )
+
+
+def _batch(task: Task, teacher: Teacher, kind: str, seeds: list[int], plan: Plan) -> list[Outcome]:
+    return [teach(task, teacher, kind, seed, plan) for seed in seeds]
