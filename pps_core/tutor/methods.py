@@ -1,0 +1,16 @@
+"""The teaching methods, by name. A new one needs a line here and nothing else."""
+
+from pps_core.tutor import baselines
+from pps_core.tutor.method import Method
+from pps_core.tutor.paper import Generic, Paper
+
+METHODS: dict[str, type[Method]] = {
+    "trace": Paper,
+    "paper": Paper,
+    "generic": Generic,
+    "random": baselines.Random,
+    "highlights": baselines.Highlights,
+    "highlights_div": baselines.DiverseHighlights,
+    "disagreements": baselines.Disagreements,
+    "set_cover": baselines.SetCover,
+}

@@ -1,0 +1,83 @@
+"""Every demonstration that could be shown, and what each says about every candidate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+
+from pps_core.task import Task
+from pps_core.tutor.cache import per_task
+from pps_core.tutor.events import Explanation
+from pps_core.tutor.splits import blur
+
+IMPOSSIBLE = 1e-30  # stands for a probability of 0 where a logarithm is taken
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """One policy's run from each of a task's N states. Row i starts in `task.states[i]`."""
+
+    policy: NDArray[np.integer]  # (S,) its actions
+    steps: NDArray[np.int32]  # (N, H) the states in which it acts; -1 after the last
+    ends: NDArray[np.int32]  # (N,) where the last action leads
+
+    def explanation(self, row: int, reason: str = "") -> Explanation:
+        """The run in one row."""
+        states = self.steps[row][self.steps[row] >= 0]
+        actions = self.policy[states]
+        end = int(self.ends[row])
+        return Explanation(tuple(states.tolist()), tuple(actions.tolist()), end, reason)
+
+    def visits(self) -> csr_matrix:
+        """(N, S): 1 where a run acts in a state."""
+        taken = self.steps >= 0
+        starts = np.r_[0, taken.sum(axis=1).cumsum()]
+        shape = len(self.steps), len(self.policy)
+        return csr_matrix((np.ones(starts[-1]), self.steps[taken], starts), shape=shape)
+
+
+@per_task
+def runs(task: Task, taught: int, horizon: int) -> Runs:
+    """Follow a candidate until it rests, loops or leaves `task.states`, or for `horizon` steps.
+
+    Where actions slip, each run is one draw from the dynamics, and the same for every tutor.
+    """
+    policy = task.candidates.policy(taught)
+    inside = np.zeros(len(policy), dtype=bool)
+    inside[task.states] = True
+    rng = np.random.default_rng(0)
+    ends = task.states.astype(np.int32)
+    going = np.arange(len(ends))
+    columns = []
+    while len(going) and len(columns) < horizon:
+        here = ends[going]
+        columns.append(np.full(len(ends), -1, dtype=np.int32))
+        columns[-1][going] = here
+        ends[going] = there = task.dynamics.sample(policy, rng)[here]
+        new = inside[there]
+        for earlier in columns:
+            new &= earlier[going] != there
+        going = going[new]
+    return Runs(policy, np.stack(columns, axis=1), ends)
+
+
+@per_task
+def doubts(task: Task, taught: int, horizon: int, smoothing: float) -> csr_matrix:
+    """(N, K): 1 - Pr(run | candidate) / Pr(run | taught). It is 0 wherever the two agree."""
+    run, candidates = runs(task, taught, horizon), task.candidates
+    smoothed = blur(candidates.distributions, smoothing, len(task.choices))
+    logs = np.log(np.maximum(smoothed, IMPOSSIBLE))
+    departures = candidates.by_state.T
+    state = np.repeat(np.arange(len(run.policy), dtype=np.int32), np.diff(departures.indptr))
+    of_base = logs[candidates.base, run.policy]
+    ratios = departures.astype(np.float64)
+    ratios.data = logs[departures.data - 1, run.policy[state]] - of_base[state]
+    result = run.visits() @ _relative_to(ratios, taught)
+    result.data = -np.expm1(result.data)
+    return result
+
+
+def _relative_to(table: csr_matrix, column: int) -> csr_matrix:
+    own = table[:, [column]]
+    return table - own @ csr_matrix(np.ones((1, table.shape[1]))) if own.nnz else table
