@@ -23,7 +23,7 @@ from pps_core.files.text import TRUTHS, brief, match, parse_number, read_text
 
 Keys = tuple[str | int, ...]
 
-KINDS = {yaml.MappingNode: "object", yaml.SequenceNode: "array"}
+KINDS: dict[type, str] = {yaml.MappingNode: "object", yaml.SequenceNode: "array"}
 COMMAS = "commas part the values inside brackets, so write decimals with a point, as 1.5"
 
 

@@ -58,5 +58,5 @@ def _check_limits(text: str, path: Path) -> None:
             problem = f"nested deeper than the limit of {MAX_DEPTH} levels"
         if count > MAX_VALUES:
             problem = f"over the limit of {MAX_VALUES:,} values, with aliases written out"
-        if problem:
+        if problem and event.start_mark:
             raise InputError(f"{path}, line {event.start_mark.line + 1}: {problem}")

@@ -47,8 +47,13 @@ class Table:
         return [values[cell] for cell in cells]
 
     def numbers(self, column: str) -> NDArray[np.float64]:
-        """Finite numbers. Between semicolons a comma is decimal, unless the column has points."""
-        comma = self.separator == ";" and not any("." in cell for cell in self.columns[column])
+        """Finite numbers. Commas are decimal between semicolons, or in a column that has 0,5."""
+        cells = self.columns[column]
+        pointed = next((row for row, cell in enumerate(cells) if "." in cell), None)
+        if pointed is not None and any("," in cell for cell in cells) and self.separator != ",":
+            problem = "this column has both points and commas; write numbers as 1250.5 or 1250,5"
+            raise self.error(pointed, column, problem)
+        comma = self.separator == ";" or any(cell.lstrip("-")[:2] == "0," for cell in cells)
         return np.array(self.parse(column, lambda cell: parse_number(cell, decimal_comma=comma)))
 
     def indexes(self, column: str, count: int, names: Sequence[str] = ()) -> NDArray[np.int64]:

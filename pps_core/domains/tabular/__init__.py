@@ -1,0 +1,1 @@
+"""Tasks from a finished policy and a table of transitions."""

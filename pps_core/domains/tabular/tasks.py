@@ -1,0 +1,107 @@
+"""A task from a world and the policy that acts in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pps_core.candidates import Candidates
+from pps_core.domains.tabular.mistakes import departures, generate
+from pps_core.domains.tabular.sources import Policy
+from pps_core.domains.tabular.world import States, World
+from pps_core.dynamics import Dynamics
+from pps_core.errors import InputError
+from pps_core.scene import Frame, Layout, View
+from pps_core.task import Task
+
+DISCOUNT = 0.99
+
+
+@dataclass(frozen=True, eq=False)
+class _WithEnds:
+    """A view in which each added end state looks like the state that it copies."""
+
+    view: View
+    originals: States
+    layout: Layout | None = None
+
+    def frame(self, state: int) -> Frame:
+        return self.view.frame(int(self.originals[state]))
+
+    def locate(self, place: Mapping[str, Any]) -> int:
+        return self.view.locate(place)
+
+
+def build_task(
+    world: World,
+    policy: Policy,
+    title: str,
+    previous: Policy | None = None,
+    discount: float = DISCOUNT,
+) -> Task:
+    """Candidate 0 is the policy and, after a software update, candidate 1 the one before it."""
+    robot, best = policy.actions, world.plan(discount)
+    mistakes = generate(world, robot, best, discount)
+    if previous is not None:
+        belief = "expects the robot to act as it did before the update"
+        changes = list(departures(world, robot, previous.actions, "previous", belief))
+        if not changes:
+            raise InputError("the previous policy is the same as the new one; nothing changed")
+        mistakes = changes + mistakes
+    dynamics, originals = _ending(world)
+    policies = chain([robot], (mistake.policy(robot) for mistake in mistakes))
+
+    def values(candidate: int) -> NDArray[np.floating]:
+        actions = mistakes[candidate - 1].policy(robot) if candidate else robot
+        source = previous if previous is not None and candidate == 1 else policy
+        return _favour(best if source.values is None else source.values, actions)[originals]
+
+    task = Task(
+        dynamics,
+        Candidates.from_actions(
+            (actions[originals] for actions in policies), robot[originals], len(world.choices)
+        ),
+        robot=0,
+        states=np.flatnonzero(world.live),
+        names=("robot", *(mistake.name for mistake in mistakes)),
+        descriptions=("knows what the robot does", *(m.description for m in mistakes)),
+        choices=world.choices,
+        view=world.view if len(originals) == len(robot) else _WithEnds(world.view, originals),
+        title=title,
+        previous=None if previous is None else 1,
+        values=values,
+    )
+    return replace(task.distinct(), merged=())  # generated twins are nothing for a user to mend
+
+
+def _ending(world: World) -> tuple[Dynamics, States]:
+    """Dynamics in which each ending step leaves the live states, and every state's original.
+
+    A run stops when it leaves the task's states. So if an episode can both end in a state and
+    pass through it, the ending steps are led to a copy of that state.
+    """
+    successors, chances = world.dynamics.successors, world.dynamics.chances
+    count = len(successors)
+    shared = world.ends & (chances > 0) & world.live[successors] & world.live[:, None, None]
+    copied, copy = np.unique(successors[shared], return_inverse=True)
+    originals = np.r_[np.arange(count), copied]
+    if not len(copied):
+        return world.dynamics, originals
+    successors = successors[originals]
+    successors[:count][shared] = count + copy
+    successors[count:] = np.arange(count, len(originals))[:, None, None]
+    return Dynamics(successors, chances[originals]), originals
+
+
+def _favour(values: NDArray[np.floating], actions: NDArray[np.integer]) -> NDArray[np.floating]:
+    """`values` as they look to someone who expects `actions`: each of those changes places with
+    the best, and wins a tie by a hair."""
+    states, favoured = np.arange(len(actions)), values.astype(np.float64)
+    top = values.max(axis=1)
+    tied = (values == top[:, None]).sum(axis=1) > 1
+    favoured[states, values.argmax(axis=1)] = values[states, actions]
+    favoured[states, actions] = top + tied * 1e-6 * (np.abs(values).max() or 1.0)
+    return favoured
