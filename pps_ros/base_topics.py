@@ -1,0 +1,100 @@
+"""The driver's side of a robot's own topics: velocity out; odometry, poses and scans in."""
+
+import time
+
+from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped, Twist, TwistStamped
+from nav_msgs.msg import Odometry
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import LaserScan
+from std_msgs.msg import Header
+
+from pps_core.errors import InputError
+from pps_ros import robot_messages as messages
+from pps_ros.driving import base
+from pps_ros.driving.geometry import Pose2D, Velocity
+from pps_ros.driving.pilot import Pilot
+from pps_ros.driving.settings import Settings
+from pps_ros.node import LATCHED, Node
+
+NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)  # matches any publisher
+
+
+class BaseTopics:
+    """Feeds a pilot with what the robot senses, and sends the robot its commands."""
+
+    def __init__(self, node: Node, pilot: Pilot, settings: Settings) -> None:
+        self._node, self._pilot, self._settings = node, pilot, settings
+        self._type = TwistStamped if settings.stamped else Twist
+        self._topic = node.resolve_topic_name(settings.cmd_vel_topic)
+        if settings.simulated:
+            if self._topic != f"{node.get_namespace()}/cmd_vel":
+                raise InputError(
+                    f"a simulated robot starts armed, so it may not use {self._topic}; "
+                    "give it a namespace, and leave cmd_vel_topic as `cmd_vel`"
+                )
+            self._places = node.create_publisher(PoseStamped, "sim_robot/place", 1)
+        self._commands = node.create_publisher(self._type, self._topic, 10)
+        node.create_subscription(Odometry, settings.odom_topic, self._on_odometry, NEWEST)
+        # AMCL latches its pose and is silent at rest. Other localisers do not latch.
+        for qos in (LATCHED, NEWEST):
+            node.create_subscription(
+                PoseWithCovarianceStamped, settings.pose_topic, self._on_fix, qos
+            )
+        node.create_subscription(
+            PoseWithCovarianceStamped, settings.initial_pose_topic, self._on_initial_pose, NEWEST
+        )
+        if settings.scan_topic:
+            node.create_subscription(LaserScan, settings.scan_topic, self._on_scan, NEWEST)
+
+    def send(self, velocity: Velocity) -> None:
+        command = messages.to_twist(velocity)
+        if self._settings.stamped:
+            header = messages.header(messages.clock(self._node), self._settings.base_frame)
+            command = TwistStamped(header=header, twist=command)
+        self._commands.publish(command)
+
+    def place(self, pose: Pose2D) -> None:
+        """Have the simulated base put down at `pose`."""
+        self._places.publish(messages.in_map(pose, messages.clock(self._node)))
+
+    def complaint(self) -> str:
+        """Why commands may not reach the base, which ROS itself would pass over in silence."""
+        listeners = self._node.get_subscriptions_info_by_topic(self._topic)
+        for listener in listeners:
+            kind = listener.topic_type.rpartition("/")[2]
+            if kind != self._type.__name__:
+                mend = "false" if self._settings.stamped else "true"
+                return (
+                    f"a subscriber of {self._topic} takes {kind}, but the driver sends "
+                    f"{self._type.__name__}; set the parameter stamped to {mend}"
+                )
+        return "" if listeners else f"nothing subscribes to {self._topic}"
+
+    def _times(self, header: Header) -> tuple[float, float]:
+        """When a message was measured: in ROS time, and on the steady clock."""
+        now = messages.clock(self._node)
+        stamp = messages.seconds(header.stamp) or now
+        return stamp, time.monotonic() - max(0.0, now - stamp)
+
+    def _on_odometry(self, message: Odometry) -> None:
+        stamp, measured_at = self._times(message.header)
+        self._pilot.tracker.odometry(stamp, messages.from_pose(message.pose.pose), measured_at)
+        self._pilot.meet_base(message.child_frame_id.endswith(base.FRAME), time.monotonic())
+
+    def _on_fix(self, message: PoseWithCovarianceStamped) -> None:
+        self._fix(message, self._times(message.header)[0])
+
+    def _on_initial_pose(self, message: PoseWithCovarianceStamped) -> None:
+        """It says where the robot is now, whatever the clock of the host that runs RViz."""
+        self._fix(message, messages.clock(self._node))
+
+    def _fix(self, message: PoseWithCovarianceStamped, stamp: float) -> None:
+        if (frame := message.header.frame_id).lstrip("/") in ("", messages.MAP):
+            self._pilot.tracker.fix(stamp, messages.from_pose(message.pose.pose))
+        else:
+            text = f"ignored a pose in the frame {frame!r}; expected {messages.MAP!r}"
+            self._node.get_logger().warning(text, throttle_duration_sec=5.0)
+
+    def _on_scan(self, message: LaserScan) -> None:
+        measured_at = self._times(message.header)[1]
+        self._pilot.scan = messages.from_scan(message, self._settings.scan_min_range, measured_at)

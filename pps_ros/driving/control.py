@@ -1,0 +1,72 @@
+"""The velocity that carries out one leg, from the pose that the robot reports."""
+
+import math
+
+from pps_ros.driving.geometry import STILL, Pose2D, Velocity, clamp
+from pps_ros.driving.plan import Leg
+from pps_ros.driving.settings import Settings
+
+NEAR = 0.015  # metres from the end of a run, at which it is done
+FACING = math.radians(1.5)  # from the end of a turn
+STEEPEST = math.radians(20)  # the angle at which it steers back to its line
+
+
+def remaining(leg: Leg, pose: Pose2D) -> float:
+    """Metres left of a run, or radians left of a turn. The sign is that of the velocity needed."""
+    seen = leg.end.sees(pose)
+    return -seen.x if leg.length else -seen.yaw
+
+
+def arrived(leg: Leg, pose: Pose2D) -> bool:
+    """A run that overshoots has arrived: backing up would show a step that the policy lacks."""
+    if leg.length:
+        return remaining(leg, pose) * math.copysign(1, leg.length) < NEAR
+    return abs(remaining(leg, pose)) < FACING
+
+
+def share_done(leg: Leg, pose: Pose2D) -> float:
+    return min(1.0, max(0.0, 1 - remaining(leg, pose) / leg.length)) if leg.length else 0.0
+
+
+def steer(leg: Leg, pose: Pose2D, settings: Settings) -> Velocity:
+    """The velocity wanted now, before acceleration limits."""
+    if leg.seconds is not None or arrived(leg, pose):
+        return STILL
+    left, lag = remaining(leg, pose), settings.lag
+    if not leg.length:
+        fastest = _braking(abs(left), settings.max_turn_acceleration, lag)
+        return Velocity(0.0, math.copysign(min(fastest, settings.max_turn * leg.paces[0]), left))
+    speed = min(_braking(abs(left), settings.max_acceleration, lag), _paced(leg, pose, settings))
+    # Aim at a point on the line far enough ahead that the heading can keep up with it.
+    seen = leg.end.sees(pose)
+    back_to_line = clamp(-math.atan2(seen.y, max(0.2, 5 * speed * lag)), STEEPEST)
+    error = back_to_line * math.copysign(1, leg.length) - seen.yaw
+    return Velocity(math.copysign(speed, leg.length), clamp(error / (1.5 * lag), settings.max_turn))
+
+
+def ramp(last: Velocity, wanted: Velocity, seconds: float, settings: Settings) -> Velocity:
+    """As near to `wanted` as the acceleration limits allow."""
+    linear = settings.max_acceleration * seconds
+    angular = settings.max_turn_acceleration * seconds
+    return Velocity(
+        min(last.linear + linear, max(last.linear - linear, wanted.linear)),
+        min(last.angular + angular, max(last.angular - angular, wanted.angular)),
+    )
+
+
+def _braking(distance: float, acceleration: float, lag: float, final: float = 0.0) -> float:
+    """The speed v from which it can slow to `final` in time: v lag + (v² - final²) / 2a = d."""
+    reaction = acceleration * lag
+    return math.sqrt(reaction**2 + final**2 + 2 * acceleration * distance) - reaction
+
+
+def _paced(leg: Leg, pose: Pose2D, settings: Settings) -> float:
+    """The speed limit here, lowered in time for a slow cell ahead."""
+    done = share_done(leg, pose) * len(leg.paces)
+    part = abs(leg.length) / len(leg.paces)
+    limit = math.inf
+    for index in range(min(int(done), len(leg.paces) - 1), len(leg.paces)):
+        speed, gap = settings.max_speed * leg.paces[index], max(0.0, index - done) * part
+        slowing = _braking(gap, settings.max_acceleration, settings.lag, speed)
+        limit = min(limit, max(speed, slowing))
+    return limit

@@ -1,0 +1,119 @@
+"""Whether the robot may move, and how: all that the driver decides.
+
+    disarmed --arm--> idle --start--> announcing --> travelling --> demonstrating --> idle
+
+A cancelled demonstration leads back to idle. Every other early end leads to disarmed, and only
+`arm` leads out of it. `now` is always the steady clock.
+"""
+
+import time
+from collections.abc import Callable
+
+from pps_core.errors import InputError
+from pps_ros.driving import safety
+from pps_ros.driving.geometry import STILL, Velocity
+from pps_ros.driving.plan import Course
+from pps_ros.driving.reasons import Ending, Reason
+from pps_ros.driving.run import Run
+from pps_ros.driving.settings import Settings
+from pps_ros.driving.tracking import Tracker
+
+
+class Pilot:
+    """`ended` is called at once when a demonstration ends or the robot is told to stop."""
+
+    def __init__(self, settings: Settings, ended: Callable[[Ending], None]) -> None:
+        self._settings, self._ended = settings, ended
+        self.tracker = Tracker(settings)
+        self.scan: safety.Scan | None = None
+        self.run: Run | None = None
+        why = "no simulated base yet" if settings.simulated else "it has not been armed yet"
+        self.latch: Ending | None = Ending(Reason.DISARMED, why)
+        self._untouched = True  # nobody has armed or stopped it yet
+        self.armed_at = 0.0
+        self.study, self.stops = "", 0
+        self._heard_at: float | None = None  # None while no study is watched
+
+    @property
+    def phase(self) -> str:
+        if self.run is not None:
+            return self.run.leg.phase
+        return "idle" if self.latch is None else "disarmed"
+
+    def arm(self, now: float) -> None:
+        if self.latch is not None and self._study_is_lost(now):
+            self._heard_at = None  # it is being armed for another client
+        self.latch, self._untouched, self.armed_at = None, False, time.time()
+
+    def halt(self, ending: Ending) -> None:
+        """Stop and disarm. The first reason stands."""
+        if self.latch is None or self._untouched:
+            self.latch, self._untouched = ending, False
+        self._end(ending)
+
+    def cancel(self) -> None:
+        self._end(Ending(Reason.CANCELLED))
+
+    def meet_base(self, simulated: bool, now: float) -> None:
+        """With simulated settings it arms itself, once, for the simulated base and no other."""
+        if not self._settings.simulated:
+            return
+        if simulated and self._untouched:
+            self.arm(now)
+        elif not simulated and (self._untouched or self.latch is None):
+            detail = "this odometry is not the simulated base's; use another namespace"
+            self.halt(Ending(Reason.NOT_SIMULATED, detail))
+
+    def hear(self, study: str, stops: int, reason: str, now: float) -> None:
+        """A study's heartbeat."""
+        if study != self.study:
+            if self.study:
+                self.halt(Ending(Reason.STUDY_RESTARTED))
+            self.study, self.stops = study, 0
+        if stops > self.stops:
+            self.stops = stops
+            self.halt(Ending(reason or Reason.STOPPED))
+        self._heard_at = now
+
+    def admit(self, study: str, armed_at: float) -> None:
+        """InputError unless a goal may start now."""
+        if self.latch is not None:
+            raise InputError(f"the robot is not armed ({self.latch})")
+        if self.run is not None:
+            raise InputError("the robot is busy with another goal")
+        if armed_at not in (0.0, self.armed_at):
+            raise InputError("the goal was sent before the robot was last armed")
+        if study and (study != self.study or self._heard_at is None):
+            raise InputError("the study that sent the goal has no heartbeat")
+
+    def start(self, course: Course, now: float) -> None:
+        self.tracker.jump = None  # between demonstrations it may be carried, or localised anew
+        try:
+            pose = safety.fresh_pose(self.tracker, now, self._settings)
+            self.run = Run(course, pose, now, self._settings)
+        except Ending as ending:
+            self.halt(ending)
+
+    def tick(self, now: float, seconds: float) -> Velocity:
+        """The next command, `seconds` after the last by the robot's clock."""
+        if self.latch is None and self._study_is_lost(now):
+            self.halt(Ending(Reason.STUDY_LOST))
+        if self.run is None:
+            return STILL
+        jump, self.tracker.jump = self.tracker.jump, None
+        try:
+            pose = safety.fresh_pose(self.tracker, now, self._settings)
+            safety.check_jump(None if self.run.placing else jump)
+            velocity = self.run.advance(pose, now, seconds)
+            safety.check_scan(self.scan, self.run.leg, pose, now, self._settings)
+        except Ending as ending:
+            (self._end if ending.reason == Reason.FINISHED else self.halt)(ending)
+            return STILL
+        return velocity
+
+    def _study_is_lost(self, now: float) -> bool:
+        return self._heard_at is not None and now - self._heard_at > self._settings.study_timeout
+
+    def _end(self, ending: Ending) -> None:
+        self.run = None
+        self._ended(ending)
