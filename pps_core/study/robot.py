@@ -39,3 +39,21 @@ class Robot(Protocol):
     def stop(self, reason: str) -> None:
         """Stop, and stay stopped until armed again."""
         ...
+
+
+class NoRobot:
+    """Always offline, so every demonstration stays on the screen."""
+
+    status = RobotStatus()
+
+    def place(self, floor: Floor) -> Floor:
+        return floor
+
+    def perform(
+        self, layout: Layout, frames: tuple[Frame, ...], done: Callable[[str], None]
+    ) -> None:
+        done("rejected")
+
+    def arm(self, armed: bool) -> None: ...
+
+    def stop(self, reason: str) -> None: ...

@@ -9,6 +9,7 @@ from pps_core.scene import Choice, Frame
 
 MAX_TEXT = 2000  # characters in one typed answer
 MAX_ID = 100  # characters in a participant's ID
+MAX_KEY = 256  # characters in a key, and in each ID from Prolific
 MAX_RANKED = 30  # objectives in a ranking
 
 Value = bool | int | tuple[str, ...]

@@ -1,0 +1,79 @@
+"""Blocks of one page: something to read, to agree to or to fill in."""
+
+from pps_core.errors import InputError, unknown
+from pps_core.study.blocks.base import Block, Position, Screen
+from pps_core.study.entries import Basis
+from pps_core.study.schema import NAME, PLACE, TEXT, keys, list_of, texts
+from pps_core.study.steps import Field
+
+
+class Consent(Block):
+    schema = keys("A consent form. Declining erases the session.", ["text"], title=TEXT, text=TEXT)
+    needs_consent = True
+
+    def present(self, at: Position, tutor: None) -> Screen:
+        return self.page("consent"), Basis(section="consent")
+
+
+class Notice(Block):
+    schema = keys(
+        "A page of text. `show` adds a picture. `teach` switches the policy being taught.",
+        title=TEXT,
+        text=TEXT,
+        task=NAME,
+        show=PLACE,
+        teach=TEXT,
+    )
+
+    def prepare(self) -> None:
+        self.states = (self.locate(self.settings["show"]),) if "show" in self.settings else ()
+        if policy := self.settings.get("teach"):
+            named = {"robot": self.task.robot, "previous": self.task.previous}
+            named |= {name: k for k, name in enumerate(self.task.names) if name not in named}
+            self.teaches = named.get(policy)
+            if self.teaches is None:
+                valid = (name for name, candidate in named.items() if candidate is not None)
+                raise InputError(unknown("policy", policy, valid))
+
+    def present(self, at: Position, tutor: None) -> Screen:
+        frames = tuple(self.task.view.frame(state) for state in self.states)
+        return self.page("notice", frames=frames), Basis(section="notice", states=self.states)
+
+
+class Survey(Block):
+    schema = keys(
+        "Questions about the person.",
+        ["name", "fields"],
+        name=NAME,
+        title=TEXT,
+        text=TEXT,
+        fields=list_of(
+            keys(
+                "With `options` it is a choice; otherwise free text, or a number.",
+                ["name", "label"],
+                name=NAME,
+                label=TEXT,
+                options=texts(2, 30),
+                number={"type": "boolean", "default": False},
+                required={"type": "boolean", "default": True},
+            ),
+            50,
+        ),
+    )
+
+    def prepare(self) -> None:
+        self.fields = tuple(
+            Field(
+                field["name"],
+                field["label"],
+                "choice" if "options" in field else "number" if field["number"] else "text",
+                tuple(field.get("options", ())),
+                field["required"],
+            )
+            for field in self.settings["fields"]
+        )
+        if len({field.name for field in self.fields}) < len(self.fields):
+            raise InputError("two fields have the same name; rename one")
+
+    def present(self, at: Position, tutor: None) -> Screen:
+        return self.page("survey", fields=self.fields), Basis(section=self.settings["name"])

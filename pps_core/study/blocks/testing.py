@@ -1,0 +1,90 @@
+"""Blocks that measure what a person has learnt. They are the same for all arms."""
+
+import random
+from collections.abc import Mapping
+from itertools import combinations
+from typing import Any
+
+from pps_core.errors import InputError, unknown
+from pps_core.scene import Choice
+from pps_core.study.blocks.base import Block, Position, Screen
+from pps_core.study.entries import Basis
+from pps_core.study.schema import NAME, PLACE, TEXT, keys, list_of, texts
+from pps_core.study.steps import MAX_RANKED, Step, Value
+
+
+class Test(Block):
+    schema = keys(
+        "Fixed questions on the robot's true policy. No tutor learns from them.",
+        ["task", "questions"],
+        task=NAME,
+        ask=TEXT,
+        questions=list_of(
+            keys(
+                "An action question; with `ask`, `choices` and `correct`, a teamwork question.",
+                ["show"],
+                show=PLACE,
+                ask=TEXT,
+                choices=texts(2, 12),
+                correct=TEXT,
+            )
+        ),
+    )
+
+    def prepare(self) -> None:
+        self.screens = [self._screen(question) for question in self.settings["questions"]]
+        self.length = len(self.screens)
+
+    def present(self, at: Position, tutor: None) -> Screen:
+        return self.screens[at.index]
+
+    def _screen(self, question: Mapping[str, Any]) -> Screen:
+        state = self.locate(question["show"])
+        if len(question) == 1:
+            return self.question(state, "action", self.task.robot)
+        if len(question) < 4:
+            raise InputError("a teamwork question needs all of `ask`, `choices` and `correct`")
+        labels, frames = question["choices"], (self.task.view.frame(state),)
+        if question["correct"] not in labels:
+            raise InputError(unknown("choice", question["correct"], labels))
+        step = Step(0, "question", question["ask"], frames=frames, choices=(*map(Choice, labels),))
+        correct = labels.index(question["correct"])
+        return step, Basis(section="teamwork", states=(state,), correct=correct)
+
+
+class Ranking(Block):
+    schema = keys(
+        "The robot's `objectives`, most important first, are shown shuffled with the `wrong` ones.",
+        ["task", "objectives"],
+        task=NAME,
+        title=TEXT,
+        text=TEXT,
+        objectives=texts(1, MAX_RANKED // 3),
+        wrong={**texts(0, MAX_RANKED // 3), "default": []},
+    )
+
+    def prepare(self) -> None:
+        self.right, self.wrong = self.settings["objectives"], self.settings["wrong"]
+        if both := set(self.right) & set(self.wrong):
+            raise InputError(f"{both.pop()!r} is under `objectives` and `wrong`; remove one")
+        self.shown = [*self.right, *self.wrong]
+        shuffler = random.Random(0)
+        shuffler.shuffle(self.shown)
+        while len(self.right) > 1 and [o for o in self.shown if o in self.right] == self.right:
+            shuffler.shuffle(self.shown)
+
+    def present(self, at: Position, tutor: None) -> Screen:
+        return self.page("ranking", choices=(*map(Choice, self.shown),)), Basis(section="ranking")
+
+    def score(self, basis: Basis, value: Value) -> float:
+        """The share of right judgements: keep or delete each, and the order of each true pair."""
+        assert isinstance(value, tuple)
+        judgements = [
+            *(objective in value for objective in self.right),
+            *(objective not in value for objective in self.wrong),
+            *(
+                first in value and second in value[value.index(first) :]
+                for first, second in combinations(self.right, 2)
+            ),
+        ]
+        return sum(judgements) / len(judgements)

@@ -1,0 +1,147 @@
+"""A study file, read and checked."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+
+from pps_core.domains import load_task
+from pps_core.errors import InputError, unknown
+from pps_core.files import Document, read_yaml
+from pps_core.study.blocks import BLOCKS, Block
+from pps_core.study.schema import FORMAT, study_schema
+from pps_core.study.steps import Step, Welcome
+from pps_core.task import Task
+from pps_core.tutor import Tutor
+
+BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.yaml"))}
+SCHEMA = study_schema({name: block.schema for name, block in BLOCKS.items()})
+TRUST_IN_PREVIOUS = 0.9  # with `from_previous`, the first belief in the policy before the update
+
+
+@dataclass(frozen=True)
+class Arm:
+    method: str
+    options: Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """A checked study file. docs/study.md describes its keys."""
+
+    name: str
+    text: str  # the file as it was written
+    welcome: Welcome
+    admit: tuple[str, ...]
+    pilot_prefix: str
+    dropout_minutes: float
+    delivery: str
+    on_abort: str
+    seed: int
+    horizon: int
+    quiz_size: int
+    from_previous: bool
+    arms: Mapping[str, Arm]
+    tasks: Mapping[str, Task]
+    blocks: tuple[Block, ...]
+    done: Step
+
+    def tutor(self, arm: str, task_name: str, taught: int | None = None) -> Tutor:
+        """A new tutor. All share one seed, so two people's lessons differ only by their answers."""
+        task, chosen = self.tasks[task_name], self.arms[arm]
+        options: dict[str, Any] = {"budget": None, **chosen.options, "taught": taught}
+        if self.from_previous and task.previous is not None:
+            options["prior"] = np.full(len(task.names), (1 - TRUST_IN_PREVIOUS) / len(task.names))
+            options["prior"][task.previous] += TRUST_IN_PREVIOUS
+        return Tutor(task, chosen.method, self.seed, self.quiz_size, self.horizon, **options)
+
+    def fingerprints(self) -> dict[str, str]:
+        """A hash of the study file and of each task, blind to comments and layout."""
+        content = json.dumps(yaml.load(self.text, yaml.BaseLoader), sort_keys=True)
+        prints = {"the study file": hashlib.sha256(content.encode()).hexdigest()}
+        for name, task in self.tasks.items():
+            digest = hashlib.sha256(json.dumps([task.names, task.robot, task.previous]).encode())
+            for array in (task.states, task.dynamics.successors):
+                digest.update(array.astype("<i4").tobytes())
+            for candidate in range(len(task.names)):
+                digest.update(task.candidates.policy(candidate).astype("<i2").tobytes())
+            prints[f"the task {name!r}"] = digest.hexdigest()
+        return prints
+
+
+def study_text(name: str) -> str:
+    """A built-in study's file, to copy and edit."""
+    if name not in BUILT_IN:
+        raise InputError(unknown("study", name, BUILT_IN))
+    return BUILT_IN[name].read_text(encoding="utf-8")
+
+
+def load_study(name_or_path: str | Path, *, allow_code: bool = False) -> Study:
+    """Read a built-in study or a study file, with the tasks that it names."""
+    path = BUILT_IN.get(str(name_or_path), Path(name_or_path))
+    if not path.suffix and not path.is_file():
+        raise InputError(f"unknown study '{path}'; give a file or one of: {', '.join(BUILT_IN)}")
+    document = read_yaml(path, SCHEMA)
+    data = document.data
+    if data["format"] > FORMAT:
+        raise document.error(["format"], f"this PPS reads formats up to {FORMAT}; upgrade it")
+
+    tasks = {}
+    for name, source in data["tasks"].items():
+        with _located(document, "tasks", name):
+            beside = path.parent / source
+            is_file = beside.is_file() or beside.suffix
+            tasks[name] = load_task(beside if is_file else source, allow_code=allow_code)
+
+    study = Study(
+        name=path.resolve().parent.name if path.stem == "study" else path.stem,
+        text=document.text,
+        welcome=Welcome(data["title"], data.get("welcome", ""), data["login"]),
+        admit=tuple(data.get("admit", ())),
+        pilot_prefix=data["pilot_prefix"],
+        dropout_minutes=data["dropout_minutes"],
+        delivery=data["delivery"],
+        on_abort=data["on_abort"],
+        seed=data["seed"],
+        horizon=data["horizon"],
+        quiz_size=data["quiz_size"],
+        from_previous=data["from_previous"],
+        arms={name: Arm(**arm) for name, arm in data["arms"].items()},
+        tasks=tasks,
+        blocks=tuple(_block(document, index, tasks) for index in range(len(data["steps"]))),
+        done=Step(0, "done", progress=1.0, **data["done"]),
+    )
+    for arm in study.arms:
+        with _located(document, "arms", arm):
+            _rehearse(study, arm)
+    return study
+
+
+def _block(document: Document, index: int, tasks: Mapping[str, Task]) -> Block:
+    [(kind, settings)] = document.data["steps"][index].items()
+    with _located(document, "steps", index, kind):
+        if "task" in settings and settings["task"] not in tasks:
+            raise InputError(unknown("task", settings["task"], tasks))
+        return BLOCKS[kind](settings, tasks.get(settings.get("task")))
+
+
+def _rehearse(study: Study, arm: str) -> None:
+    """Meet a method's complaints now, and build its tables before the first person waits."""
+    for name in study.tasks:
+        tutor = study.tutor(arm, name)
+        tutor.ask()
+        tutor.show()
+
+
+@contextmanager
+def _located(document: Document, *place: str | int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise document.error(place, str(error)) from None

@@ -1,0 +1,171 @@
+"""Who has the robot, who waits for it, and what follows an abort. Times are monotonic seconds."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from pps_core.scene import Layout
+from pps_core.study.definition import Study
+from pps_core.study.entries import Event, Turn
+from pps_core.study.robot import Robot
+from pps_core.study.steps import Step
+
+TABLET_TIMEOUT = 3.0  # seconds without a poll, after which a tablet is lost
+MOVING = ("announcing", "travelling", "demonstrating")
+NEVER_REPEATED = ("rejected", "skipped")  # the robot cannot do it, or the experimenter says so
+
+
+@dataclass(eq=False)
+class Booking:
+    """A demonstration that is meant for the robot."""
+
+    session: int
+    step: Step
+    layout: Layout
+    seen: float  # the tablet's last poll
+    state: str = "waiting"  # or held, running, finished, aborted
+    armed_at: float | None = None  # a held booking waits for an arming later than this one
+    performer: str = "robot"
+
+
+class Dispatcher:
+    """One robot serves one person at a time, in the order of asking.
+
+    A booking that was interrupted is held until the experimenter arms the robot anew, so that a
+    reload, a resume or a restart never starts it.
+    """
+
+    def __init__(
+        self, study: Study, robot: Robot, record: Callable[[Booking, str, str], bool]
+    ) -> None:
+        """`record(booking, kind, detail)` logs an event, and says whether it reached the disk."""
+        self._study, self._robot, self._record = study, robot, record
+        self._bookings: dict[int, Booking] = {}
+        self._outcomes: deque[str] = deque()  # filled from the robot's thread
+        self.running: Booking | None = None
+
+    def book(self, session: int, turn: Turn, now: float) -> None:
+        """A step has just been presented."""
+        self.drop(session)
+        if (booking := self._booking(session, turn, now)) is None:
+            return
+        self.tick(now)
+        delivery, free = self._study.delivery, self._free()
+        if delivery == "robot" or (delivery == "robot_if_free" and free):
+            self._bookings[session] = booking
+            self.tick(now)
+        elif free and self._robot.status.simulated:  # it follows the screen, and nobody waits
+            self._perform(booking)
+
+    def restore(self, session: int, turn: Turn, events: Sequence[Event], now: float) -> None:
+        """Take up a step that was presented before this process began."""
+        booking = self._booking(session, turn, now)
+        if booking is None or session in self._bookings:
+            return
+        kinds = ("started", "performed", "aborted")
+        past = [e for e in events if e.number == turn.step.number and e.kind in kinds]
+        if not past and self._study.delivery != "robot":
+            return
+        self._bookings[session] = booking
+        if not past:
+            booking.state = "held"
+        elif past[-1].kind == "performed":
+            booking.state, booking.performer = "finished", past[-1].detail
+        elif past[-1].kind == "aborted":
+            self._fall_back(booking, past[-1].detail)
+        else:
+            self._abort(booking, "study restarted")
+
+    def drop(self, session: int) -> None:
+        """Forget a session's booking, and stop the robot if it is performing it."""
+        booking = self._bookings.pop(session, None)
+        if booking and booking.state == "running":
+            self._robot.stop("session ended")
+
+    def skip(self, session: int) -> None:
+        """Give up waiting, and show the demonstration on the screen."""
+        booking = self._bookings.get(session)
+        if booking and booking.state in ("waiting", "held"):
+            self._abort(booking, "skipped")
+
+    def heartbeat(self, session: int, now: float) -> None:
+        if booking := self._bookings.get(session):
+            booking.seen = now
+
+    def state(self, session: int) -> str:
+        """What the tablet is told about the robot; empty if it has no part in the step."""
+        booking = self._bookings.get(session)
+        if booking is None:
+            return ""
+        if booking.state == "running":
+            phase = self._robot.status.phase
+            return phase if phase in MOVING else "announcing"
+        if booking.state == "held" or (booking.state == "waiting" and not self._armed()):
+            return "stopped"
+        return booking.state
+
+    def dress(self, session: int, step: Step) -> Step:
+        state = self.state(session)
+        return replace(step, robot=state, busy=state not in ("", "finished", "aborted"))
+
+    def delivery(self, session: int) -> str:
+        """How a demonstration that is no longer busy was really delivered."""
+        booking = self._bookings.get(session)
+        if booking is None:
+            return "screen"
+        return booking.performer if booking.state == "finished" else "screen after abort"
+
+    def tick(self, now: float) -> None:
+        while self._outcomes:
+            self._finish(self._outcomes.popleft())
+        status = self._robot.status
+        for booking in self._bookings.values():
+            lost = now - booking.seen > TABLET_TIMEOUT
+            if booking.state == "running":
+                if lost and self._armed():
+                    self._robot.stop("tablet lost")
+            elif lost and booking.state in ("waiting", "held"):
+                booking.state, booking.armed_at = "held", None
+            elif booking.state == "held" and status.phase != "offline":
+                if booking.armed_at is None:
+                    booking.armed_at = status.armed_at
+                elif booking.armed_at != status.armed_at:
+                    booking.state = "waiting"
+        first = next((b for b in self._bookings.values() if b.state == "waiting"), None)
+        if first and self._free() and self._record(first, "started", ""):
+            first.performer = "simulated robot" if status.simulated else "robot"
+            self._perform(first)
+
+    def _booking(self, session: int, turn: Turn, now: float) -> Booking | None:
+        if turn.step.kind != "demonstration":
+            return None
+        layout = self._study.tasks[turn.basis.task].view.layout
+        return Booking(session, turn.step, layout, now) if layout else None
+
+    def _armed(self) -> bool:
+        return self._robot.status.phase not in ("offline", "disarmed")
+
+    def _free(self) -> bool:
+        return self.running is None and self._armed()
+
+    def _perform(self, booking: Booking) -> None:
+        booking.state, self.running = "running", booking
+        self._robot.perform(booking.layout, booking.step.frames, self._outcomes.append)
+
+    def _finish(self, reason: str) -> None:
+        booking, self.running = self.running, None
+        if booking is None or self._bookings.get(booking.session) is not booking:
+            return
+        if reason:
+            self._abort(booking, reason)
+        else:
+            booking.state = "finished"
+            self._record(booking, "performed", booking.performer)
+
+    def _abort(self, booking: Booking, reason: str) -> None:
+        self._fall_back(booking, reason)
+        self._record(booking, "aborted", reason)
+
+    def _fall_back(self, booking: Booking, reason: str) -> None:
+        repeat = self._study.on_abort == "repeat" and not reason.startswith(NEVER_REPEATED)
+        booking.state, booking.armed_at = "held" if repeat else "aborted", None

@@ -1,0 +1,94 @@
+"""What the log keeps about a step and its answer, beyond what the tablet sees."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pps_core.study.steps import Step, Value
+from pps_core.tutor import Tutor
+
+KEPT_CANDIDATES = 32  # a belief is logged for this many of the likeliest, and the taught one
+
+
+@dataclass(frozen=True)
+class Basis:
+    """Where a step came from, and its key. Never sent to the tablet."""
+
+    block: int = 0  # its place under `steps` in the study file
+    section: str = ""  # quiz, demonstration, action, teamwork, ranking, a survey's name, ...
+    task: str = ""
+    states: tuple[int, ...] = ()  # the state asked about, or all those of a run with its end
+    actions: tuple[int, ...] = ()  # of a run
+    correct: int | None = None  # the right choice of a question
+    taught: str = ""  # the candidate being taught
+    reason: str = ""  # why the tutor chose it
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """What the tutor makes of a person, on one task. Candidates go by name."""
+
+    taught: str
+    belief: dict[str, float]
+    comprehension: float
+    mastered: bool
+    fits: bool
+    mistakes: dict[str, float]
+    summary: str
+
+    @classmethod
+    def of(cls, tutor: Tutor) -> "Assessment":
+        names, belief = tutor.task.names, tutor.belief
+        kept = {*np.argsort(-belief, kind="stable")[:KEPT_CANDIDATES].tolist(), tutor.taught}
+        return cls(
+            taught=names[tutor.taught],
+            belief={names[k]: float(f"{belief[k]:.6g}") for k in sorted(kept)},
+            comprehension=tutor.comprehension,
+            mastered=bool(tutor.mastered),
+            fits=bool(tutor.fits),
+            mistakes={names[k]: round(chance, 4) for k, chance in tutor.mistakes.items()},
+            summary=tutor.describe(),
+        )
+
+
+@dataclass(frozen=True)
+class Reply:
+    """An answer as it is stored. Times are seconds since 1970, by the server's clock."""
+
+    time: float
+    value: Value
+    seconds: float | None  # by the tablet's clock
+    score: float | None  # 0 to 1, where there is a right answer
+    delivery: str  # of a demonstration: screen, robot, simulated robot or screen after abort
+    assessment: Assessment | None  # after this step, if the tutor took part in it
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A step as it was presented, and its answer once there is one."""
+
+    time: float
+    step: Step
+    basis: Basis
+    reply: Reply | None = None
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that befell a session at the step `number`.
+
+    | kind      | detail                                              |
+    |-----------|-----------------------------------------------------|
+    | key       | a hash of the token that now opens the session      |
+    | released  | the next key to come takes the session over         |
+    | assigned  | the arm                                             |
+    | marked    | participant, pilot or dropout, by the experimenter  |
+    | started   | a robot took on the demonstration                   |
+    | performed | robot or simulated robot                            |
+    | aborted   | the reason                                          |
+    """
+
+    time: float
+    number: int
+    kind: str
+    detail: str = ""

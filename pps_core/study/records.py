@@ -1,0 +1,42 @@
+"""Everything in a data folder, for analysis. Reading is safe while a server runs."""
+
+import sqlite3
+import time
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from pps_core.errors import InputError
+from pps_core.study.entries import Event, Turn
+from pps_core.study.log import FILE, Frozen, Log
+from pps_core.study.roster import Member, members
+
+
+@dataclass(frozen=True)
+class Record:
+    """One person's session."""
+
+    member: Member
+    turns: list[Turn]
+    events: list[Event]
+
+
+@dataclass(frozen=True)
+class Records:
+    study: Frozen
+    sessions: list[Record]
+
+
+def read(data: Path) -> Records:
+    path = Path(data) / FILE
+    missing = InputError(f"there is no study data in {data}; give the folder that holds {FILE}")
+    if not path.is_file():
+        raise missing
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
+        log = Log(db)
+        db.execute("BEGIN")  # one snapshot
+        if not log.version(path):
+            raise missing
+        study = log.frozen()
+        everyone = members(log, time.time(), study.dropout_minutes)
+        return Records(study, [Record(m, log.turns(m.id), log.events(m.id)) for m in everyone])

@@ -1,0 +1,91 @@
+"""The JSON Schema of a study file. Each block brings its own part."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pps_core.study.steps import MAX_ID
+from pps_core.tutor import METHODS
+
+Schema = dict[str, Any]
+
+FORMAT = 1
+TEXT = {"type": "string", "minLength": 1, "maxLength": 20_000}
+NAME = {"type": "string", "minLength": 1, "maxLength": 60}
+PLACE = {"type": "object", "description": "A state, such as {at: [3, 4], facing: east}."}
+
+
+def keys(description: str, required: Sequence[str] = (), /, **properties: Schema) -> Schema:
+    return {
+        "description": description,
+        "type": "object",
+        "properties": properties,
+        "required": list(required),
+        "additionalProperties": False,
+    }
+
+
+def list_of(item: Schema, most: int = 1000) -> Schema:
+    return {"type": "array", "items": item, "minItems": 1, "maxItems": most}
+
+
+def texts(fewest: int, most: int) -> Schema:
+    line = {**TEXT, "maxLength": 300}
+    return {**list_of(line, most), "minItems": fewest, "uniqueItems": True}
+
+
+def count(default: int | None = None) -> Schema:
+    whole = {"type": "integer", "minimum": 1, "maximum": 1000}
+    return whole if default is None else {**whole, "default": default}
+
+
+def named(item: Schema) -> Schema:
+    return {"type": "object", "additionalProperties": item, "minProperties": 1, "maxProperties": 20}
+
+
+def one_of(*words: str) -> Schema:
+    return {"enum": list(words), "default": words[0]}
+
+
+def study_schema(blocks: Mapping[str, Schema]) -> Schema:
+    arm = keys(
+        "A teaching method, and any of its options.",
+        ["method"],
+        method={"enum": list(METHODS)},
+        options={
+            "type": "object",
+            "additionalProperties": {"type": ["number", "boolean", "string"]},
+            "default": {},
+        },
+    )
+    step = {**keys("One block.", **blocks), "minProperties": 1, "maxProperties": 1}
+    done = keys(
+        "The last page. Its code and link are sent only once every answer is stored.",
+        title={**TEXT, "default": "Thank you"},
+        text={**TEXT, "default": "You have finished."},
+        code=NAME,
+        link={**TEXT, "pattern": "^https?://"},
+    )
+    return {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        **keys(
+            "A PPS study.",
+            ["tasks", "steps"],
+            format={"type": "integer", "minimum": 1, "default": FORMAT},
+            title={**TEXT, "default": "What will the robot do?"},
+            welcome=TEXT,
+            login=one_of("id", "prolific"),
+            admit=list_of({**NAME, "maxLength": MAX_ID}, 100_000),
+            pilot_prefix={**NAME, "default": "pilot"},
+            dropout_minutes={"type": "number", "exclusiveMinimum": 0, "default": 20},
+            delivery=one_of("screen", "robot", "robot_if_free"),
+            on_abort=one_of("screen", "repeat"),
+            seed={"type": "integer", "minimum": 0, "default": 0},
+            horizon=count(15),
+            quiz_size=count(4),
+            from_previous={"type": "boolean", "default": False},
+            arms={**named(arm), "default": {"all": {"method": "trace", "options": {}}}},
+            tasks=named(TEXT),
+            steps=list_of(step),
+            done={**done, "default": {"title": "Thank you", "text": "You have finished."}},
+        ),
+    }
