@@ -1,0 +1,34 @@
+// Element builders. Strings become text nodes, so no text is ever read as markup.
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value !== false && value != null) element.setAttribute(name, value);
+  }
+  element.append(...children.flat().filter((child) => child || child === 0));
+  return element;
+}
+
+/** `html("button", { class: "primary", onclick }, "Go")`. Absent children are left out. */
+export function html(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** A decorative picture from icons.svg, as large as the text beside it. */
+export function icon(name) {
+  const attributes = { class: "icon", viewBox: "-50 -50 100 100", "aria-hidden": "true" };
+  return svg("svg", attributes, svg("use", { href: `#icon-${name}` }));
+}
+
+/** Plain text, in which an empty line starts a paragraph. */
+export function paragraphs(text) {
+  const parts = text.split(/\n\s*\n/).filter((part) => part.trim());
+  return parts.map((part) => html("p", { dir: "auto" }, part.trim()));
+}
+
+export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));

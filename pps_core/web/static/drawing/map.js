@@ -1,0 +1,137 @@
+// A floor with the robot on it. A large floor is shown close up, with an overview to switch to.
+
+import { html, svg } from "../dom.js";
+import { actors } from "./actors.js";
+import * as camera from "./camera.js";
+import { CELL, bounds, centre, floorShape } from "./shapes.js";
+import { itemNames, pointers, zoneNames } from "./signs.js";
+
+const SMALLEST_ICON = 24; // pixels
+const OVERVIEW = 0.25; // its longer side, as a share of the map's
+const OVERVIEW_CAPTION = 22; // pixels, as in drawing.css
+const GAP = 8; // pixels between the overview and the map's edge
+
+const COMPASS = ["east", "north", "west", "south"];
+
+/** The first frame in words, for those who cannot see it. */
+function description(floor, { robot, items }) {
+  const place = ({ column, row }) => `column ${column + 1}, row ${row + 1}`;
+  const going = (word, { heading }) =>
+    heading === null ? "" : `, ${word} ${COMPASS.at(Math.round(heading / 90) % 4)}`;
+  return [
+    `A map of ${floor.columns} columns and ${floor.rows} rows, counted from the south-west`,
+    ...(robot ? [`The robot: ${place(robot)}${going("facing", robot)}`] : []),
+    ...items.map((item) => `${item.label} ${item.badge}: ${place(item)}${going("entered going", item)}`),
+  ].join(". ");
+}
+
+function resize(element, { width, height }, scale = 1) {
+  Object.assign(element.style, { width: `${width * scale}px`, height: `${height * scale}px` });
+}
+
+/** Where the overview goes, in floor units: the corner of `view` farthest from the path. */
+function overviewBox(whole, view, path) {
+  const side = OVERVIEW * Math.max(view.width, view.height);
+  const { scale } = camera.wholeView(whole, { width: side, height: side });
+  const width = Math.max(whole.width * scale, 76 / view.scale);
+  const height = whole.height * scale + OVERVIEW_CAPTION / view.scale;
+  const gap = GAP / view.scale;
+  const corners = [view.x + view.width - width - gap, view.x + gap].flatMap((x) =>
+    [view.y + gap, view.y + view.height - height - gap].map((y) => ({ x, y, width, height })),
+  );
+  const clearance = (box) => Math.min(...path.map((at) => camera.distance(at, camera.middle(box))));
+  return corners.sort((a, b) => clearance(b) - clearance(a))[0];
+}
+
+function overview(floor, { items }, view, focus) {
+  const whole = bounds(floor);
+  const dot = Math.max(whole.width, whole.height) / 45;
+  const { x, y, width, height } = view;
+  const mark = ({ x: cx, y: cy }, attributes) => svg("circle", { cx, cy, r: dot, ...attributes });
+  return svg(
+    "svg",
+    { class: "far", viewBox: camera.viewBox(whole), "aria-hidden": "true" },
+    floorShape(floor),
+    svg("rect", { class: "window", x, y, width, height }),
+    items.map((item) => mark(centre(floor, item), { fill: item.colour })),
+    mark(focus, { class: "here", r: 1.3 * dot }),
+  );
+}
+
+export function map(floor, frames) {
+  const whole = bounds(floor);
+  const robots = frames.map(({ robot }) => robot).filter(Boolean);
+  const path = robots.length ? robots.map((pose) => centre(floor, pose)) : [camera.middle(whole)];
+  const { items } = frames[0];
+
+  // The floor has a layer of its own, so that it is not painted again while the robot moves.
+  const ground = svg("svg", { "aria-hidden": "true" }, floorShape(floor));
+  const top = svg("svg", { class: "top", role: "img", "aria-label": description(floor, frames[0]) });
+  const toggle = html("button", { class: "overview", onclick: switchView });
+  const board = html("div", { class: "board" }, ground, top, toggle);
+  const caption = html("figcaption", { dir: "auto" }, frames[0].caption);
+  const room = html("div", { class: "room" }, board);
+  const element = html("figure", { class: "map" }, room, caption);
+  let [zoomedOut, position, cast] = [false, 0, null];
+
+  function switchView() {
+    zoomedOut = !zoomedOut;
+    layOut();
+  }
+
+  /** Put the button that switches views in place, and return the part of the floor it hides. */
+  function placeToggle(view) {
+    toggle.classList.toggle("plain", zoomedOut);
+    toggle.removeAttribute("style");
+    if (zoomedOut) {
+      toggle.replaceChildren("Zoom in");
+      return [];
+    }
+    const box = overviewBox(whole, view, path);
+    toggle.replaceChildren(overview(floor, frames[0], view, path[0]), "Whole map");
+    resize(toggle, box, view.scale);
+    toggle.style.left = `${(box.x - view.x) * view.scale}px`;
+    toggle.style.top = `${(box.y - view.y) * view.scale}px`;
+    return [box];
+  }
+
+  function layOut() {
+    const space = { width: room.clientWidth, height: room.clientHeight };
+    if (!space.width || !space.height) return;
+    const large = camera.isLarge(whole, space);
+    const close = large && !zoomedOut;
+    const view = close ? camera.closeView(whole, space, path) : camera.wholeView(whole, space);
+    const size = Math.max(1, SMALLEST_ICON / (view.scale * CELL));
+    resize(board, view, view.scale);
+    board.classList.toggle("far", view.scale * CELL < 10);
+    for (const layer of [ground, top]) layer.setAttribute("viewBox", camera.viewBox(view));
+
+    toggle.hidden = !large;
+    const hidden = large ? placeToggle(view) : [];
+    const inSight = (item) => {
+      const at = centre(floor, item);
+      return camera.contains(view, at) && !hidden.some((box) => camera.contains(box, at));
+    };
+    const seen = items.filter(inSight);
+    const occupied = [...path, ...seen.map((item) => centre(floor, item))];
+    const taken = [...hidden, ...occupied.map((at) => camera.around(at, size * CELL))];
+    const signs = [
+      pointers(floor, items.filter((item) => !inSight(item)), view, path[0], taken),
+      large ? itemNames(floor, seen, (size * CELL) / 2, view, taken) : [],
+      zoneNames(floor, view, path[0], taken),
+    ];
+    cast = actors(floor, frames, size);
+    cast.seek(position);
+    top.replaceChildren(svg("g", {}, ...signs), cast.element);
+  }
+
+  function seek(to) {
+    if (to === position) return;
+    position = to;
+    cast?.seek(position);
+    caption.textContent = frames[Math.round(position)].caption;
+  }
+
+  new ResizeObserver(layOut).observe(room);
+  return { element, seek };
+}

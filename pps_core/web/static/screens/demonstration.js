@@ -1,0 +1,72 @@
+// A demonstration: the robot's run on screen and, when one takes part, what the real robot is doing.
+
+import { html, icon } from "../dom.js";
+import { draw } from "../drawing/draw.js";
+import { sentence } from "../shell.js";
+import { buttons, continueButton, stage } from "./parts.js";
+import { player } from "./player.js";
+
+const ROBOT_WORDS = {
+  waiting: ["Waiting for the robot", "The demonstration begins when it is ready."],
+  stopped: ["The robot has stopped", "Please wait for the experimenter."],
+  announcing: ["The robot is about to move", "Please keep clear of it."],
+  travelling: ["The robot is going to its start", "This is not a demonstration."],
+  demonstrating: ["The robot is demonstrating", "Watch what it does."],
+  finished: ["The robot has finished", "You can replay its run here."],
+  aborted: ["The robot could not finish", "The demonstration is shown on screen instead."],
+};
+
+/** The robot's phase in words, and the Stop button. */
+function robotPanel(stop) {
+  const status = html("p", { role: "status" });
+  const problem = html("p", { class: "problem", role: "alert" });
+  const onclick = async () => {
+    problem.textContent = "Stopping… If the robot still moves, use its own emergency stop.";
+    try {
+      await stop();
+      problem.textContent = "";
+    } catch (error) {
+      problem.textContent = `${sentence(error.message)} Use the robot's own emergency stop.`;
+    }
+  };
+  const button = html("button", { class: "stop", onclick }, icon("stop"), "Stop the robot");
+  const element = html("div", { class: "robot-panel" }, status, button, problem);
+
+  function update({ robot, busy }) {
+    const [headline, advice] = ROBOT_WORDS[robot] ?? (busy ? ROBOT_WORDS.waiting : []);
+    element.hidden = !headline;
+    button.hidden = !busy;
+    if (element.dataset.phase === robot) return;
+    element.dataset.phase = robot;
+    status.replaceChildren(html("strong", {}, headline), advice ?? "");
+  }
+  return { element, update };
+}
+
+export function demonstration(step, { floor, submit, stop }) {
+  const drawing = draw(floor, step.frames);
+  const next = continueButton(() => submit(true));
+  // Continue stands out only once the run has been seen to its end.
+  next.classList.remove("primary");
+  const run = player(step, drawing, () => next.classList.add("primary"));
+  const robot = robotPanel(stop);
+  const controls = [robot.element, run.element, buttons(run.replay, next)];
+  const element = stage(step, "Demonstration", drawing, controls);
+
+  let before = {};
+  function update(now) {
+    robot.update(now);
+    element.classList.toggle("busy", now.busy);
+    next.disabled = now.busy;
+    const showing = !now.busy || now.robot === "demonstrating";
+    run.replay.disabled = !showing;
+    if (now.robot !== before.robot || now.busy !== before.busy) {
+      const justWatched = before.robot === "demonstrating" && now.robot === "finished";
+      if (!showing) run.rewind();
+      else if (!justWatched) run.play();
+    }
+    before = now;
+  }
+  update(step);
+  return { element, update };
+}

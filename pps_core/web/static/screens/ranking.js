@@ -1,0 +1,117 @@
+// A ranking of objectives: reorder by dragging or with buttons, delete, restore, and add one's own.
+
+import { html, icon } from "../dom.js";
+import { buttons, continueButton, form, sheet } from "./parts.js";
+
+const MAX_RANKED = 30; // as in study/steps.py
+const MAX_OBJECTIVE = 200; // characters
+
+function tool(picture, label, onclick) {
+  return html("button", { class: `tool ${picture}`, "aria-label": label, onclick }, icon(picture));
+}
+
+/** Let a finger or the mouse drag `row` by `grip`. Its neighbours move, so the grip keeps hold. */
+function makeDraggable(row, grip, dropped) {
+  const middle = (element) => {
+    const { top, height } = element.getBoundingClientRect();
+    return top + height / 2;
+  };
+  grip.addEventListener("pointerdown", (press) => {
+    const offset = press.clientY - middle(row);
+    grip.setPointerCapture(press.pointerId);
+    row.classList.add("dragged");
+    grip.onpointermove = ({ clientY }) => {
+      row.style.transform = "";
+      while (row.previousSibling && clientY < row.previousSibling.getBoundingClientRect().bottom) {
+        row.after(row.previousSibling);
+      }
+      while (row.nextSibling && clientY > row.nextSibling.getBoundingClientRect().top) {
+        row.before(row.nextSibling);
+      }
+      row.style.transform = `translateY(${clientY - offset - middle(row)}px)`;
+    };
+  });
+  grip.addEventListener("lostpointercapture", () => {
+    grip.onpointermove = null;
+    row.style.transform = "";
+    row.classList.remove("dragged");
+    dropped();
+  });
+}
+
+export function ranking(step, { submit }) {
+  const ranked = html("ol", { class: "ranked", "aria-label": "Objectives, most important first" });
+  const deleted = html("ul", { class: "deleted", "aria-label": "Deleted objectives" });
+  const status = html("p", { class: "hint", role: "status" });
+  const input = html("input", { id: "objective", maxlength: MAX_OBJECTIVE, dir: "auto" });
+  const texts = () => Array.from(ranked.children, (row) => row.dataset.text);
+  const sayPlace = (text) => {
+    status.textContent = `“${text}” is number ${texts().indexOf(text) + 1} of ${texts().length}.`;
+  };
+
+  function makeRow(text) {
+    // Moving the neighbour, not the row, keeps the keyboard's focus on the pressed button.
+    const up = () => {
+      if (row.previousSibling) row.after(row.previousSibling);
+      sayPlace(text);
+    };
+    const down = () => {
+      if (row.nextSibling) row.before(row.nextSibling);
+      sayPlace(text);
+    };
+    const grip = html("span", { class: "grip" }, icon("grip"));
+    const row = html(
+      "li",
+      { "data-text": text },
+      grip,
+      html("span", { class: "objective", dir: "auto" }, text),
+      tool("up", `Move up: ${text}`, up),
+      tool("down", `Move down: ${text}`, down),
+      tool("delete", `Delete: ${text}`, () => remove(row, text)),
+    );
+    makeDraggable(row, grip, () => sayPlace(text));
+    return row;
+  }
+
+  function remove(row, text) {
+    const onclick = () => add(text)?.querySelector(".up").focus();
+    const restore = html("button", { "aria-label": `Restore: ${text}`, onclick }, "Restore");
+    deleted.append(html("li", { "data-text": text }, html("s", { dir: "auto" }, text), restore));
+    ((row.nextSibling ?? row.previousSibling)?.querySelector(".up") ?? restore).focus();
+    row.remove();
+    status.textContent = `“${text}” is deleted.`;
+  }
+
+  /** Put an objective last, and return its row; or say why not. */
+  function add(text) {
+    const same = (row) => row.dataset.text.toLowerCase() === text.toLowerCase();
+    if ([...ranked.children].some(same)) {
+      status.textContent = `“${text}” is already in the list.`;
+    } else if (ranked.children.length >= MAX_RANKED) {
+      status.textContent = `The list holds at most ${MAX_RANKED} objectives. Delete one first.`;
+    } else {
+      [...deleted.children].find(same)?.remove();
+      ranked.append(makeRow(text));
+      sayPlace(text);
+      return ranked.lastChild;
+    }
+    return null;
+  }
+
+  function addTyped() {
+    if (input.value.trim() && add(input.value.trim())) input.value = "";
+  }
+
+  ranked.append(...step.choices.map(({ label }) => makeRow(label)));
+  const adder = form(
+    { class: "adder" },
+    addTyped,
+    html("label", { for: input.id }, "Add an objective of your own"),
+    input,
+    html("button", {}, icon("add"), "Add"),
+  );
+  // An objective that is typed but not added joins the list first, so that it can be placed.
+  const next = continueButton(() => (input.value.trim() ? addTyped() : submit(texts())));
+  const top = html("p", { class: "scale" }, "Most important first");
+  return { element: sheet(step, top, ranked, deleted, adder, status, buttons(next)) };
+}

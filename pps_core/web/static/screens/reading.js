@@ -1,0 +1,57 @@
+// The screens that are mostly text: a notice, consent, the end, and a failure.
+
+import { html, icon } from "../dom.js";
+import { draw } from "../drawing/draw.js";
+import { sentence } from "../shell.js";
+import { buttons, continueButton, sheet, stage } from "./parts.js";
+import { player } from "./player.js";
+
+export function notice(step, { floor, submit }) {
+  const next = continueButton(() => submit(true));
+  if (!step.frames.length) return { element: sheet(step, buttons(next)) };
+  const drawing = draw(floor, step.frames);
+  const run = step.frames.length > 1 && player(step, drawing);
+  if (run) run.play();
+  return { element: stage(step, "", drawing, run.element, buttons(run.replay, next)) };
+}
+
+export function consent(step, { submit }) {
+  // Declining erases the session, so one stray tap must not do it.
+  const dialog = html(
+    "dialog",
+    { "aria-labelledby": "decline-title" },
+    html("h2", { id: "decline-title" }, "Leave the study?"),
+    html("p", {}, "The study ends here, and nothing about you is kept."),
+    buttons(
+      html("button", { onclick: () => dialog.close() }, "Go back"),
+      html("button", { class: "primary", onclick: leave }, "Leave the study"),
+    ),
+  );
+  function leave() {
+    dialog.close();
+    submit(false);
+  }
+  const decline = html("button", { onclick: () => dialog.showModal() }, "I do not agree");
+  const agree = html("button", { class: "primary continue", onclick: () => submit(true) }, "I agree");
+  return { element: sheet(step, buttons(decline, agree), dialog) };
+}
+
+export function done(step, { handOver }) {
+  const code = html("p", { class: "code" }, "Your completion code", html("strong", {}, step.code));
+  const link = html("a", { class: "button primary", href: step.link }, "Complete the study");
+  const next = html("button", { onclick: handOver }, "Hand over to the next person");
+  const element = sheet(
+    step,
+    step.code && code,
+    buttons(handOver && next, /^https?:\/\//i.test(step.link) && link),
+  );
+  element.classList.add("end");
+  element.prepend(icon("check"));
+  return { element };
+}
+
+export function failure(error) {
+  const text = `${sentence(error.message)}\n\nThe answers that you have given so far are kept.`;
+  const reload = html("button", { class: "primary", onclick: () => location.reload() }, "Reload");
+  return sheet({ title: "This page cannot go on", text }, buttons(reload));
+}

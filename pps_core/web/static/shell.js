@@ -1,0 +1,75 @@
+// What surrounds every screen: the bar, the trouble banner, and the guard against double taps.
+
+import { html } from "./dom.js";
+
+const GUARD = 400; // milliseconds for which a new step ignores taps
+
+const byId = (id) => document.getElementById(id);
+const main = byId("main");
+let guard;
+
+/** The server's one-line messages start in lower case and have no full stop. */
+export function sentence(message) {
+  return message.charAt(0).toUpperCase() + message.slice(1) + (/[.?!]$/.test(message) ? "" : ".");
+}
+
+export function setUp(title, icons) {
+  document.title = byId("study").textContent = title;
+  document.body.append(new DOMParser().parseFromString(icons, "image/svg+xml").documentElement);
+}
+
+/** Name the person in the bar, on a button that lets another take over. "" hides it. */
+export function setParticipant(participant, handOver) {
+  const button = byId("switch");
+  button.hidden = !participant;
+  button.replaceChildren(html("bdi", {}, participant), html("span", {}, "Not you?"));
+  button.onclick = () => byId("switch-dialog").showModal();
+  byId("switch-confirm").onclick = handOver;
+}
+
+function show(element) {
+  clearTimeout(guard);
+  main.replaceChildren(element);
+  main.scrollTop = 0;
+  // Focus on the heading reads the step out, and a held Enter key then answers nothing.
+  const heading = element.querySelector("h1");
+  heading.tabIndex = -1;
+  heading.focus({ preventScroll: true });
+}
+
+export function showStep(step, element) {
+  byId("bar").hidden = false;
+  byId("progress").value = step.progress;
+  show(element);
+  Object.assign(main.dataset, { kind: step.kind, number: step.number, state: "arriving" });
+  guard = setTimeout(() => (main.dataset.state = "ready"), GUARD);
+}
+
+/** Show a screen that belongs to no session. */
+export function showAlone(element) {
+  byId("bar").hidden = true;
+  show(element);
+  Object.assign(main.dataset, { kind: "start", number: "", state: "ready" });
+}
+
+export function clear() {
+  document.body.replaceChildren();
+}
+
+export function setSending(sending) {
+  clearTimeout(guard);
+  main.dataset.state = sending ? "sending" : "ready";
+}
+
+/** Say why an answer was refused, beside the buttons that sent it. */
+export function complain(message) {
+  main.querySelector(".refusal")?.remove();
+  const line = html("p", { class: "problem refusal", role: "alert" }, sentence(message));
+  main.querySelector(".buttons, .choices").before(line);
+}
+
+export function setTrouble(reason) {
+  const kept = main.dataset.state === "sending" ? "Your answer is kept on this device. " : "";
+  const text = reason && `${sentence(reason)} ${kept}Trying again…`;
+  if (byId("trouble").textContent !== text) byId("trouble").textContent = text;
+}

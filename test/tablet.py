@@ -1,0 +1,99 @@
+"""The participant's page in a real Chromium, and a person who works it."""
+
+import contextlib
+import os
+import random
+import shutil
+
+from playwright.sync_api import expect, sync_playwright
+
+LANDSCAPE = {"width": 1024, "height": 768}
+PORTRAIT = {"width": 768, "height": 1024}
+PHONE = {"width": 375, "height": 667}
+TIMEOUT = 120_000  # milliseconds
+
+expect.set_options(timeout=TIMEOUT)
+
+
+@contextlib.contextmanager
+def chromium():
+    """The Chromium on PATH, or the one that PPS_CHROMIUM names."""
+    names = [os.environ.get("PPS_CHROMIUM", "chromium"), "chromium-browser"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    assert path, "no chromium on PATH: install it, or set PPS_CHROMIUM to its path"
+    quiet = ["background-networking", "component-update", "sync", "quic", "gpu"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=path, args=[f"--disable-{feature}" for feature in quiet]
+        )
+        yield browser
+        browser.close()
+
+
+class Tablet:
+    """A browser of its own, with a touch screen. `errors` gathers its scripts' failures."""
+
+    def __init__(self, browser, url, viewport=LANDSCAPE, **options):
+        options = {"has_touch": True, "reduced_motion": "reduce", **options}
+        self.context = browser.new_context(viewport=viewport, **options)
+        self.context.set_default_timeout(TIMEOUT)
+        self.url, self.errors, self.rng = url, [], random.Random(0)
+        self.open_tab()
+
+    def open_tab(self):
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", self._note)
+        self.page.goto(self.url)
+        self.main = self.page.locator("main")
+
+    def _note(self, message):
+        # A refused or failed request is the page's to handle, and no error of its own.
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            self.errors.append(message.text)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def ready(self):
+        """Wait until the screen takes taps, and return its kind ("start" before a session)."""
+        return self.page.locator("main[data-state=ready]").get_attribute("data-kind")
+
+    @property
+    def number(self):
+        self.ready()
+        return int(self.main.get_attribute("data-number"))
+
+    def enter(self, participant):
+        self.page.get_by_label("Participant ID").fill(participant)
+        self.button("Start").tap()
+
+    def join(self, participant):
+        self.enter(participant)
+        expect(self.main).not_to_have_attribute("data-kind", "start")
+        return self
+
+    def respond(self):
+        """Fill the screen in at random and send it, without waiting for what follows."""
+        if self.ready() == "question":
+            self.rng.choice(self.page.locator(".choice").all()).tap()
+            return
+        for field in self.page.locator(".field").all():
+            if options := field.get_by_role("radio").all():
+                self.rng.choice(options).check()
+            else:
+                field.get_by_role("textbox").fill("30")
+        self.page.locator(".continue").tap()  # waits for as long as a robot keeps it disabled
+
+    def answer(self):
+        number = self.number
+        self.respond()
+        expect(self.main).not_to_have_attribute("data-number", str(number))
+
+    def play(self, until="done"):
+        """Answer up to the next step of this kind, and return the kinds of the steps answered."""
+        kinds = []
+        while (kind := self.ready()) != until:
+            kinds.append(kind)
+            self.answer()
+        return kinds
