@@ -90,7 +90,7 @@ def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Plan) -> Out
     cost = lesson.cost if learner.right else None
     verdicts = False, False, False, False
     if plan.questions is None:
-        passed_wrong = False
+        passed_wrong = not learner.right and tutor.mastered
         for _ in range(plan.steps):
             if not lesson.step():
                 break

@@ -1,6 +1,6 @@
 """Who teaches in an experiment: any method with its options, or an oracle."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import yaml
@@ -56,6 +56,9 @@ class Teacher:
         if method == "oracle" and options:
             raise InputError("the oracle has no options")
         return cls(label, method, options)
+
+    def with_options(self, **options: Any) -> "Teacher":
+        return replace(self, options=(*self.options, *options.items()))
 
     @property
     def asks(self) -> bool:
