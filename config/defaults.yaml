@@ -10,3 +10,4 @@
     public_url: ""
     console_host: 127.0.0.1
     console_port: 0     # any free port
+    use_sim_time: false

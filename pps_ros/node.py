@@ -3,6 +3,7 @@
 import math
 import signal
 import sys
+import time
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -39,7 +40,7 @@ class Node(rclpy.node.Node):
         choices: Sequence[str] = (),
     ) -> Setting:
         """Declare a read-only parameter of the default's type, and return its checked value."""
-        kind = type(default)
+        kind: type = type(default)
         expected = f"one of {', '.join(choices)}" if choices else KINDS[kind]
         expected += f", at least {low:g}" if low > -math.inf else ""
         expected += f", at most {high:g}" if high < math.inf else ""
@@ -65,12 +66,16 @@ class Node(rclpy.node.Node):
         """A callback has raised, perhaps on a bad message. The node goes on."""
         self.get_logger().error(f"dropped a message: {error!r}", throttle_duration_sec=1.0)
 
+    def closing(self) -> float:
+        """A signal has come. Return the seconds for which to go on spinning."""
+        return 0.0
+
 
 def run(make_node: Callable[[], Node]) -> None:
     """Spin a node on this thread until SIGINT or SIGTERM. A user's mistake exits with one line."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        # rclpy's own handlers would shut ROS down before `destroy_node` could publish.
+        # rclpy's own handlers would shut ROS down before a closing node could publish.
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
         node = make_node()
     except (InputError, OSError) as error:
@@ -81,11 +86,14 @@ def run(make_node: Callable[[], Node]) -> None:
         signal.signal(number, lambda number, _: received.append(number))
     executor = SingleThreadedExecutor()
     executor.add_node(node)
-    while not received:
+    deadline = math.inf
+    while time.monotonic() < deadline:
         try:
             executor.spin_once(timeout_sec=0.05)
         except Exception as error:
             node.failed(error)
+        if received and deadline == math.inf:
+            deadline = time.monotonic() + node.closing()
     executor.shutdown()
     node.destroy_node()
     rclpy.shutdown()

@@ -1,0 +1,251 @@
+"""Between the core's values and ROS messages. `x_message` makes a message, and `read_x` reads one.
+
+Numbers are cast on the way out, since ROS aborts the process on a NumPy integer.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from geometry_msgs.msg import Point, PoseStamped, Quaternion
+from geometry_msgs.msg import Pose as MapPose
+from nav_msgs.msg import OccupancyGrid, Path
+from std_msgs.msg import Header
+
+from pps_core.errors import Cause, Refusal
+from pps_core.scene import Area, Choice, Floor, Frame, Item, Pose
+from pps_core.study.engine import Change
+from pps_core.study.steps import Answer, Field, Join, Step, Value
+from pps_interfaces import msg, srv
+
+MAP = "map"  # the frame of every floor
+MAX_CELLS = 25_000_000  # in a floor that arrives in a message
+
+
+def step_message(step: Step) -> msg.Step:
+    return msg.Step(
+        number=int(step.number),
+        kind=step.kind,
+        title=step.title,
+        text=step.text,
+        progress=float(step.progress),
+        task=step.task,
+        frames=[_frame_message(frame) for frame in step.frames],
+        choices=[msg.Choice(label=choice.label, icon=choice.icon) for choice in step.choices],
+        fields=[_field_message(field) for field in step.fields],
+        code=step.code,
+        link=step.link,
+        busy=bool(step.busy),
+        robot=step.robot,
+    )
+
+
+def read_step(step: msg.Step) -> Step:
+    return Step(
+        number=step.number,
+        kind=step.kind,
+        title=step.title,
+        text=step.text,
+        progress=step.progress,
+        task=step.task,
+        frames=tuple(_read_frame(frame) for frame in step.frames),
+        choices=tuple(Choice(choice.label, choice.icon) for choice in step.choices),
+        fields=tuple(
+            Field(field.name, field.label, field.kind, tuple(field.options), field.required)
+            for field in step.fields
+        ),
+        code=step.code,
+        link=step.link,
+        busy=step.busy,
+        robot=step.robot,
+    )
+
+
+def floor_message(task: str, floor: Floor) -> msg.Floor:
+    areas = [
+        msg.Area(
+            kind=area.kind,
+            label=area.label,
+            colour=area.colour,
+            boxes=[int(number) for box in area.boxes for number in box],
+        )
+        for area in floor.areas
+    ]
+    return msg.Floor(
+        task=task,
+        columns=int(floor.columns),
+        rows=int(floor.rows),
+        areas=areas,
+        robot=floor.robot,
+        cell=float(floor.cell),
+        x=float(floor.x),
+        y=float(floor.y),
+        yaw=float(floor.yaw),
+    )
+
+
+def read_floor(floor: msg.Floor) -> Floor:
+    place = floor.cell, floor.x, floor.y, floor.yaw
+    if min(floor.columns, floor.rows, floor.cell) <= 0 or not all(map(math.isfinite, place)):
+        raise ValueError("a floor needs columns, rows and a cell above 0, and a finite place")
+    if floor.columns * floor.rows > MAX_CELLS:
+        raise ValueError(f"a floor may have at most {MAX_CELLS:,} cells")
+    areas = tuple(
+        Area(area.kind, area.label, area.colour, _read_boxes(area.boxes)) for area in floor.areas
+    )
+    return Floor(floor.columns, floor.rows, areas, floor.robot, *place)
+
+
+def answer_message(identity: str, token: str, answer: Answer) -> msg.Answer:
+    message = msg.Answer(id=identity, token=token, number=answer.number)
+    if isinstance(answer.value, bool):
+        message.type, message.flag = msg.Answer.FLAG, answer.value
+    elif isinstance(answer.value, int):
+        message.type, message.index = msg.Answer.INDEX, answer.value
+    else:
+        message.type, message.texts = msg.Answer.TEXTS, list(answer.value)
+    if answer.seconds is not None:
+        message.seconds = float(answer.seconds)
+    return message
+
+
+def read_answer(answer: msg.Answer) -> Answer:
+    values: dict[int, Value] = {
+        msg.Answer.INDEX: answer.index,
+        msg.Answer.FLAG: answer.flag,
+        msg.Answer.TEXTS: tuple(answer.texts),
+    }
+    if answer.type not in values:
+        raise Refusal(Cause.INVALID, f"The type cannot be {answer.type}; use INDEX, FLAG or TEXTS.")
+    if answer.seconds == msg.Answer.UNTIMED:
+        return Answer(answer.number, values[answer.type])
+    if not 0 <= answer.seconds < math.inf:
+        raise Refusal(Cause.INVALID, f"The time cannot be {answer.seconds} s; send UNTIMED.")
+    return Answer(answer.number, values[answer.type], answer.seconds)
+
+
+def join_message(join: Join) -> srv.StartSession.Request:
+    return srv.StartSession.Request(**vars(join))
+
+
+def read_join(join: srv.StartSession.Request) -> Join:
+    return Join(join.participant, join.key, join.simulated, join.study_id, join.session_id)
+
+
+def belief_message(change: Change) -> msg.Belief:
+    assert change.assessment
+    return msg.Belief(
+        participant=change.participant,
+        task=change.assessed_task,
+        candidates=list(change.assessment.belief),
+        probabilities=list(change.assessment.belief.values()),
+        comprehension=float(change.assessment.comprehension),
+    )
+
+
+def explanation_message(change: Change) -> msg.Explanation:
+    *states, end = map(int, change.basis.states)
+    return msg.Explanation(
+        participant=change.participant,
+        task=change.basis.task,
+        number=change.step.number,
+        states=states,
+        actions=[int(action) for action in change.basis.actions],
+        end=end,
+        reason=change.basis.reason,
+    )
+
+
+def refusal_message(refusal: Refusal) -> msg.Refusal:
+    return msg.Refusal(cause=refusal.cause.value, message=str(refusal))
+
+
+def raise_refusal(refusal: msg.Refusal) -> None:
+    """Raise the refusal that a reply carries, if it carries one."""
+    if refusal.cause != msg.Refusal.NONE:
+        raise Refusal(Cause(refusal.cause), refusal.message)
+
+
+def pose_message(x: float, y: float, yaw: float = 0.0, z: float = 0.0) -> MapPose:
+    return MapPose(
+        position=Point(x=float(x), y=float(y), z=float(z)),
+        orientation=Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2)),
+    )
+
+
+def read_pose(pose: MapPose) -> tuple[float, float, float]:
+    """x, y and yaw of a pose that is level."""
+    return pose.position.x, pose.position.y, 2 * math.atan2(pose.orientation.z, pose.orientation.w)
+
+
+def path_message(header: Header, floor: Floor, frames: Sequence[Frame]) -> Path:
+    """One pose for each frame. A robot with no heading faces the way that it last moved."""
+    places = [frame.robot for frame in frames if frame.robot is not None]
+    path, heading = Path(header=header), 0.0
+    for last, place in zip(places[:1] + places, places, strict=False):
+        if place.heading is not None:
+            heading = math.radians(place.heading)
+        elif place != last:
+            heading = math.atan2(place.row - last.row, place.column - last.column)
+        pose = pose_message(*floor.to_map(place.column, place.row), floor.yaw + heading)
+        path.poses.append(PoseStamped(header=header, pose=pose))
+    return path
+
+
+def map_message(header: Header, floor: Floor) -> OccupancyGrid:
+    """The solid cells. Keep-out zones are part of the policy, so they are left free."""
+    grid = OccupancyGrid(header=header)
+    grid.info.map_load_time = header.stamp
+    grid.info.resolution = float(floor.cell)
+    grid.info.width, grid.info.height = int(floor.columns), int(floor.rows)
+    grid.info.origin = pose_message(floor.x, floor.y, floor.yaw)
+    grid.data.frombytes((100 * floor.solid().astype(np.int8)).tobytes())
+    return grid
+
+
+def _frame_message(frame: Frame) -> msg.Frame:
+    items = [
+        msg.Item(
+            icon=item.icon,
+            label=item.label,
+            colour=item.colour,
+            column=int(item.column),
+            row=int(item.row),
+            badge=item.badge,
+            heading=_heading_field(item.heading),
+        )
+        for item in frame.items
+    ]
+    message = msg.Frame(
+        items=items, caption=frame.caption, image=frame.image, pace=float(frame.pace)
+    )
+    if frame.robot is not None:
+        message.has_robot = True
+        message.column, message.row = int(frame.robot.column), int(frame.robot.row)
+        message.heading = _heading_field(frame.robot.heading)
+    return message
+
+
+def _read_frame(frame: msg.Frame) -> Frame:
+    robot = Pose(frame.column, frame.row, _read_heading(frame.heading)) if frame.has_robot else None
+    items = tuple(
+        Item(i.icon, i.label, i.colour, i.column, i.row, i.badge, _read_heading(i.heading))
+        for i in frame.items
+    )
+    return Frame(robot, items, frame.caption, frame.image, frame.pace)
+
+
+def _field_message(field: Field) -> msg.Field:
+    return msg.Field(**vars(field) | {"options": list(field.options)})
+
+
+def _heading_field(heading: int | None) -> int:
+    return msg.Frame.NO_HEADING if heading is None else int(heading) % 360
+
+
+def _read_heading(heading: int) -> int | None:
+    return None if heading == msg.Frame.NO_HEADING else heading
+
+
+def _read_boxes(numbers: Sequence[int]) -> tuple[tuple[int, int, int, int], ...]:
+    return tuple(zip(numbers[::4], numbers[1::4], numbers[2::4], numbers[3::4], strict=True))

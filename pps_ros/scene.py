@@ -1,0 +1,170 @@
+"""The `scene` node: draws for RViz what one participant's tablet shows, and nothing more."""
+
+import math
+import textwrap
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from nav_msgs.msg import OccupancyGrid
+from rclpy.clock import Clock, ClockType
+from std_msgs.msg import Header
+from visualization_msgs.msg import Marker, MarkerArray
+
+from pps_core.scene import Floor, Frame
+from pps_core.study.steps import Step
+from pps_interfaces import msg
+from pps_ros import conversions
+from pps_ros.camera import Camera
+from pps_ros.markers import ALERT, GREY, INK, Painter, Place
+from pps_ros.node import LATCHED, Node, run
+
+PERIOD = 0.1  # seconds between drawings while something moves
+STALE = 2.0  # seconds after which the robot's last pose is no longer drawn
+NO_FLOOR = Painter(Floor(columns=1, rows=1))
+UNDER_WAY = ("announcing", "travelling", "demonstrating")
+NOTICES = {
+    "announcing": "The robot is about to move.",
+    "travelling": "The robot is going to its start. This is not a demonstration.",
+}
+
+
+@dataclass(frozen=True)
+class Moment:
+    """All that the markers depend on, so that an equal one need not be drawn again."""
+
+    step: Step
+    frame: int = 0  # the index of the frame that the demonstration has reached
+    robot: Place | None = None  # the task's robot
+    base: Place | None = None  # the real or simulated base, while it is not demonstrating
+    notice: str = ""
+
+
+class Scene(Node):
+    def __init__(self) -> None:
+        super().__init__("scene")
+        self._step_time = self.parameter(
+            "step_time", 0.7, "Seconds for each step of an on-screen demonstration.", low=0.01
+        )
+        self._markers = self.create_publisher(MarkerArray, "markers", LATCHED)
+        self._map = self.create_publisher(OccupancyGrid, "map", LATCHED)
+        self._camera = Camera(self)
+        self._task, self._painter, self._ground = "", NO_FLOOR, list[Marker]()
+        self._step: Step | None = None
+        self._step_at = 0.0
+        self._reached = 0  # the frame that the base has come to
+        self._status, self._status_at = msg.RobotStatus(), -math.inf
+        self._drawn: Moment | None = None
+        self.create_subscription(msg.Floor, "scene/floor", self._on_floor, LATCHED)
+        self.create_subscription(msg.Step, "scene/step", self._on_step, LATCHED)
+        self.create_subscription(msg.RobotStatus, "robot_status", self._on_status, 1)
+        self.create_timer(PERIOD, self._draw, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def _on_floor(self, message: msg.Floor) -> None:
+        painter = Painter(conversions.read_floor(message))
+        self._ground = list(painter.ground())
+        self._task, self._painter, self._drawn = message.task, painter, None
+        self._map.publish(conversions.map_message(self._header(), painter.floor))
+
+    def _on_step(self, message: msg.Step) -> None:
+        step = conversions.read_step(message)
+        if not step.task and (self._task or self._step is None):
+            self._task = ""
+            self._map.publish(conversions.map_message(self._header(), NO_FLOOR.floor))
+        self._step, self._step_at, self._reached = step, time.monotonic(), 0
+
+    def _on_status(self, status: msg.RobotStatus) -> None:
+        self._status, self._status_at = status, time.monotonic()
+
+    def _draw(self) -> None:
+        step = self._step
+        if step is None or step.task != self._task:  # its floor is on the way
+            return
+        moment = self._moment(step)
+        if moment == self._drawn:
+            return
+        self._drawn = moment
+        header = Header(frame_id=conversions.MAP)  # time 0: the latest, whichever clock RViz uses
+        markers = [Marker(header=header, action=Marker.DELETEALL)]
+        for name, layer in self._layers(moment).items():
+            for number, marker in enumerate(layer):
+                marker.header, marker.ns, marker.id = header, name, number
+                markers.append(marker)
+        self._markers.publish(MarkerArray(markers=markers))
+
+    def _moment(self, step: Step) -> Moment:
+        if not step.task:
+            return Moment(step, self._on_screen(step)[0] if step.frames else 0)
+        base, phase = None, ""
+        if time.monotonic() - self._status_at < STALE:
+            phase = self._status.phase
+            x, y, yaw = conversions.read_pose(self._status.pose.pose)
+            if self._status.located and math.isfinite(x + y + yaw):
+                base = round(x, 3), round(y, 3), round(yaw, 2)
+        notice = NOTICES.get(phase, "")
+        if not step.frames or step.frames[0].robot is None:
+            return Moment(step, base=base, notice=notice)
+        places = [self._place(frame) for frame in step.frames]
+        if base and step.robot in UNDER_WAY and phase == "demonstrating":
+            ahead = min(self._reached + 1, len(places) - 1)
+            if math.dist(base[:2], places[ahead][:2]) < self._painter.floor.cell / 3:
+                self._reached = ahead
+            return Moment(step, self._reached, robot=base)
+        if step.robot == "finished":
+            return Moment(step, len(places) - 1, robot=base or places[-1])
+        if step.busy or step.robot in UNDER_WAY:
+            return Moment(step, 0, places[0], base, notice)
+        index, share = self._on_screen(step)
+        robot = _between(places[index], places[index + 1], share) if share else places[index]
+        return Moment(step, index, robot, base, notice)
+
+    def _on_screen(self, step: Step) -> tuple[int, float]:
+        """The frame that an animation has reached, and its share of the way to the next."""
+        steps = min((time.monotonic() - self._step_at) / self._step_time, len(step.frames) - 1)
+        return int(steps), steps % 1
+
+    def _place(self, frame: Frame) -> Place:
+        floor, robot = self._painter.floor, frame.robot
+        if robot is None:
+            raise ValueError("some frames of a step have a robot, and others none")
+        yaw = None if robot.heading is None else floor.yaw + math.radians(robot.heading)
+        return *floor.to_map(robot.column, robot.row), yaw
+
+    def _layers(self, moment: Moment) -> dict[str, Iterable[Marker]]:
+        step = moment.step
+        frame = step.frames[moment.frame] if step.frames else Frame()
+        painter = self._painter if step.task else NO_FLOOR
+        start = self._place(step.frames[0]) if moment.robot else None
+        top = self._camera.look(painter, start)
+        lines = [moment.notice] if moment.notice else [step.title, frame.caption]
+        caption = "\n".join(textwrap.fill(line, 44) for line in lines if line) or "..."
+        layers: dict[str, Iterable[Marker]] = {
+            "caption": [painter.text(caption, top, 0.55, ALERT if moment.notice else INK, 1.2)]
+        }
+        if not step.task:
+            return layers
+        layers["floor"] = self._ground
+        layers["objects"] = [marker for item in frame.items for marker in painter.item(item)]
+        if moment.robot:
+            layers["robot"] = painter.robot(moment.robot)
+        if moment.base:
+            layers["base"] = painter.robot(moment.base, GREY)
+        if start and step.kind == "question":
+            layers["question"] = [painter.highlight(start)]
+        if step.kind == "demonstration":
+            layers["path"] = painter.path(step.frames)
+        return layers
+
+    def _header(self) -> Header:
+        return Header(stamp=self.get_clock().now().to_msg(), frame_id=conversions.MAP)
+
+
+def _between(start: Place, end: Place, share: float) -> Place:
+    x, y = (a + share * (b - a) for a, b in zip(start[:2], end[:2], strict=True))
+    if start[2] is None or end[2] is None:
+        return x, y, None
+    return x, y, start[2] + share * math.remainder(end[2] - start[2], math.tau)
+
+
+def main() -> None:
+    run(Scene)

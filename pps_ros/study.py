@@ -1,0 +1,139 @@
+"""The `study` node: the engine and the console, behind services and topics."""
+
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from rclpy.clock import Clock, ClockType
+from std_msgs.msg import String
+
+from pps_core.errors import Cause, Refusal
+from pps_core.study.definition import load_study
+from pps_core.study.engine import Change, Engine
+from pps_core.web.console import hosted_console
+from pps_core.web.hosting import listen
+from pps_interfaces import msg, srv
+from pps_ros import conversions
+from pps_ros.broadcast import Broadcast
+from pps_ros.node import EVENTS, LATCHED, Node, run
+from pps_ros.robot_link import RobotLink
+
+TICK = 0.1  # seconds
+FAILED = "The study failed. Try again, or tell the experimenter."
+
+
+class Study(Node):
+    def __init__(self) -> None:
+        super().__init__("study")
+        name = self.parameter("study", "paper", "A built-in study's name, or a study file.")
+        folder = self.parameter("data", "", "Where answers are kept; empty for pps-data/<study>.")
+        allow_code = self.parameter("allow_code", False, "Let task files import code.")
+        robot = self.parameter(
+            "robot", "sim", "With none, no driver is looked for.", choices=("sim", "real", "none")
+        )
+        host = self.parameter("console_host", "127.0.0.1", "Where the console listens.")
+        port = self.parameter("console_port", 0, "Its port; 0 takes any.", low=0, high=65535)
+
+        link = None if robot == "none" else RobotLink(self)
+        study = load_study(name, allow_code=allow_code)
+        data = Path(folder).expanduser() if folder else Path("pps-data", study.name)
+        self._changes: list[Change] = []
+        self._tablet_urls: list[str] = []
+        with ExitStack() as stack:
+            listener = stack.enter_context(listen(host, port, "console_port:="))
+            engine = stack.enter_context(closing(Engine(study, data, link, self._changes.append)))
+            self._engine, self._broadcast = engine, Broadcast(self, engine)
+            self._connect()
+            console = stack.enter_context(hosted_console(engine, data, listener, self._tablet_urls))
+            # Not logged, since the log goes to /rosout, where the whole network could read it.
+            print(f"Console: {console}  (for the experimenter only)", flush=True)
+            self.get_logger().info(
+                f"Answers are kept in {data.resolve()}. Ctrl-C stops; the same command resumes."
+            )
+            self._resources = stack.pop_all()
+
+    def destroy_node(self) -> None:
+        self._resources.close()
+        super().destroy_node()
+
+    def _connect(self) -> None:
+        self._steps = self.create_publisher(msg.Progress, "steps", EVENTS)
+        self.create_subscription(msg.Answer, "answers", self._on_answer, EVENTS)
+        self.create_subscription(String, "tablet/urls", self._on_urls, LATCHED)
+        self._serve(srv.GetWelcome, "get_welcome", self._welcome)
+        self._serve(srv.GetFloor, "get_floor", self._floor)
+        self._serve(srv.StartSession, "start_session", self._start)
+        self._serve(srv.GetStep, "get_step", self._step)
+        self._serve(srv.RequestStop, "request_stop", self._stop)
+        self.create_timer(TICK, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def _serve(self, kind: Any, name: str, fill: Callable[[Any, Any], None]) -> None:
+        def respond(request: Any, reply: Any) -> Any:
+            with self._refusing(reply):
+                fill(request, reply)
+            return reply
+
+        self.create_service(kind, name, respond, qos_profile=EVENTS)
+
+    @contextmanager
+    def _refusing(self, reply: Any) -> Iterator[None]:
+        """Put any failure in the reply, or the tablet would repeat its request for ever."""
+        try:
+            yield
+        except Refusal as refusal:
+            reply.refusal = conversions.refusal_message(refusal)
+            if refusal.cause is Cause.NOT_STORED:
+                self.get_logger().error(str(refusal), throttle_duration_sec=10.0)
+        except Exception:
+            reply.refusal = conversions.refusal_message(Refusal(Cause.UNAVAILABLE, FAILED))
+            self.get_logger().error(traceback.format_exc())
+
+    def _welcome(self, _: srv.GetWelcome.Request, reply: srv.GetWelcome.Response) -> None:
+        welcome = self._engine.welcome()
+        reply.title, reply.text, reply.login = welcome.title, welcome.text, welcome.login
+
+    def _floor(self, request: srv.GetFloor.Request, reply: srv.GetFloor.Response) -> None:
+        reply.floor = conversions.floor_message(request.task, self._engine.floor(request.task))
+
+    def _start(self, request: srv.StartSession.Request, reply: srv.StartSession.Response) -> None:
+        reply.token, step = self._engine.start(conversions.read_join(request))
+        reply.step = conversions.step_message(step)
+        self._broadcast.resume(step)
+        self._publish(msg.Progress(step=reply.step))
+
+    def _step(self, request: srv.GetStep.Request, reply: srv.GetStep.Response) -> None:
+        step = self._engine.step(request.token)
+        reply.step = conversions.step_message(step)
+        self._broadcast.resume(step)
+
+    def _stop(self, request: srv.RequestStop.Request, _: srv.RequestStop.Response) -> None:
+        self._engine.stop(request.token)
+
+    def _on_answer(self, answer: msg.Answer) -> None:
+        progress = msg.Progress(answer_id=answer.id)
+        with self._refusing(progress):
+            step = self._engine.answer(answer.token, conversions.read_answer(answer))
+            progress.step = conversions.step_message(step)
+        self._publish(progress)
+
+    def _publish(self, progress: msg.Progress) -> None:
+        """Tell of the request just met, which has led to one change at most."""
+        change = self._changes.pop() if self._changes else None
+        if change or progress.answer_id:
+            progress.participant = change.participant if change else ""
+            self._steps.publish(progress)
+        if change:
+            self._broadcast.change(change)
+
+    def _on_urls(self, urls: String) -> None:
+        self._tablet_urls[:] = urls.data.splitlines()
+
+    def _tick(self) -> None:
+        self._engine.tick()
+        self._broadcast.tick()
+
+
+def main() -> None:
+    run(Study)
