@@ -52,16 +52,18 @@ class Candidates:
 
     def policy(self, candidate: int) -> NDArray[np.integer]:
         """(S,): the action that one candidate prefers in each state."""
-        span = slice(*self.departures.indptr[candidate : candidate + 2])
-        chosen = self.base.copy()
-        chosen[self.departures.indices[span]] = self.departures.data[span] - 1
-        return self.preferred[chosen]
+        return self.preferred[self._followed(candidate)]
+
+    def departing(self, state: int) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
+        """The candidates that depart from the base in one state, and their distributions."""
+        span = slice(*self.by_state.indptr[state : state + 2])
+        return self.by_state.indices[span], self.by_state.data[span] - 1
 
     def probabilities(self, state: int) -> NDArray[np.float64]:
         """(K, A): every candidate's action probabilities in one state."""
-        span = slice(*self.by_state.indptr[state : state + 2])
+        departing, followed = self.departing(state)
         chosen = np.full(len(self), self.base[state])
-        chosen[self.by_state.indices[span]] = self.by_state.data[span] - 1
+        chosen[departing] = followed
         return self.distributions[chosen]
 
     def twins(self, states: NDArray[np.integer]) -> list[int]:
@@ -81,6 +83,20 @@ class Candidates:
         """Only the candidates `kept`, in that order."""
         departures = self.departures[list(kept)]
         return Candidates(self.distributions, self.base, departures, self.deterministic)
+
+    def around(self, candidate: int) -> "Candidates":
+        """The same policies, with one of them as the base."""
+        base = self._followed(candidate)
+        if np.array_equal(base, self.base):
+            return self
+        departures = _departures(map(self._followed, range(len(self))), base)
+        return Candidates(self.distributions, base, departures, self.deterministic)
+
+    def _followed(self, candidate: int) -> NDArray[np.integer]:
+        span = slice(*self.departures.indptr[candidate : candidate + 2])
+        chosen = self.base.copy()
+        chosen[self.departures.indices[span]] = self.departures.data[span] - 1
+        return chosen
 
 
 def _departures(policies: Iterable[NDArray[np.integer]], base: NDArray[np.integer]) -> csr_matrix:

@@ -11,7 +11,7 @@ from scipy.special import entr
 
 from pps_core.task import Task
 from pps_core.tutor.runs import doubts
-from pps_core.tutor.splits import answer_entropy, blur, own_entropy, splits
+from pps_core.tutor.splits import blur, information, splits
 
 Vector = NDArray[np.float64]
 
@@ -34,10 +34,10 @@ def conditioned(
 def conditional_entropy(task: Task, b: Vector, smoothing: float) -> Vector:
     """Eq. 1, for each of `task.states`: s_q = argmin_s H(h | a_U; s), with h ~ b, a_U ~ pi_h(s).
 
-    By the chain rule, H(h | a_U) = H(h) + H(a_U | h) - H(a_U).
+    H(h | a_U) = H(h) - I(h; a_U), and states that split the candidates alike share one value.
     """
-    by_split = entr(b).sum() + own_entropy(task, b, smoothing) - answer_entropy(task, b, smoothing)
-    return by_split[splits(task).of_state]
+    by_split = entr(b).sum() - information(task, task.robot, smoothing, b)
+    return by_split[splits(task, task.robot).of_state]
 
 
 def measurement(posterior: Vector, rng: np.random.Generator) -> int:

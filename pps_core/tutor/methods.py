@@ -3,9 +3,10 @@
 from pps_core.tutor import baselines
 from pps_core.tutor.method import Method
 from pps_core.tutor.paper import Generic, Paper
+from pps_core.tutor.trace import Trace
 
 METHODS: dict[str, type[Method]] = {
-    "trace": Paper,
+    "trace": Trace,
     "paper": Paper,
     "generic": Generic,
     "random": baselines.Random,

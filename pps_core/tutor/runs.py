@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
+from pps_core.candidates import Candidates
 from pps_core.task import Task
 from pps_core.tutor.cache import per_task
 from pps_core.tutor.events import Explanation
-from pps_core.tutor.splits import blur
+from pps_core.tutor.splits import around, blur, refilled
 
 IMPOSSIBLE = 1e-30  # stands for a probability of 0 where a logarithm is taken
 
@@ -49,7 +50,7 @@ def runs(task: Task, taught: int, horizon: int) -> Runs:
     rng = np.random.default_rng(0)
     ends = task.states.astype(np.int32)
     going = np.arange(len(ends))
-    columns = []
+    columns: list[NDArray[np.int32]] = []
     while len(going) and len(columns) < horizon:
         here = ends[going]
         columns.append(np.full(len(ends), -1, dtype=np.int32))
@@ -65,19 +66,24 @@ def runs(task: Task, taught: int, horizon: int) -> Runs:
 @per_task
 def doubts(task: Task, taught: int, horizon: int, smoothing: float) -> csr_matrix:
     """(N, K): 1 - Pr(run | candidate) / Pr(run | taught). It is 0 wherever the two agree."""
-    run, candidates = runs(task, taught, horizon), task.candidates
+    run, candidates = runs(task, taught, horizon), around(task, taught)
     smoothed = blur(candidates.distributions, smoothing, len(task.choices))
     logs = np.log(np.maximum(smoothed, IMPOSSIBLE))
     departures = candidates.by_state.T
-    state = np.repeat(np.arange(len(run.policy), dtype=np.int32), np.diff(departures.indptr))
-    of_base = logs[candidates.base, run.policy]
-    ratios = departures.astype(np.float64)
-    ratios.data = logs[departures.data - 1, run.policy[state]] - of_base[state]
-    result = run.visits() @ _relative_to(ratios, taught)
-    result.data = -np.expm1(result.data)
+    counts = np.diff(departures.indptr)
+    ratios = logs[departures.data - 1, np.repeat(run.policy.astype(np.int32), counts)]
+    ratios -= np.repeat(logs[candidates.base, run.policy], counts)
+    result = run.visits() @ refilled(departures, ratios)
+    np.negative(np.expm1(result.data, out=result.data), out=result.data)
     return result
 
 
-def _relative_to(table: csr_matrix, column: int) -> csr_matrix:
-    own = table[:, [column]]
-    return table - own @ csr_matrix(np.ones((1, table.shape[1]))) if own.nnz else table
+def doubt_of(candidates: Candidates, run: Explanation) -> NDArray[np.float64]:
+    """(K,): the same for any one run, with the taught policy as the base, and never below 0."""
+    logs = np.zeros(len(candidates))
+    for state, action in zip(run.states, run.actions, strict=True):
+        departing, followed = candidates.departing(state)
+        chances = np.maximum(candidates.distributions[followed, action], IMPOSSIBLE)
+        usual = max(candidates.distributions[candidates.base[state], action], IMPOSSIBLE)
+        logs[departing] += np.log(chances / usual)
+    return -np.expm1(np.minimum(logs, 0))

@@ -1,7 +1,7 @@
 """How the candidates would answer every question, without a candidates x states table.
 
-States in which every candidate acts alike ask the same question, so they form one *split*.
-A large site has far fewer splits than states, and few candidates depart from the base in each.
+States that divide the candidates in the same way ask the same question, so they form one *split*.
+A large site has far fewer splits than states, and few candidates depart from the robot in each.
 """
 
 from dataclasses import dataclass
@@ -9,78 +9,126 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, vstack
-from scipy.special import entr
 
+from pps_core.candidates import Candidates
 from pps_core.task import Task
 from pps_core.tutor.cache import per_task
+
+Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
 class Splits:
-    """The G distinct questions among a task's N states."""
+    """The G distinct questions among a task's N states, each as one of its states poses it."""
 
     of_state: NDArray[np.intp]  # (N,) the split of each of task.states
-    base: NDArray[np.integer]  # (G,) the base policy's distribution
-    departures: csr_matrix  # (G, K) 1 + the distribution, where it is not the base's
-    base_answers: NDArray[np.float64]  # (A, G) the base policy's action probabilities
+    base: NDArray[np.integer]  # (G,) the taught policy's distribution
+    departures: csr_matrix  # (G, K) 1 + the distribution, where it is not the taught policy's
+    base_answers: Floats  # (A, G) the taught policy's action probabilities
     other_answers: csr_matrix  # (A * G, K) those of the candidates that depart from it
-
-    def answers(self, weights: NDArray[np.float64]) -> NDArray[np.float64]:
-        """(A, G): the sum over candidates k of `weights[k]` pi_k(a|s)."""
-        departed = (self.other_answers @ weights).reshape(self.base_answers.shape)
-        return departed + np.maximum(weights.sum() - departed.sum(axis=0), 0) * self.base_answers
 
 
 @per_task
-def splits(task: Task) -> Splits:
+def around(task: Task, taught: int) -> Candidates:
+    """The task's candidates, as departures from the one being taught."""
+    return task.candidates.around(taught)
+
+
+@per_task
+def splits(task: Task, taught: int) -> Splits:
     """Merge the states that split the candidates alike."""
-    candidates = task.candidates
-    columns = candidates.by_state
-    starts, base = columns.indptr.tolist(), candidates.base.tolist()
-    seen: dict[tuple[int, bytes, bytes], int] = {}
-    of_state = np.empty(len(task.states), dtype=np.intp)
-    for place, state in enumerate(task.states.tolist()):
-        span = slice(starts[state], starts[state + 1])
-        signature = base[state], columns.indices[span].tobytes(), columns.data[span].tobytes()
-        of_state[place] = seen.setdefault(signature, len(seen))
-    seen.clear()
+    candidates = around(task, taught)
+    of_state = _group(candidates, task.states)
     examples = task.states[np.unique(of_state, return_index=True)[1]]
-    departures = columns[:, examples].T
+    departures = candidates.by_state[:, examples].T
     by_action = []
     for chances in candidates.distributions.T:
-        block = departures.astype(np.float64)
-        block.data = chances[departures.data - 1]
-        block.eliminate_zeros()
-        by_action.append(block)
-    followed = candidates.base[examples]
-    base_answers = np.ascontiguousarray(candidates.distributions[followed].T)
-    return Splits(of_state, followed, departures, base_answers, vstack(by_action, format="csr"))
+        block = refilled(departures, chances[departures.data - 1])
+        by_action.append(block.multiply(block > 0))  # a copy without the zeros
+    base = candidates.base[examples]
+    base_answers = np.ascontiguousarray(candidates.distributions[base].T)
+    return Splits(of_state, base, departures, base_answers, vstack(by_action, format="csr"))
 
 
-def blur(probabilities: NDArray[np.float64], noise: float, n_actions: int) -> NDArray[np.float64]:
+@per_task
+def contrasts(task: Task, taught: int) -> csr_matrix:
+    """(G, K): the total variation between a candidate's answer and the taught policy's."""
+    table = splits(task, taught)
+    departures = table.departures
+    if task.candidates.deterministic:
+        return refilled(departures, np.ones(departures.nnz))
+    base = np.repeat(table.base, np.diff(departures.indptr))
+    gaps = (np.abs(p[departures.data - 1] - p[base]) for p in task.candidates.distributions.T)
+    return refilled(departures, sum(gaps, np.zeros(departures.nnz)) / 2)
+
+
+def information(
+    task: Task, taught: int, noise: float, belief: Floats, hazards: Floats | None = None
+) -> Floats:
+    """(G,): I(h; a) = H(a) - H(a|h), for the answer a of a person who goes by the candidate h.
+
+    Args:
+        noise: The share of answers that are drawn uniformly instead.
+        belief: (K,) the probability that h is each candidate.
+        hazards: (K,) given if `belief` sums to less than 1. The rest is a person who holds each
+            candidate with probability 1 - exp(-hazard), and goes by one that departs, if any does.
+    """
+    table = splits(task, taught)
+    answers = (table.other_answers @ belief).reshape(table.base_answers.shape)
+    if hazards is not None:
+        pulls = (table.other_answers @ hazards).reshape(answers.shape)
+        total = pulls.sum(axis=0) + 1e-300
+        per_hazard = (belief.sum() - 1) * np.expm1(-total) / total
+        answers += pulls * per_hazard
+    answers += (1 - answers.sum(axis=0)) * table.base_answers
+    spread = entropy(blur(answers, noise, len(answers)))
+    if task.candidates.deterministic:
+        return spread - entropy(blur(task.candidates.distributions[0], noise, len(answers)))
+    base, change = _own_entropies(task, taught, noise)
+    several = 0.0 if hazards is None else per_hazard * (change @ hazards)
+    return spread - (base + change @ belief + several)
+
+
+def blur(probabilities: Floats, noise: float, n_actions: int) -> Floats:
     """Action probabilities when a share `noise` of all actions is drawn uniformly instead."""
     return (1 - noise) * probabilities + noise / n_actions
 
 
-def answer_entropy(task: Task, belief: NDArray[np.float64], noise: float) -> NDArray[np.float64]:
-    """(G,): H(a), the entropy of the answer of a person who draws a candidate from `belief`."""
-    return entr(blur(splits(task).answers(belief), noise, len(task.choices))).sum(axis=0)
+def entropy(probabilities: Floats) -> Floats:
+    """In nats, along the first axis."""
+    terms = np.log(np.maximum(probabilities, 1e-300))
+    terms *= probabilities
+    return -terms.sum(axis=0)
 
 
-def own_entropy(task: Task, belief: NDArray[np.float64], noise: float) -> NDArray[np.float64]:
-    """(G,): H(a|h), the part of that entropy which is left when the candidate h is known."""
-    candidates, table = task.candidates, splits(task)
+def refilled(table: csr_matrix, values: Floats) -> csr_matrix:
+    """A sparse table with other values in the same places."""
+    return csr_matrix((values, table.indices, table.indptr), shape=table.shape)
+
+
+def _group(candidates: Candidates, states: NDArray[np.integer]) -> NDArray[np.intp]:
+    columns, base, labels = candidates.by_state, candidates.base, candidates.by_state.data
     if candidates.deterministic:
-        spread = entr(blur(candidates.distributions[0], noise, len(task.choices))).sum()
-        return np.full(len(table.base), spread)
-    base, change = _entropies(task, noise)
-    return base + change @ belief
+        # Only who agrees with whom matters, so name each action after a candidate that takes it.
+        where = np.repeat(np.arange(len(base), dtype=np.int32), np.diff(columns.indptr))
+        takers = np.empty((len(base), len(candidates.distributions) + 1), dtype=np.int32)
+        takers[where, labels] = columns.indices
+        base, labels = np.zeros_like(base), takers[where, labels]
+    starts, bases = columns.indptr.tolist(), base.tolist()
+    seen: dict[tuple[int, bytes, bytes], int] = {}
+    of_state = np.empty(len(states), dtype=np.intp)
+    for place, state in enumerate(states.tolist()):
+        span = slice(starts[state], starts[state + 1])
+        signature = bases[state], columns.indices[span].tobytes(), labels[span].tobytes()
+        of_state[place] = seen.setdefault(signature, len(seen))
+    return of_state
 
 
 @per_task
-def _entropies(task: Task, noise: float) -> tuple[NDArray[np.float64], csr_matrix]:
-    table = splits(task)
-    entropy = entr(blur(task.candidates.distributions, noise, len(task.choices))).sum(axis=1)
-    base, change = entropy[table.base], table.departures.astype(np.float64)
-    change.data = entropy[table.departures.data - 1] - np.repeat(base, np.diff(change.indptr))
-    return base, change
+def _own_entropies(task: Task, taught: int, noise: float) -> tuple[Floats, csr_matrix]:
+    """H(a|h): (G,) for the taught policy, and (G, K) how each candidate's differs from that."""
+    table = splits(task, taught)
+    own = entropy(blur(task.candidates.distributions.T, noise, len(task.choices)))
+    base, departures = own[table.base], table.departures
+    change = own[departures.data - 1] - np.repeat(base, np.diff(departures.indptr))
+    return base, refilled(departures, change)

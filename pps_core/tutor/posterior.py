@@ -1,0 +1,170 @@
+"""What `trace` knows of one person: a filter over what they believe, and how they answer and learn.
+
+Two accounts of a person compete. In *one*, they hold a single candidate, and the filter is exact.
+In *several*, they hold each mistake independently, and the posterior is projected back onto that
+form after every answer. Both are kept for each of Y styles of answering and L rates of learning.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pps_core.candidates import Candidates
+from pps_core.tutor.habits import LEARNING, LEARNING_PRIOR, Floats, Habits, habits
+
+ACCOUNTS = np.array([0.6, 0.4])  # the prior of *one* and of *several*
+CORRECTED = 0.7  # of those who drop their one candidate, the share who adopt the taught policy
+DRIFT = 1e-5  # the chance, at each answer, that any of this has changed for no visible reason
+SURE = 1 - 1e-6  # no mistake is held more surely
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """Immutable: each event returns a new one."""
+
+    candidates: Candidates  # with the taught policy as their base
+    wrong: NDArray[np.bool_]  # (K,) those that somewhere prefer another action than it does
+    weights: Floats  # (2, Y, L) the probability of each account, style and rate
+    one: Floats  # (Y, L, K) the probability that each candidate is the one held
+    several: Floats  # (Y, L, K) the probability that each is among those held
+    strays: Mapping[int, Floats]  # state asked -> (Y, A) the chance of an own idea of each action
+
+    @classmethod
+    def start(
+        cls, candidates: Candidates, wrong: NDArray[np.bool_], one: Floats, several: Floats
+    ) -> "Posterior":
+        """From the (K,) priors of the two accounts."""
+        weights = _first_weights(habits(candidates.distributions.shape[1]))
+        repeats = (*weights.shape[1:], 1)
+        several = np.minimum(several, SURE) * wrong
+        return cls(candidates, wrong, weights, np.tile(one, repeats), np.tile(several, repeats), {})
+
+    @property
+    def habits(self) -> Habits:
+        return habits(self.candidates.distributions.shape[1])
+
+    @cached_property
+    def styles(self) -> Floats:
+        """(Y,): the probability of each style of answering."""
+        return self.weights.sum(axis=(0, 2))
+
+    @cached_property
+    def learning(self) -> float:
+        """The expected chance that a contradicted mistake is dropped."""
+        return float(self.weights.sum(axis=(0, 1)) @ LEARNING)
+
+    @cached_property
+    def alone(self) -> Floats:
+        """(K,): the probability that the account *one* is true, and that this is the candidate."""
+        return self.weights[0].ravel() @ self.one.reshape(-1, len(self.wrong))
+
+    @cached_property
+    def among(self) -> Floats:
+        """(K,): the probability of each mistake, if the account *several* is true."""
+        weights = self.weights[1].ravel()
+        return weights @ self.several.reshape(-1, len(self.wrong)) / weights.sum()
+
+    @cached_property
+    def hazards(self) -> Floats:
+        """(K,): -ln(1 - `among`), which adds up over mistakes."""
+        return -np.log1p(-self.among)
+
+    @cached_property
+    def held(self) -> Floats:
+        """(K,): the probability that each mistake is held, alone or with others."""
+        return self.alone * self.wrong + self.weights[1].sum() * self.among
+
+    def belief(self, taught: int) -> Floats:
+        """(K,): one distribution, in which several mistakes share a person by their hazards."""
+        total = self.hazards.sum()
+        shares = self.hazards * (-np.expm1(-total) / (total or 1.0))
+        shares[taught] = np.exp(-total)
+        return self.alone + self.weights[1].sum() * shares
+
+    def own_ideas(self, state: int) -> Floats:
+        """(Y, A): the chance that the person expects an action here which no candidate explains."""
+        if state in self.strays:
+            return self.strays[state]
+        right = self.candidates.preferred[self.candidates.base[state]]
+        others = np.arange(self.habits.lapses.shape[1]) != right
+        return np.outer(self.habits.stray, others / max(others.sum(), 1))
+
+    def likelihoods(self, state: int, action: int, followed: NDArray[np.integer]) -> Floats:
+        """(Y, D): the probability of an answer, from people who follow each of D distributions."""
+        ideas, style = self.own_ideas(state), self.habits
+        chances = self.candidates.distributions[followed, action]
+        meant = np.outer(1 - ideas.sum(axis=1), chances) + ideas[:, [action]]
+        return style.attention[:, None] * meant + style.lapses[:, [action]]
+
+    def answered(self, state: int, action: int) -> "Posterior":
+        """Bayes' rule, for one answer."""
+        candidates = self.candidates
+        departing, followed = candidates.departing(state)
+        base = candidates.base[state : state + 1]
+        chances = self.likelihoods(state, action, np.concatenate([base, followed]))[:, None, :]
+        usual, unusual = chances[..., :1], chances[..., 1:]
+
+        one = self.one * usual
+        one[..., departing] = self.one[..., departing] * unusual
+        if_one = one.sum(axis=-1)
+        one *= ((1 - DRIFT) / if_one)[..., None]
+        one += DRIFT / one.shape[-1]
+
+        opposed = candidates.preferred[followed] != candidates.preferred[base]
+        several, shows = self.several.copy(), departing[opposed]
+        held, if_several = explain(several[..., shows], usual, unusual[..., opposed])
+        several[..., shows] = np.clip(held, DRIFT / one.shape[-1], SURE) * self.wrong[shows]
+
+        joint = self.weights * np.stack([if_one, if_several])
+        evidence = joint.sum(axis=(0, 2)) / self.styles
+        weights = (1 - DRIFT) * joint / joint.sum() + DRIFT * _first_weights(self.habits)
+        strays = {**self.strays, state: self._ideas_after(state, action, evidence)}
+        return replace(self, weights=weights, one=one, several=several, strays=strays)
+
+    def watched(self, states: tuple[int, ...], doubt: Floats, taught: int) -> "Posterior":
+        """After a run through `states` that contradicts each candidate to the (K,) degree `doubt`."""
+        dropped = LEARNING[:, None] * doubt
+        adopted = (1 - CORRECTED) * (1 - doubt) / (1 - doubt).sum()
+        adopted[taught] += CORRECTED
+        leaving = self.one * dropped
+        one = self.one - leaving + leaving.sum(axis=-1, keepdims=True) * adopted
+        strays = dict(self.strays)
+        for state in strays.keys() & states:
+            # An own idea is at best as likely dropped as kept, until an answer tells.
+            strays[state] = strays[state] / np.maximum(2 * strays[state].sum(axis=1), 1)[:, None]
+        return replace(self, one=one, several=self.several * (1 - dropped), strays=strays)
+
+    def _ideas_after(self, state: int, action: int, evidence: Floats) -> Floats:
+        ideas, style = self.own_ideas(state), self.habits
+        joint = ideas * style.lapses[:, [action]]
+        joint[:, action] += ideas[:, action] * style.attention
+        return joint / np.maximum(evidence, joint.sum(axis=1) / SURE)[:, None]
+
+
+def explain(held: Floats, usual: Floats, unusual: Floats) -> tuple[Floats, Floats]:
+    """One answer's effect on D independent mistakes that all show in its state.
+
+    A person who holds none of them gives the answer with probability `usual` (..., 1), and one who
+    holds some goes by one of those, with probability `unusual` (..., D). This is exact for D = 1;
+    for more, the number of other mistakes held is replaced by its mean.
+
+    Returns:
+        The (..., D) posterior of each mistake in `held`, and the (...) probability of the answer.
+    """
+    tiny = 1e-300
+    none = (1 - held).prod(axis=-1, keepdims=True)
+    count, pull = held.sum(axis=-1, keepdims=True), (held * unusual).sum(axis=-1, keepdims=True)
+    evidence = none * usual + (1 - none) * pull / (count + tiny)
+
+    no_other = np.minimum(none / (1 - held), 1)
+    others, their_pull = count - held, np.maximum(pull - held * unusual, 0)
+    if_held = (unusual + their_pull) / (1 + others)
+    if_not = no_other * usual + (1 - no_other) * np.minimum(their_pull / (others + tiny), 1)
+    return held * if_held / (held * if_held + (1 - held) * if_not), evidence[..., 0]
+
+
+def _first_weights(style: Habits) -> Floats:
+    return ACCOUNTS[:, None, None] * np.outer(style.prior, LEARNING_PRIOR)

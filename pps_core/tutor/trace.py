@@ -1,0 +1,230 @@
+"""The default method: it traces what a person believes through every answer and demonstration."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pps_core.errors import InputError
+from pps_core.scene import steps_from
+from pps_core.task import Task
+from pps_core.tutor import wording
+from pps_core.tutor.cache import per_task
+from pps_core.tutor.events import Explanation, Question
+from pps_core.tutor.habits import Floats
+from pps_core.tutor.method import Method
+from pps_core.tutor.options import number, switch
+from pps_core.tutor.posterior import Posterior
+from pps_core.tutor.readiness import Readiness
+from pps_core.tutor.runs import doubt_of, doubts
+from pps_core.tutor.splits import around, blur, contrasts, entropy, information, splits
+
+SEARCHING = 0.1  # with more chance than this of a mistake, questions seek it; with less, proof
+NOISES = np.array([0.05, 0.15, 0.3, 0.6])  # the levels for which questions are scored
+WORTH_SHOWING = 0.05  # the least chance of correcting something that justifies a demonstration
+EQUALLY_USEFUL = 0.97  # the share of the best run's worth that `nearest` accepts
+FIRST_STEP = 0.02  # the extra worth of a correction that comes at the very start of a run
+UNFORESEEN = 0.01  # the share of a given prior that is spread over all candidates
+
+
+@dataclass(eq=False, kw_only=True)
+class Trace(Method):
+    """Keeps a `Posterior` to choose with, and a `Readiness` to judge by.
+
+    Weakness: a rare mistake that no candidate describes is found only if a question falls on it.
+    """
+
+    risk: float = 0.03  # the chance of a remaining mistake at which a person has mastered the task
+    nearest: bool = False  # of equally useful runs, take the one nearest to where the last ended
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        number("risk", self.risk, 0.001, 0.5)
+        if switch("nearest", self.nearest) and self.task.view.layout is None:
+            raise InputError("nearest needs a task with a floor, and this one has none")
+        self._begin(self.belief, np.zeros(len(self.belief)))
+
+    def answer(self, state: int, action: int) -> None:
+        self.readiness = self.readiness.answered(self.posterior, state, action)
+        self._believe(self.posterior.answered(state, action))
+        self.proven = self._mistaken() <= self.risk and self._unproven().sum() <= self.risk
+        super().answer(state, action)
+
+    def show(self, explanation: Explanation) -> None:
+        doubt = doubt_of(self.posterior.candidates, explanation)
+        self._believe(self.posterior.watched(explanation.states, doubt, self.taught))
+        super().show(explanation)
+
+    def teach(self, candidate: int) -> None:
+        before, changed = self.posterior, candidate != self.taught
+        super().teach(candidate)
+        if changed:
+            count = len(self.belief)
+            unchecked = _independent(np.full(count, 1 / count), self.taught)
+            self._begin(self.belief, np.maximum(before.held, unchecked))
+            habits = (
+                before.weights.sum(axis=0) * self.posterior.weights.sum(axis=(1, 2))[:, None, None]
+            )
+            self._believe(replace(self.posterior, weights=habits))
+
+    def question_scores(self) -> Floats:
+        posterior, style = self.posterior, self.posterior.habits
+        table = contrasts(self.task, self.taught)
+        rows, ideas = self._own_ideas()
+        if self._mistaken() > SEARCHING:
+            weights = posterior.styles
+            noise = NOISES[np.abs(NOISES - (1 - weights @ style.attention)).argmin()]
+            gain = information(self.task, self.taught, noise, posterior.alone, posterior.hazards)
+            # Two mistakes that are both certain leave an answer open, yet it tells nothing.
+            open_ = np.maximum(posterior.held, posterior.alone)
+            by_split = np.minimum(gain, table @ self._yes_or_no(open_, noise))
+            again = 0.5 * self._yes_or_no(weights @ ideas, noise)
+        else:
+            weights = self._unproven()
+            weights = weights / (weights.sum() or 1.0)
+            by_split = table @ (posterior.styles @ self.readiness.odds + posterior.held)
+            again = posterior.styles @ ideas
+        scores = by_split[splits(self.task, self.taught).of_state]
+        fresh = posterior.styles @ style.stray
+        scores += 0.5 * fresh
+        scores[rows] += again - 0.5 * fresh
+        # A right answer on someone's favourite button proves little.
+        scores *= (1 - weights @ style.lapses)[_right_actions(self.task, self.taught)]
+        return scores / (scores.max() or 1.0)
+
+    def choose_demonstration(self) -> Explanation:
+        held = self.posterior.held
+        worth = self._corrections(self.horizon)
+        if self.nearest and self.shown:
+            scores = np.where(
+                worth >= worth.max() - (1 - EQUALLY_USEFUL) * abs(worth.max()),
+                -self._distances(),
+                -np.inf,
+            )
+        else:
+            scores = (worth + FIRST_STEP * self._corrections(1)) / (np.abs(worth).max() or 1.0)
+        run = self.best_run(scores)
+        corrected = held * doubt_of(self.posterior.candidates, run)
+        rows, ideas = self._own_ideas()
+        strayed = (self.posterior.styles @ ideas)[np.isin(self.task.states[rows], run.states)]
+        return replace(run, reason=wording.reason(self.task, corrected, strayed.sum()))
+
+    def choose_step(self) -> type[Question] | type[Explanation] | None:
+        """Whichever corrects a mistake sooner: showing now, or asking until one is found.
+
+        If the best run meets a mistake with probability g and the best question exposes one with
+        probability m, then a correction costs T_show / g one way, and T_ask / m + T_show the other.
+        """
+        if self.proven:
+            return None
+        posterior = self.posterior
+        meets = min(self._corrections(self.horizon).max(), 1.0)
+        strayed = (posterior.styles @ self._own_ideas()[1]).max(initial=0.0)
+        exposes = min(max((contrasts(self.task, self.taught) @ posterior.held).max(), strayed), 1.0)
+        exposes *= posterior.styles @ posterior.habits.attention
+        wasted = (1 - meets) * self.demonstration_seconds
+        sooner = wasted * exposes <= meets * self.question_seconds
+        return Explanation if sooner and meets >= WORTH_SHOWING else Question
+
+    def mastered(self) -> bool:
+        return self.proven
+
+    def understanding(self) -> float:
+        return self.posterior.learning
+
+    def fits(self) -> bool:
+        style = self.posterior.habits
+        return bool(self.posterior.styles[(style.stray > 0) | style.careless].sum() < 0.9)
+
+    def mistakes(self) -> Floats:
+        return self.posterior.held
+
+    def describe(self) -> str:
+        return wording.description(
+            self.task, self.posterior, len(self.asked), self.proven, self.fits()
+        )
+
+    def _begin(self, belief: Floats, held: Floats) -> None:
+        """Start from a (K,) belief, with each mistake at least as probable as in `held`."""
+        one = (1 - UNFORESEEN) * belief + UNFORESEEN / len(belief)
+        several = np.maximum(_independent(one, self.taught), held)
+        for whole in np.flatnonzero(one > max(0.1, 1.5 / len(one))).tolist():
+            several = np.maximum(several, one[whole] * _parts(self.task, self.taught, whole))
+        wrong = _wrong(self.task, self.taught)
+        self._believe(Posterior.start(around(self.task, self.taught), wrong, one, several))
+        self.readiness = Readiness.start(self.posterior)
+        self.proven = False
+
+    def _believe(self, posterior: Posterior) -> None:
+        self.posterior, self.belief = posterior, posterior.belief(self.taught)
+
+    def _mistaken(self) -> float:
+        return float(self.belief[self.posterior.wrong].sum())
+
+    def _own_ideas(self) -> tuple[NDArray[np.intp], Floats]:
+        """The n rows of `task.states` that were asked, and (Y, n) the chance of an own idea there."""
+        strays = self.posterior.strays
+        return self.rows(list(strays)), np.array(list(strays.values())).reshape(
+            len(strays), *self.posterior.habits.lapses.shape
+        ).sum(axis=2).T
+
+    def _unproven(self) -> Floats:
+        """(Y,): the chance of each style together with a mistake that answers have not excluded."""
+        rows, ideas = self._own_ideas()
+        unasked = (len(self.task.states) - len(rows)) * self.posterior.habits.stray
+        left = self.readiness.by_style + ideas.sum(axis=1) + unasked
+        return self.posterior.styles * np.minimum(left, 1)
+
+    def _corrections(self, steps: int) -> Floats:
+        """(N,): how many of this person's mistakes each run is expected to contradict."""
+        worth = doubts(self.task, self.taught, steps, 0.0) @ self.posterior.held
+        rows, ideas = self._own_ideas()
+        chances = self.posterior.styles @ ideas
+        worth[rows] += chances
+        return worth
+
+    def _yes_or_no(self, chance: Floats, noise: float) -> Floats:
+        """The information in an answer that turns on one thing, which is true with this chance."""
+        count = max(len(self.task.choices), 2)
+        miss = noise / count
+        spread = entropy(blur(np.stack([chance, 1 - chance]), noise, count))
+        return spread - entropy(np.array([1 - noise + miss, miss]))
+
+    def _distances(self) -> Floats:
+        """(N,): the moves from the end of the last run to each start."""
+        layout = self.task.view.layout
+        assert layout is not None
+        columns, rows = layout.cells[self.task.states].T
+        moves = steps_from(layout.drivable, *layout.cells[self.shown[-1].end])[rows, columns]
+        return np.minimum(moves, layout.drivable.size)
+
+
+def _independent(belief: Floats, taught: int) -> Floats:
+    """(K,): independent mistakes in the proportions of `belief`, and as likely to be all absent."""
+    return -np.expm1(np.log(belief[taught]) * belief / ((1 - belief[taught]) or 1.0))
+
+
+@per_task
+def _right_actions(task: Task, taught: int) -> NDArray[np.intp]:
+    return task.candidates.policy(taught)[task.states]
+
+
+@per_task
+def _wrong(task: Task, taught: int) -> NDArray[np.bool_]:
+    """(K,): the candidates that prefer another action than the taught one in some state."""
+    table, preferred = splits(task, taught), task.candidates.preferred.astype(np.int32)
+    departures = table.departures
+    right = np.repeat(preferred[table.base], np.diff(departures.indptr))
+    opposed = departures.indices[preferred[departures.data - 1] != right]
+    return np.bincount(opposed, minlength=len(task.candidates)) > 0
+
+
+@per_task
+def _parts(task: Task, taught: int, whole: int) -> NDArray[np.bool_]:
+    """(K,): the candidates whose every departure from the taught policy `whole` also makes."""
+    candidates = around(task, taught)
+    departures = candidates.departures
+    differs = (
+        candidates.preferred[departures.data - 1] != candidates.policy(whole)[departures.indices]
+    )
+    return np.diff(np.r_[0, differs.cumsum()][departures.indptr]) == 0
