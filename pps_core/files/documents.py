@@ -19,12 +19,13 @@ from jsonschema import Draft7Validator
 from pps_core.errors import InputError, unknown
 from pps_core.files import schemas, syntax
 from pps_core.files.schemas import Schema
-from pps_core.files.text import TRUTHS, brief, match, parse_number, read_text
+from pps_core.files.text import TRUTHS, brief, fold, match, parse_number, read_text
 
 Keys = tuple[str | int, ...]
 
 KINDS: dict[type, str] = {yaml.MappingNode: "object", yaml.SequenceNode: "array"}
 COMMAS = "commas part the values inside brackets, so write decimals with a point, as 1.5"
+STRAY = "inside braces, put a space after each colon, and put text that holds a comma in quotes"
 
 
 @dataclass(frozen=True)
@@ -127,8 +128,8 @@ class _Reader:
             self.document.lines[here] = name.start_mark.line + 1
             if key in data:
                 raise self.document.error(here, "this key is given twice; keep one")
-            if getattr(node, "flow_style", False) and key[:1].isdigit() and child.value == "":
-                raise self.document.error(keys, COMMAS)
+            if getattr(node, "flow_style", False) and child.value == "" and key not in known:
+                raise self.document.error(keys, COMMAS if key[:1].isdigit() else STRAY)
             patterns = schema.get("patternProperties", {})
             others = (rule for pattern, rule in patterns.items() if re.search(pattern, key))
             rule = known.get(key, next(others, schema.get("additionalProperties", True)))
@@ -138,7 +139,8 @@ class _Reader:
         for source in merged:
             if not isinstance(source, yaml.MappingNode) or len(keys) > syntax.MAX_DEPTH:
                 raise self.document.error(keys, "`<<` must name `key: value` lines")
-            given = [pair for pair in source.value if not match(str(pair[0].value), data)]
+            written = set(map(fold, data))
+            given = [pair for pair in source.value if fold(str(pair[0].value)) not in written]
             inherited = self.mapping(yaml.MappingNode(source.tag, given), schema, (*keys, "<<"))
             data = {**inherited, **data}
         return data if keys[-1:] == ("<<",) else self.with_defaults(data, schema)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.errors import InputError, unknown
-from pps_core.files.text import TRUTHS, brief, fold, match, parse_number, read_text
+from pps_core.files.text import TRUTHS, brief, fold, parse_number, read_text
 
 MAX_BYTES = 64_000_000
 MAX_TITLE_ROWS = 50
@@ -58,10 +58,11 @@ class Table:
 
     def indexes(self, column: str, count: int, names: Sequence[str] = ()) -> NDArray[np.int64]:
         """Whole numbers from 0 to `count` - 1, which may also be given by their `names`."""
+        numbers = {fold(name): index for index, name in enumerate(names)}
 
         def read(cell: str) -> int:
-            if name := match(cell, names):
-                return list(names).index(name)
+            if fold(cell) in numbers:
+                return numbers[fold(cell)]
             if names and cell[:1].isalpha():
                 raise InputError(unknown(column, cell[:60], names))
             number = parse_number(cell)
@@ -96,7 +97,7 @@ def read_table(path: Path, required: Sequence[str]) -> Table:
     lines = []
     shared: dict[str, str] = {}  # a big table repeats few texts, so each is kept once
     for line, cells in _rows(Path(path), text, separator):
-        if line <= start:
+        if line <= start or cells[0].startswith("# "):
             continue
         if any(cells[width:]):
             mend = "; write decimals with a point" if separator == "," else ""
@@ -111,12 +112,12 @@ def read_table(path: Path, required: Sequence[str]) -> Table:
 
 
 def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is neither empty nor a # comment, with its line."""
+    """Each row that is not empty, with its line."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
-            if any(cells) and not cells[0].startswith("# "):
+            if any(cells):
                 yield reader.line_num, cells
     except csv.Error as error:
         raise InputError(f"{path}, line {reader.line_num}: {error}; check the quotes") from None
@@ -125,7 +126,7 @@ def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str
 def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, int, list[str]]:
     """The separator, line and names of the row that best serves as a header."""
     rows = [
-        (separator, line, [fold(cell) for cell in cells])
+        (separator, line, [fold(cell.lstrip("#")) for cell in cells])  # numpy.savetxt adds a #
         for separator in SEPARATORS
         for line, cells in islice(_rows(path, text[:100_000], separator), MAX_TITLE_ROWS + 1)
     ]

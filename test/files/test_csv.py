@@ -23,6 +23,7 @@ def read(tmp_path):
         "next-state\tvalue\n1\t0,5\n2\t-1,25\n",
         "sep=;\nnext_state;value\n1;0.5\n2;-1.25\n",
         'Run 4, Monday, with notes,\n\nnext_state, value,\n,,\n1, "0,5",\n\n2.0 ,-1.25,\n',
+        "# next_state,value\n1.000e+00,5.0e-01\n# a remark\n2.000e+00,-1.25e+00\n",
         ",value,next_state\n0,0.5,1\n1,-1.25,2\n",
     ],
 )
