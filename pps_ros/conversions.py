@@ -5,6 +5,7 @@ Numbers are cast on the way out, since ROS aborts the process on a NumPy integer
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from geometry_msgs.msg import Point, PoseStamped, Quaternion
@@ -14,9 +15,11 @@ from std_msgs.msg import Header
 
 from pps_core.errors import Cause, Refusal
 from pps_core.scene import Area, Choice, Floor, Frame, Item, Pose
-from pps_core.study.engine import Change
 from pps_core.study.steps import Answer, Field, Join, Step, Value
 from pps_interfaces import msg, srv
+
+if TYPE_CHECKING:  # only the study node loads the engine
+    from pps_core.study.engine import Change
 
 MAP = "map"  # the frame of every floor
 MAX_CELLS = 25_000_000  # in a floor that arrives in a message
@@ -132,7 +135,7 @@ def read_join(join: srv.StartSession.Request) -> Join:
     return Join(join.participant, join.key, join.simulated, join.study_id, join.session_id)
 
 
-def belief_message(change: Change) -> msg.Belief:
+def belief_message(change: "Change") -> msg.Belief:
     assert change.assessment
     return msg.Belief(
         participant=change.participant,
@@ -143,7 +146,7 @@ def belief_message(change: Change) -> msg.Belief:
     )
 
 
-def explanation_message(change: Change) -> msg.Explanation:
+def explanation_message(change: "Change") -> msg.Explanation:
     *states, end = map(int, change.basis.states)
     return msg.Explanation(
         participant=change.participant,
