@@ -1,7 +1,7 @@
 """Candidate policies, stored as one base policy and each candidate's departures from it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +20,7 @@ class Candidates:
     distributions: NDArray[np.float64]  # (R, A); the identity if all candidates are deterministic
     base: NDArray[np.integer]  # (S,) the base policy's distribution in each state
     departures: csr_matrix  # (K, S) 1 + the distribution, where it is not the base's
+    preferred: NDArray[np.integer]  # (R,) the action that a robot takes under each distribution
     deterministic: bool
 
     @classmethod
@@ -27,15 +28,34 @@ class Candidates:
         cls, policies: Iterable[NDArray[np.integer]], base: NDArray[np.integer], n_actions: int
     ) -> "Candidates":
         """From int (S,) policies. They are read one at a time, so a generator saves memory."""
-        return cls(np.eye(n_actions), base.astype(np.int32), _departures(policies, base), True)
+        departures = _departures(policies, base)
+        return cls(np.eye(n_actions), base.astype(np.int32), departures, np.arange(n_actions), True)
 
     @classmethod
-    def from_probabilities(cls, probabilities: NDArray[np.floating], base: int) -> "Candidates":
-        """From float (K, S, A), with the candidate `base` as the base policy."""
-        flat = probabilities.reshape(-1, probabilities.shape[-1]).astype(np.float64)
-        distributions, index = np.unique(flat, axis=0, return_inverse=True)
-        policies = index.reshape(probabilities.shape[:2])
-        return cls(distributions, policies[base], _departures(policies, policies[base]), False)
+    def from_probabilities(
+        cls,
+        probabilities: NDArray[np.floating],
+        base: int,
+        actions: NDArray[np.integer] | None = None,
+    ) -> "Candidates":
+        """From float (K, S, A), with the candidate `base` as the base policy.
+
+        Each prefers its (K, S) `actions`; by default the most probable, and the first of equals.
+        """
+
+        def table(k: int) -> NDArray[np.float64]:
+            preferred = probabilities[k].argmax(axis=1) if actions is None else actions[k]
+            return np.column_stack([probabilities[k], preferred]) + 0.0  # also turns -0.0 into 0.0
+
+        rows, states = [table(base)], []
+        for own in map(table, range(len(probabilities))):
+            states.append(np.flatnonzero((own != rows[0]).any(axis=1)))
+            rows.append(own[states[-1]])
+        distinct, index = _distinct_rows(np.concatenate(rows))
+        n_states = len(rows[0])
+        departures = _sparse(states, index[n_states:] + 1, n_states)
+        preferred = distinct[:, -1].astype(np.intp)
+        return cls(distinct[:, :-1], index[:n_states].copy(), departures, preferred, False)
 
     def __len__(self) -> int:
         return int(self.departures.shape[0])
@@ -44,11 +64,6 @@ class Candidates:
     def by_state(self) -> csc_matrix:
         """`departures`, ordered for looking up a state."""
         return self.departures.tocsc()
-
-    @cached_property
-    def preferred(self) -> NDArray[np.integer]:
-        """(R,): each distribution's most probable action; the first of equals."""
-        return self.distributions.argmax(axis=1)
 
     def policy(self, candidate: int) -> NDArray[np.integer]:
         """(S,): the action that one candidate prefers in each state."""
@@ -81,8 +96,7 @@ class Candidates:
 
     def select(self, kept: Sequence[int]) -> "Candidates":
         """Only the candidates `kept`, in that order."""
-        departures = self.departures[list(kept)]
-        return Candidates(self.distributions, self.base, departures, self.deterministic)
+        return replace(self, departures=self.departures[list(kept)])
 
     def around(self, candidate: int) -> "Candidates":
         """The same policies, with one of them as the base."""
@@ -90,7 +104,7 @@ class Candidates:
         if np.array_equal(base, self.base):
             return self
         departures = _departures(map(self._followed, range(len(self))), base)
-        return Candidates(self.distributions, base, departures, self.deterministic)
+        return replace(self, base=base, departures=departures)
 
     def _followed(self, candidate: int) -> NDArray[np.integer]:
         span = slice(*self.departures.indptr[candidate : candidate + 2])
@@ -105,6 +119,19 @@ def _departures(policies: Iterable[NDArray[np.integer]], base: NDArray[np.intege
         where = np.flatnonzero(policy != base).astype(np.int32)
         states.append(where)
         values.append(policy[where].astype(np.int32) + 1)
+    return _sparse(states, np.concatenate(values), len(base))
+
+
+def _sparse(
+    states: Sequence[NDArray[np.integer]], values: NDArray[np.integer], n_states: int
+) -> csr_matrix:
     starts = np.cumsum([0, *map(len, states)])
-    shape = len(states), len(base)
-    return csr_matrix((np.concatenate(values), np.concatenate(states), starts), shape=shape)
+    return csr_matrix((values, np.concatenate(states), starts), shape=(len(states), n_states))
+
+
+def _distinct_rows(rows: NDArray[np.floating]) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
+    """Like np.unique(axis=0) with its inverse, but several times faster, as it compares bytes."""
+    rows = np.ascontiguousarray(rows, dtype=np.float64)
+    whole = rows.view(np.dtype((np.void, rows[0].nbytes))).ravel()
+    _, firsts, index = np.unique(whole, return_index=True, return_inverse=True)
+    return rows[firsts], index.astype(np.int32)

@@ -22,9 +22,14 @@ class Dynamics:
     @classmethod
     def from_probabilities(cls, probabilities: NDArray[np.floating]) -> "Dynamics":
         """From float (S, A, S)."""
-        most = int(np.count_nonzero(probabilities, axis=-1).max())
-        successors = np.argsort(-probabilities, axis=-1, kind="stable")[..., :most]
-        return cls(successors.astype(np.int32), np.take_along_axis(probabilities, successors, -1))
+        states, actions, outcomes = np.nonzero(probabilities)
+        pairs = states * probabilities.shape[1] + actions
+        places = np.arange(len(pairs)) - pairs.searchsorted(pairs)
+        shape = *probabilities.shape[:2], places.max() + 1
+        successors, chances = np.zeros(shape, dtype=np.int32), np.zeros(shape)
+        successors[states, actions, places] = outcomes
+        chances[states, actions, places] = probabilities[states, actions, outcomes]
+        return cls(successors, chances)
 
     def sample(self, actions: NDArray[np.integer], rng: np.random.Generator) -> NDArray[np.integer]:
         """(S,): one possible next state of every state s, after the action `actions[s]`."""

@@ -1,18 +1,25 @@
 """A task: states, actions, transitions, and the candidate policies that a person may believe in."""
 
+import math
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pps_core import arrays, likelihood
 from pps_core.candidates import Candidates
 from pps_core.dynamics import Dynamics
-from pps_core.errors import InputError
+from pps_core.errors import InputError, unknown
 from pps_core.scene import Choice, Frame, Layout, View
+
+Values = Callable[[int], NDArray[np.floating]]  # candidate -> (S, A) action values
+
+LARGEST_COPY = 64 * 2**20  # bytes; a larger array of action values is shared with the caller
+MAX_PROBABILITIES = 30_000_000  # candidates x states x actions, under a likelihood rule
 
 
 class NumberedStates:
@@ -24,7 +31,7 @@ class NumberedStates:
         return Frame(caption=f"State {state}")
 
     def locate(self, place: Mapping[str, Any]) -> int:
-        if set(place) != {"state"}:
+        if set(place) != {"state"} or not str(place["state"]).isdecimal():
             raise InputError("this task has no floor; name a state by number, as {state: 12}")
         return int(place["state"])
 
@@ -36,14 +43,14 @@ class Task:
     dynamics: Dynamics
     candidates: Candidates
     robot: int  # the candidate that is true
-    states: NDArray[np.integer]  # those that may be asked about or shown; a run ends outside them
+    states: NDArray[np.integer]  # sorted; those that may be asked or shown. A run ends outside them
     names: tuple[str, ...]  # of the candidates: short, unique, and stable when a file is edited
     descriptions: tuple[str, ...]  # of the candidates: each completes "This person ..."
     choices: tuple[Choice, ...]  # the actions, in the order of the robot's priority
     view: View
     title: str = "Task"
     previous: int | None = None  # the candidate that was true before a software update
-    values: Callable[[int], NDArray[np.floating]] | None = None  # candidate -> (S, A) action values
+    values: Values | None = None
     merged: tuple[tuple[str, str], ...] = ()  # (name dropped, name of the twin that was kept)
 
     @cached_property
@@ -53,7 +60,36 @@ class Task:
         actions = np.empty(shape, dtype=np.min_scalar_type(-len(self.choices) - 1))
         for candidate, row in enumerate(actions):
             row[:] = self.candidates.policy(candidate)
+        actions.flags.writeable = False
         return actions
+
+    def __repr__(self) -> str:
+        sizes = len(self.candidates.base), len(self.choices), len(self.candidates)
+        return "<Task {!r}: {} states, {} actions, {} candidates>".format(self.title, *sizes)
+
+    def with_likelihood(self, rule: str) -> "Task":
+        """This task with a model of how people answer and read runs: a rule in `likelihood.RULES`.
+
+        The rule turns each candidate's action values into probabilities. `actions` stays the same.
+        """
+        if rule not in likelihood.RULES:
+            raise InputError(unknown("likelihood rule", str(rule), likelihood.RULES))
+        if self.values is None:
+            raise InputError(f"the rule {rule} needs action values; give this task `values`")
+        shape = len(self.candidates), len(self.candidates.base), len(self.choices)
+        if math.prod(shape) > MAX_PROBABILITIES:
+            raise InputError(
+                f"the rule {rule} would need {math.prod(shape):,} probabilities, and the limit is "
+                f"{MAX_PROBABILITIES:,}; use fewer states or candidates, or no rule"
+            )
+        table = np.empty(shape)
+        for candidate, part in enumerate(table):
+            part[:] = self.values(candidate)
+        for start in range(0, shape[1], 256):  # in blocks, since a rule makes several copies
+            block = table[:, start : start + 256]
+            block[:] = likelihood.RULES[rule](block)
+        candidates = Candidates.from_probabilities(table, self.robot, self.actions)
+        return replace(self, candidates=candidates)
 
     def distinct(self) -> "Task":
         """This task with identical candidates merged, since no answer could tell them apart."""
@@ -62,7 +98,6 @@ class Task:
         kept = sorted(set(keeper))
         if len(kept) == len(keeper):
             return self
-        values = self.values
         return replace(
             self,
             candidates=self.candidates.select(kept),
@@ -70,7 +105,7 @@ class Task:
             previous=None if self.previous is None else kept.index(keeper[self.previous]),
             names=tuple(self.names[k] for k in kept),
             descriptions=tuple(self.descriptions[k] for k in kept),
-            values=None if values is None else lambda k: values(kept[k]),
+            values=None if self.values is None else partial(_renumbered, self.values, kept),
             merged=tuple((self.names[k], self.names[to]) for k, to in enumerate(keeper) if k != to),
         )
 
@@ -91,10 +126,17 @@ class Task:
             robot: The candidate that is true. The robot takes its most probable action.
             states: The states that may be asked about or shown; by default all.
             values: float (K, S, A) action values, for the rules and baselines that need them.
+                Past 64 MB it is not copied, so leave it unchanged. The other arrays are not kept.
         """
-        moves, policies = np.asarray(transitions), np.asarray(candidates)
+        moves = arrays.transitions(transitions)
         n_states, n_actions = moves.shape[:2]
-        table = None if values is None else np.asarray(values)
+        policies = arrays.candidates(candidates, n_states, n_actions)
+        robot = arrays.robot(robot, len(policies))
+        table = None
+        if values is not None:
+            table = arrays.values(values, (len(policies), n_states, n_actions))
+            table = table.astype(np.float64) if table.nbytes <= LARGEST_COPY else table.view()
+            table.flags.writeable = False
         task = cls(
             Dynamics.from_next_states(moves)
             if moves.ndim == 2
@@ -103,7 +145,7 @@ class Task:
             if policies.ndim == 2
             else Candidates.from_probabilities(policies, robot),
             robot,
-            np.arange(n_states) if states is None else np.unique(states),
+            np.arange(n_states) if states is None else arrays.states(states, n_states),
             names=tuple(f"candidate {k}" for k in range(len(policies))),
             descriptions=tuple(f"expects candidate {k}" for k in range(len(policies))),
             choices=tuple(Choice(f"Action {a}") for a in range(n_actions)),
@@ -121,3 +163,7 @@ class Task:
         from pps_core.domains.gym import gym_task
 
         return gym_task(env, policy)
+
+
+def _renumbered(values: Values, originals: list[int], candidate: int) -> NDArray[np.floating]:
+    return values(originals[candidate])

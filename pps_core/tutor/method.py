@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
@@ -141,7 +140,7 @@ class Method(ABC):
         used = [explanation.states[0] for explanation in self.shown]
         return self.runs.explanation(self._best(scores, used, self.rng(1, len(used))), reason)
 
-    def rows(self, states: Sequence[int]) -> NDArray[np.intp]:
+    def rows(self, states: ArrayLike) -> NDArray[np.intp]:
         """The places in `task.states` of those of `states` that are in it."""
         known = self.task.states
         wanted = np.array(states, dtype=known.dtype)

@@ -5,7 +5,6 @@ In *several*, they hold each mistake independently, and the posterior is project
 form after every answer. Both are kept for each of Y styles of answering and L rates of learning.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -30,17 +29,23 @@ class Posterior:
     weights: Floats  # (2, Y, L) the probability of each account, style and rate
     one: Floats  # (Y, L, K) the probability that each candidate is the one held
     several: Floats  # (Y, L, K) the probability that each is among those held
-    strays: Mapping[int, Floats]  # state asked -> (Y, A) the chance of an own idea of each action
+    asked: NDArray[np.intp]  # (n,) the states that have been asked, each once
+    ideas: Floats  # (A, Y, n) the chance that there the person's own idea is each action
 
     @classmethod
     def start(
         cls, candidates: Candidates, wrong: NDArray[np.bool_], one: Floats, several: Floats
     ) -> "Posterior":
         """From the (K,) priors of the two accounts."""
-        weights = _first_weights(habits(candidates.distributions.shape[1]))
-        repeats = (*weights.shape[1:], 1)
-        several = np.minimum(several, SURE) * wrong
-        return cls(candidates, wrong, weights, np.tile(one, repeats), np.tile(several, repeats), {})
+        style = habits(candidates.distributions.shape[1])
+        repeats = len(style.prior), len(LEARNING), 1
+        one, several = np.tile(one, repeats), np.tile(np.minimum(several, SURE) * wrong, repeats)
+        asked, ideas = np.empty(0, dtype=np.intp), np.empty((*style.lapses.T.shape, 0))
+        return cls(candidates, wrong, _first_weights(style), one, several, asked, ideas)
+
+    def with_habits_of(self, other: "Posterior") -> "Posterior":
+        """With what `other` knows of how the person answers and learns."""
+        return replace(self, weights=ACCOUNTS[:, None, None] * other.weights.sum(axis=0))
 
     @property
     def habits(self) -> Habits:
@@ -77,6 +82,11 @@ class Posterior:
         """(K,): the probability that each mistake is held, alone or with others."""
         return self.alone * self.wrong + self.weights[1].sum() * self.among
 
+    @cached_property
+    def strayed(self) -> Floats:
+        """(Y, n): the chance of an own idea in each state that has been asked."""
+        return self.ideas.sum(axis=0)
+
     def belief(self, taught: int) -> Floats:
         """(K,): one distribution, in which several mistakes share a person by their hazards."""
         total = self.hazards.sum()
@@ -86,26 +96,25 @@ class Posterior:
 
     def own_ideas(self, state: int) -> Floats:
         """(Y, A): the chance that the person expects an action here which no candidate explains."""
-        if state in self.strays:
-            return self.strays[state]
+        for place in np.flatnonzero(self.asked == state):
+            return self.ideas[..., place].T
         right = self.candidates.preferred[self.candidates.base[state]]
         others = np.arange(self.habits.lapses.shape[1]) != right
         return np.outer(self.habits.stray, others / max(others.sum(), 1))
 
-    def likelihoods(self, state: int, action: int, followed: NDArray[np.integer]) -> Floats:
-        """(Y, D): the probability of an answer, from people who follow each of D distributions."""
-        ideas, style = self.own_ideas(state), self.habits
-        chances = self.candidates.distributions[followed, action]
-        meant = np.outer(1 - ideas.sum(axis=1), chances) + ideas[:, [action]]
-        return style.attention[:, None] * meant + style.lapses[:, [action]]
+    def likelihoods(self, state: int, action: int) -> Floats:
+        """(Y, 1 + D): an answer's probability under the taught policy, then the D that depart."""
+        candidates, ideas, style = self.candidates, self.own_ideas(state), self.habits
+        followed = np.append(candidates.base[state], candidates.departing(state)[1])
+        chances = candidates.distributions[followed, action]
+        meant = (1 - ideas.sum(axis=1, keepdims=True)) * chances + ideas[:, action, None]
+        return style.attention[:, None] * meant + style.lapses[:, action, None]
 
-    def answered(self, state: int, action: int) -> "Posterior":
-        """Bayes' rule, for one answer."""
+    def answered(self, state: int, action: int, likelihoods: Floats) -> "Posterior":
+        """Bayes' rule, for one answer and its `likelihoods`."""
         candidates = self.candidates
         departing, followed = candidates.departing(state)
-        base = candidates.base[state : state + 1]
-        chances = self.likelihoods(state, action, np.concatenate([base, followed]))[:, None, :]
-        usual, unusual = chances[..., :1], chances[..., 1:]
+        usual, unusual = likelihoods[:, None, :1], likelihoods[:, None, 1:]
 
         one = self.one * usual
         one[..., departing] = self.one[..., departing] * unusual
@@ -113,7 +122,7 @@ class Posterior:
         one *= ((1 - DRIFT) / if_one)[..., None]
         one += DRIFT / one.shape[-1]
 
-        opposed = candidates.preferred[followed] != candidates.preferred[base]
+        opposed = candidates.preferred[followed] != candidates.preferred[candidates.base[state]]
         several, shows = self.several.copy(), departing[opposed]
         held, if_several = explain(several[..., shows], usual, unusual[..., opposed])
         several[..., shows] = np.clip(held, DRIFT / one.shape[-1], SURE) * self.wrong[shows]
@@ -121,25 +130,25 @@ class Posterior:
         joint = self.weights * np.stack([if_one, if_several])
         evidence = joint.sum(axis=(0, 2)) / self.styles
         weights = (1 - DRIFT) * joint / joint.sum() + DRIFT * _first_weights(self.habits)
-        strays = {**self.strays, state: self._ideas_after(state, action, evidence)}
-        return replace(self, weights=weights, one=one, several=several, strays=strays)
+        others = self.asked != state
+        asked = np.append(self.asked[others], state)
+        ideas = np.dstack([self.ideas[..., others], self._ideas_after(state, action, evidence).T])
+        return Posterior(candidates, self.wrong, weights, one, several, asked, ideas)
 
     def watched(self, states: tuple[int, ...], doubt: Floats, taught: int) -> "Posterior":
-        """After a run through `states` that contradicts each candidate to the (K,) degree `doubt`."""
+        """After a run through `states`, which contradicts each candidate by the (K,) `doubt`."""
         dropped = LEARNING[:, None] * doubt
         adopted = (1 - CORRECTED) * (1 - doubt) / (1 - doubt).sum()
         adopted[taught] += CORRECTED
         leaving = self.one * dropped
         one = self.one - leaving + leaving.sum(axis=-1, keepdims=True) * adopted
-        strays = dict(self.strays)
-        for state in strays.keys() & states:
-            # An own idea is at best as likely dropped as kept, until an answer tells.
-            strays[state] = strays[state] / np.maximum(2 * strays[state].sum(axis=1), 1)[:, None]
-        return replace(self, one=one, several=self.several * (1 - dropped), strays=strays)
+        # An own idea is left at even odds at least, until an answer tells whether it is gone.
+        ideas = self.ideas / np.maximum(2 * self.strayed * np.isin(self.asked, states), 1)
+        return replace(self, one=one, several=self.several * (1 - dropped), ideas=ideas)
 
     def _ideas_after(self, state: int, action: int, evidence: Floats) -> Floats:
         ideas, style = self.own_ideas(state), self.habits
-        joint = ideas * style.lapses[:, [action]]
+        joint = ideas * style.lapses[:, action, None]
         joint[:, action] += ideas[:, action] * style.attention
         return joint / np.maximum(evidence, joint.sum(axis=1) / SURE)[:, None]
 

@@ -1,9 +1,9 @@
 """What answers alone have proved. Demonstrations count for nothing here."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pps_core.tutor.habits import Floats
 from pps_core.tutor.posterior import Posterior
@@ -23,15 +23,15 @@ class Readiness:
     def start(cls, posterior: Posterior) -> "Readiness":
         return cls(np.tile(np.minimum(posterior.hazards, 1), (len(posterior.styles), 1)))
 
-    @cached_property
-    def by_style(self) -> Floats:
-        """(Y,): the odds of all mistakes together."""
-        return self.odds.sum(axis=1)
-
-    def answered(self, before: Posterior, state: int, action: int) -> "Readiness":
-        departing, followed = before.candidates.departing(state)
-        base = before.candidates.base[state : state + 1]
-        chances = before.likelihoods(state, action, np.concatenate([base, followed]))
+    def answered(self, departing: NDArray[np.integer], likelihoods: Floats) -> "Readiness":
+        """After an answer, with the (Y, 1 + D) likelihoods that `Posterior.likelihoods` gives."""
         odds = self.odds.copy()
-        odds[:, departing] = np.minimum(odds[:, departing] * chances[:, 1:] / chances[:, :1], 1)
-        return replace(self, odds=odds)
+        ratios = likelihoods[:, 1:] / likelihoods[:, :1]
+        odds[:, departing] = np.minimum(odds[:, departing] * ratios, 1)
+        return Readiness(odds)
+
+    def doubt(self, posterior: Posterior, n_states: int) -> Floats:
+        """(Y,): the chance of each style, together with an error that answers have not excluded."""
+        unasked = (n_states - len(posterior.asked)) * posterior.habits.stray
+        left = self.odds.sum(axis=1) + posterior.strayed.sum(axis=1) + unasked
+        return posterior.styles * np.minimum(left, 1)

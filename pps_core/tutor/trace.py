@@ -45,8 +45,10 @@ class Trace(Method):
         self._begin(self.belief, np.zeros(len(self.belief)))
 
     def answer(self, state: int, action: int) -> None:
-        self.readiness = self.readiness.answered(self.posterior, state, action)
-        self._believe(self.posterior.answered(state, action))
+        likelihoods = self.posterior.likelihoods(state, action)
+        departing, _ = self.posterior.candidates.departing(state)
+        self.readiness: Readiness = self.readiness.answered(departing, likelihoods)
+        self._believe(self.posterior.answered(state, action, likelihoods))
         self.proven = self._mistaken() <= self.risk and self._unproven().sum() <= self.risk
         super().answer(state, action)
 
@@ -62,15 +64,12 @@ class Trace(Method):
             count = len(self.belief)
             unchecked = _independent(np.full(count, 1 / count), self.taught)
             self._begin(self.belief, np.maximum(before.held, unchecked))
-            habits = (
-                before.weights.sum(axis=0) * self.posterior.weights.sum(axis=(1, 2))[:, None, None]
-            )
-            self._believe(replace(self.posterior, weights=habits))
+            self._believe(self.posterior.with_habits_of(before))
 
     def question_scores(self) -> Floats:
         posterior, style = self.posterior, self.posterior.habits
         table = contrasts(self.task, self.taught)
-        rows, ideas = self._own_ideas()
+        strayed = self._strayed()
         if self._mistaken() > SEARCHING:
             weights = posterior.styles
             noise = NOISES[np.abs(NOISES - (1 - weights @ style.attention)).argmin()]
@@ -78,16 +77,16 @@ class Trace(Method):
             # Two mistakes that are both certain leave an answer open, yet it tells nothing.
             open_ = np.maximum(posterior.held, posterior.alone)
             by_split = np.minimum(gain, table @ self._yes_or_no(open_, noise))
-            again = 0.5 * self._yes_or_no(weights @ ideas, noise)
+            again = 0.5 * self._yes_or_no(strayed, noise)
         else:
             weights = self._unproven()
             weights = weights / (weights.sum() or 1.0)
             by_split = table @ (posterior.styles @ self.readiness.odds + posterior.held)
-            again = posterior.styles @ ideas
+            again = strayed
         scores = by_split[splits(self.task, self.taught).of_state]
         fresh = posterior.styles @ style.stray
         scores += 0.5 * fresh
-        scores[rows] += again - 0.5 * fresh
+        scores[self.rows(posterior.asked)] += again - 0.5 * fresh
         # A right answer on someone's favourite button proves little.
         scores *= (1 - weights @ style.lapses)[_right_actions(self.task, self.taught)]
         return scores / (scores.max() or 1.0)
@@ -105,8 +104,7 @@ class Trace(Method):
             scores = (worth + FIRST_STEP * self._corrections(1)) / (np.abs(worth).max() or 1.0)
         run = self.best_run(scores)
         corrected = held * doubt_of(self.posterior.candidates, run)
-        rows, ideas = self._own_ideas()
-        strayed = (self.posterior.styles @ ideas)[np.isin(self.task.states[rows], run.states)]
+        strayed = self._strayed()[np.isin(self.posterior.asked, run.states)]
         return replace(run, reason=wording.reason(self.task, corrected, strayed.sum()))
 
     def choose_step(self) -> type[Question] | type[Explanation] | None:
@@ -119,7 +117,7 @@ class Trace(Method):
             return None
         posterior = self.posterior
         meets = min(self._corrections(self.horizon).max(), 1.0)
-        strayed = (posterior.styles @ self._own_ideas()[1]).max(initial=0.0)
+        strayed = self._strayed().max(initial=0.0)
         exposes = min(max((contrasts(self.task, self.taught) @ posterior.held).max(), strayed), 1.0)
         exposes *= posterior.styles @ posterior.habits.attention
         wasted = (1 - meets) * self.demonstration_seconds
@@ -161,26 +159,16 @@ class Trace(Method):
     def _mistaken(self) -> float:
         return float(self.belief[self.posterior.wrong].sum())
 
-    def _own_ideas(self) -> tuple[NDArray[np.intp], Floats]:
-        """The n rows of `task.states` that were asked, and (Y, n) the chance of an own idea there."""
-        strays = self.posterior.strays
-        return self.rows(list(strays)), np.array(list(strays.values())).reshape(
-            len(strays), *self.posterior.habits.lapses.shape
-        ).sum(axis=2).T
+    def _strayed(self) -> Floats:
+        return self.posterior.styles @ self.posterior.strayed
 
     def _unproven(self) -> Floats:
-        """(Y,): the chance of each style together with a mistake that answers have not excluded."""
-        rows, ideas = self._own_ideas()
-        unasked = (len(self.task.states) - len(rows)) * self.posterior.habits.stray
-        left = self.readiness.by_style + ideas.sum(axis=1) + unasked
-        return self.posterior.styles * np.minimum(left, 1)
+        return self.readiness.doubt(self.posterior, len(self.task.states))
 
     def _corrections(self, steps: int) -> Floats:
         """(N,): how many of this person's mistakes each run is expected to contradict."""
         worth = doubts(self.task, self.taught, steps, 0.0) @ self.posterior.held
-        rows, ideas = self._own_ideas()
-        chances = self.posterior.styles @ ideas
-        worth[rows] += chances
+        worth[self.rows(self.posterior.asked)] += self._strayed()
         return worth
 
     def _yes_or_no(self, chance: Floats, noise: float) -> Floats:

@@ -60,7 +60,7 @@ class Tutor:
     def ask(self, state: int | None = None) -> Question:
         """The open question, which stays the same until it is answered. Given a state, pose it."""
         if state is not None:
-            self._question = Question(self._state(state))
+            self._question = Question(int(self.task.states[self._row(state)]))
         elif self._question is None:
             self._question = self._model.choose_question()
         return self._question
@@ -103,10 +103,7 @@ class Tutor:
 
     def rollout(self, state: int) -> Explanation:
         """The taught policy's run from a state. It has no effect on the belief."""
-        rows = self._model.rows([self._state(state)])
-        if not len(rows):
-            raise InputError(f"no run starts in state {state}; use one of task.states")
-        return self._model.runs.explanation(rows[0])
+        return self._model.runs.explanation(self._row(state))
 
     def start_quiz(self, size: int) -> None:
         """End any open quiz, and make the next `size` answers one quiz."""
@@ -166,6 +163,12 @@ class Tutor:
 
     def _state(self, state: int) -> int:
         return whole("a state", state, 0, len(self.task.candidates.base) - 1)
+
+    def _row(self, state: int) -> int:
+        rows = self._model.rows([self._state(state)])
+        if not len(rows):
+            raise InputError(f"state {state} is never asked about or shown; use one of task.states")
+        return int(rows[0])
 
     def _action(self, action: int) -> int:
         return whole("an action", action, 0, len(self.task.choices) - 1)
