@@ -6,7 +6,7 @@ form after every answer. Both are kept for each of Y styles of answering and L r
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -116,10 +116,12 @@ class Posterior:
         departing, followed = candidates.departing(state)
         usual, unusual = likelihoods[:, None, :1], likelihoods[:, None, 1:]
 
-        one = self.one * usual
-        one[..., departing] = self.one[..., departing] * unusual
-        if_one = one.sum(axis=-1)
-        one *= ((1 - DRIFT) / if_one)[..., None]
+        chances = np.repeat(likelihoods[:, :1], len(self.wrong), axis=1)
+        chances[:, departing] = likelihoods[:, 1:]
+        if_one = (self.one @ chances[..., None])[..., 0]
+        scale = ((1 - DRIFT) / if_one)[..., None]
+        one = self.one * (usual * scale)
+        one[..., departing] = self.one[..., departing] * unusual * scale
         one += DRIFT / one.shape[-1]
 
         opposed = candidates.preferred[followed] != candidates.preferred[candidates.base[state]]
@@ -175,5 +177,6 @@ def explain(held: Floats, usual: Floats, unusual: Floats) -> tuple[Floats, Float
     return held * if_held / (held * if_held + (1 - held) * if_not), evidence[..., 0]
 
 
+@cache
 def _first_weights(style: Habits) -> Floats:
     return ACCOUNTS[:, None, None] * np.outer(style.prior, LEARNING_PRIOR)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
+from scipy.sparse import csc_matrix, csr_matrix
 
 from pps_core.candidates import Candidates
 from pps_core.task import Task
@@ -64,16 +64,15 @@ def runs(task: Task, taught: int, horizon: int) -> Runs:
 
 
 @per_task
-def doubts(task: Task, taught: int, horizon: int, smoothing: float) -> csr_matrix:
+def doubts(task: Task, taught: int, horizon: int, smoothing: float) -> csc_matrix:
     """(N, K): 1 - Pr(run | candidate) / Pr(run | taught). It is 0 wherever the two agree."""
     run, candidates = runs(task, taught, horizon), around(task, taught)
     smoothed = blur(candidates.distributions, smoothing, len(task.choices))
     logs = np.log(np.maximum(smoothed, IMPOSSIBLE))
-    departures = candidates.by_state.T
-    counts = np.diff(departures.indptr)
-    ratios = logs[departures.data - 1, np.repeat(run.policy.astype(np.int32), counts)]
-    ratios -= np.repeat(logs[candidates.base, run.policy], counts)
-    result = run.visits() @ refilled(departures, ratios)
+    departures = candidates.departures.T
+    ratios = logs[departures.data - 1, run.policy.astype(np.int32)[departures.indices]]
+    ratios -= logs[candidates.base, run.policy][departures.indices]
+    result = run.visits().tocsc() @ refilled(departures, ratios)
     np.negative(np.expm1(result.data, out=result.data), out=result.data)
     return result
 

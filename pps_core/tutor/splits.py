@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix, vstack
+from scipy.sparse import csc_matrix, csr_matrix
 
 from pps_core.candidates import Candidates
 from pps_core.task import Task
@@ -19,13 +19,16 @@ Floats = NDArray[np.float64]
 
 @dataclass(frozen=True, eq=False)
 class Splits:
-    """The G distinct questions among a task's N states, each as one of its states poses it."""
+    """The G distinct questions among a task's N states, each as one of its states poses it.
+
+    The sparse tables are stored by candidate, so a product skips the many empty rows.
+    """
 
     of_state: NDArray[np.intp]  # (N,) the split of each of task.states
     base: NDArray[np.integer]  # (G,) the taught policy's distribution
-    departures: csr_matrix  # (G, K) 1 + the distribution, where it is not the taught policy's
+    departures: csc_matrix  # (G, K) 1 + the distribution, where it is not the taught policy's
     base_answers: Floats  # (A, G) the taught policy's action probabilities
-    other_answers: csr_matrix  # (A * G, K) those of the candidates that depart from it
+    other_answers: csc_matrix  # (A * G, K) those of the candidates that depart from it
 
 
 @per_task
@@ -40,24 +43,24 @@ def splits(task: Task, taught: int) -> Splits:
     candidates = around(task, taught)
     of_state = _group(candidates, task.states)
     examples = task.states[np.unique(of_state, return_index=True)[1]]
-    departures = candidates.by_state[:, examples].T
-    by_action = []
-    for chances in candidates.distributions.T:
-        block = refilled(departures, chances[departures.data - 1])
-        by_action.append(block.multiply(block > 0))  # a copy without the zeros
+    departures = candidates.by_state[:, examples].T.tocsc()
+    entries = csr_matrix(candidates.distributions)[departures.data - 1]
+    rows = entries.indices * len(examples) + np.repeat(departures.indices, np.diff(entries.indptr))
+    shape = len(task.choices) * len(examples), len(candidates)
+    others = csc_matrix((entries.data, rows, entries.indptr[departures.indptr]), shape=shape)
     base = candidates.base[examples]
     base_answers = np.ascontiguousarray(candidates.distributions[base].T)
-    return Splits(of_state, base, departures, base_answers, vstack(by_action, format="csr"))
+    return Splits(of_state, base, departures, base_answers, others)
 
 
 @per_task
-def contrasts(task: Task, taught: int) -> csr_matrix:
+def contrasts(task: Task, taught: int) -> csc_matrix:
     """(G, K): the total variation between a candidate's answer and the taught policy's."""
     table = splits(task, taught)
     departures = table.departures
     if task.candidates.deterministic:
         return refilled(departures, np.ones(departures.nnz))
-    base = np.repeat(table.base, np.diff(departures.indptr))
+    base = table.base[departures.indices]
     gaps = (np.abs(p[departures.data - 1] - p[base]) for p in task.candidates.distributions.T)
     return refilled(departures, sum(gaps, np.zeros(departures.nnz)) / 2)
 
@@ -79,7 +82,8 @@ def information(
         pulls = (table.other_answers @ hazards).reshape(answers.shape)
         total = pulls.sum(axis=0) + 1e-300
         per_hazard = (belief.sum() - 1) * np.expm1(-total) / total
-        answers += pulls * per_hazard
+        pulls *= per_hazard
+        answers += pulls
     answers += (1 - answers.sum(axis=0)) * table.base_answers
     spread = entropy(blur(answers, noise, len(answers)))
     if task.candidates.deterministic:
@@ -96,14 +100,13 @@ def blur(probabilities: Floats, noise: float, n_actions: int) -> Floats:
 
 def entropy(probabilities: Floats) -> Floats:
     """In nats, along the first axis."""
-    terms = np.log(np.maximum(probabilities, 1e-300))
-    terms *= probabilities
-    return -terms.sum(axis=0)
+    logs = np.abs(probabilities) + 1e-300  # rounding may leave a probability just below 0
+    return -np.einsum("a...,a...->...", probabilities, np.log(logs, out=logs))
 
 
-def refilled(table: csr_matrix, values: Floats) -> csr_matrix:
+def refilled(table: csc_matrix, values: Floats) -> csc_matrix:
     """A sparse table with other values in the same places."""
-    return csr_matrix((values, table.indices, table.indptr), shape=table.shape)
+    return csc_matrix((values, table.indices, table.indptr), shape=table.shape)
 
 
 def _group(candidates: Candidates, states: NDArray[np.integer]) -> NDArray[np.intp]:
@@ -125,10 +128,10 @@ def _group(candidates: Candidates, states: NDArray[np.integer]) -> NDArray[np.in
 
 
 @per_task
-def _own_entropies(task: Task, taught: int, noise: float) -> tuple[Floats, csr_matrix]:
+def _own_entropies(task: Task, taught: int, noise: float) -> tuple[Floats, csc_matrix]:
     """H(a|h): (G,) for the taught policy, and (G, K) how each candidate's differs from that."""
     table = splits(task, taught)
     own = entropy(blur(task.candidates.distributions.T, noise, len(task.choices)))
     base, departures = own[table.base], table.departures
-    change = own[departures.data - 1] - np.repeat(base, np.diff(departures.indptr))
+    change = own[departures.data - 1] - base[departures.indices]
     return base, refilled(departures, change)

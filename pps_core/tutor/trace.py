@@ -83,13 +83,16 @@ class Trace(Method):
             weights = weights / (weights.sum() or 1.0)
             by_split = table @ (posterior.styles @ self.readiness.odds + posterior.held)
             again = strayed
-        scores = by_split[splits(self.task, self.taught).of_state]
-        fresh = posterior.styles @ style.stray
-        scores += 0.5 * fresh
-        scores[self.rows(posterior.asked)] += again - 0.5 * fresh
         # A right answer on someone's favourite button proves little.
-        scores *= (1 - weights @ style.lapses)[_right_actions(self.task, self.taught)]
-        return scores / (scores.max() or 1.0)
+        split, action, of_state = _kinds(self.task, self.taught)
+        power = (1 - weights @ style.lapses)[action]
+        fresh = (by_split[split] + 0.5 * posterior.styles @ style.stray) * power
+        rows = self.rows(posterior.asked)
+        repeated = (by_split[split[of_state[rows]]] + again) * power[of_state[rows]]
+        unit = max(fresh.max(), repeated.max(initial=0.0)) or 1.0
+        scores = (fresh / unit).take(of_state)
+        scores[rows] = repeated / unit
+        return scores
 
     def choose_demonstration(self) -> Explanation:
         held = self.posterior.held
@@ -193,8 +196,11 @@ def _independent(belief: Floats, taught: int) -> Floats:
 
 
 @per_task
-def _right_actions(task: Task, taught: int) -> NDArray[np.intp]:
-    return task.candidates.policy(taught)[task.states]
+def _kinds(task: Task, taught: int) -> tuple[NDArray[np.intp], ...]:
+    """The split and the right action of each kind of question, and (N,) the kind of each state."""
+    count, right = len(task.choices), task.candidates.policy(taught)[task.states]
+    kinds, of_state = np.unique(splits(task, taught).of_state * count + right, return_inverse=True)
+    return kinds // count, kinds % count, of_state
 
 
 @per_task
@@ -202,9 +208,8 @@ def _wrong(task: Task, taught: int) -> NDArray[np.bool_]:
     """(K,): the candidates that prefer another action than the taught one in some state."""
     table, preferred = splits(task, taught), task.candidates.preferred.astype(np.int32)
     departures = table.departures
-    right = np.repeat(preferred[table.base], np.diff(departures.indptr))
-    opposed = departures.indices[preferred[departures.data - 1] != right]
-    return np.bincount(opposed, minlength=len(task.candidates)) > 0
+    right = preferred[table.base][departures.indices]
+    return _any(preferred[departures.data - 1] != right, departures.indptr)
 
 
 @per_task
@@ -215,4 +220,8 @@ def _parts(task: Task, taught: int, whole: int) -> NDArray[np.bool_]:
     differs = (
         candidates.preferred[departures.data - 1] != candidates.policy(whole)[departures.indices]
     )
-    return np.diff(np.r_[0, differs.cumsum()][departures.indptr]) == 0
+    return ~_any(differs, departures.indptr)
+
+
+def _any(flags: NDArray[np.bool_], starts: NDArray[np.integer]) -> NDArray[np.bool_]:
+    return np.array([part.any() for part in np.split(flags, starts[1:-1])])
