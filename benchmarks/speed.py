@@ -73,7 +73,7 @@ def measure(make: Callable[[], Task], method: str, with_dense: bool) -> dict[str
 
     def question() -> None:
         state = tutor.ask().state
-        tutor.answer(rng.integers(ACTIONS) if rng.random() < 0.1 else held[state])
+        tutor.answer(int(rng.integers(ACTIONS) if rng.random() < 0.1 else held[state]))
 
     first = timed(question) + timed(tutor.show)
     questions, shows = [], []

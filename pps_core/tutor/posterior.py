@@ -144,8 +144,7 @@ class Posterior:
         adopted[taught] += CORRECTED
         leaving = self.one * dropped
         one = self.one - leaving + leaving.sum(axis=-1, keepdims=True) * adopted
-        # An own idea is left at even odds at least, until an answer tells whether it is gone.
-        ideas = self.ideas / np.maximum(2 * self.strayed * np.isin(self.asked, states), 1)
+        ideas = self.ideas * (1 - self.learning * np.isin(self.asked, states))
         return replace(self, one=one, several=self.several * (1 - dropped), ideas=ideas)
 
     def _ideas_after(self, state: int, action: int, evidence: Floats) -> Floats:
