@@ -41,8 +41,10 @@ class Pilot:
         return "idle" if self.latch is None else "disarmed"
 
     def arm(self, now: float) -> None:
-        if self.latch is not None and self._study_is_lost(now):
-            self._heard_at = None  # it is being armed for another client
+        if self.latch is not None:
+            self.tracker.jump = None
+            if self._study_is_lost(now):
+                self._heard_at = None  # it is being armed for another client
         self.latch, self._untouched, self.armed_at = None, False, time.time()
 
     def halt(self, ending: Ending) -> None:
@@ -87,8 +89,8 @@ class Pilot:
             raise InputError("the study that sent the goal has no heartbeat")
 
     def start(self, course: Course, now: float) -> None:
-        self.tracker.jump = None  # between demonstrations it may be carried, or localised anew
         try:
+            self._check_jump()
             pose = safety.fresh_pose(self.tracker, now, self._settings)
             self.run = Run(course, pose, now, self._settings)
         except Ending as ending:
@@ -96,20 +98,28 @@ class Pilot:
 
     def tick(self, now: float, seconds: float) -> Velocity:
         """The next command, `seconds` after the last by the robot's clock."""
-        if self.latch is None and self._study_is_lost(now):
-            self.halt(Ending(Reason.STUDY_LOST))
-        if self.run is None:
+        if self.latch is not None:
             return STILL
-        jump, self.tracker.jump = self.tracker.jump, None
         try:
+            if self._study_is_lost(now):
+                raise Ending(Reason.STUDY_LOST)
+            self._check_jump()
+            if self.run is None:
+                return STILL
             pose = safety.fresh_pose(self.tracker, now, self._settings)
-            safety.check_jump(None if self.run.placing else jump)
             velocity = self.run.advance(pose, now, seconds)
             safety.check_scan(self.scan, self.run.leg, pose, now, self._settings)
         except Ending as ending:
             (self._end if ending.reason == Reason.FINISHED else self.halt)(ending)
             return STILL
         return velocity
+
+    def _check_jump(self) -> None:
+        """At rest it may be localised anew, and a simulated base may be put elsewhere."""
+        jump, self.tracker.jump = self.tracker.jump, None
+        under_way = self.run is not None and self.run.placing is None
+        if under_way or (jump and jump.of_odometry and not self._settings.simulated):
+            safety.check_jump(jump)
 
     def _study_is_lost(self, now: float) -> bool:
         return self._heard_at is not None and now - self._heard_at > self._settings.study_timeout

@@ -11,7 +11,7 @@ from pps_ros.driving.geometry import Pose2D
 from pps_ros.driving.plan import Course, Leg
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.settings import Settings
-from pps_ros.driving.tracking import Tracker
+from pps_ros.driving.tracking import Jump, Tracker
 
 ASKEW = math.radians(45)  # from the direction of a straight run
 
@@ -34,12 +34,15 @@ def fresh_pose(tracker: Tracker, now: float, settings: Settings) -> Pose2D:
         raise Ending(Reason.STALE_POSE, f"the newest odometry is {age:.2f} s old; {mend}")
     if settings.require_localisation and not tracker.localised:
         raise Ending(Reason.NOT_LOCALISED, "give the robot its pose with RViz's 2D Pose Estimate")
+    if 0 < settings.localiser_gap < tracker.unfixed:
+        detail = f"no pose on {settings.pose_topic} for {tracker.unfixed:.1f} m of driving"
+        raise Ending(Reason.NOT_LOCALISED, detail)
     return pose
 
 
-def check_jump(jump: Pose2D | None) -> None:
+def check_jump(jump: Jump | None) -> None:
     if jump is not None:
-        metres, degrees = jump.distance(Pose2D()), abs(math.degrees(jump.yaw))
+        metres, degrees = jump.change.distance(Pose2D()), abs(math.degrees(jump.change.yaw))
         raise Ending(Reason.POSE_JUMPED, f"by {metres:.2f} m and {degrees:.0f} degrees")
 
 

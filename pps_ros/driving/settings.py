@@ -34,6 +34,7 @@ class Settings:
 
     pose_timeout: float = _setting(0.5, "Seconds after which odometry is stale", 0.05, 10)
     require_localisation: bool = _setting(False, "Refuse to move until a pose in the map has come")
+    localiser_gap: float = _setting(0.0, "Metres allowed between such poses; 0 for any", 0, 100)
     jump_distance: float = _setting(0.25, "Metres by which the pose may jump", 0.01, 5)
     jump_angle: float = _setting(0.5, "Radians by which the pose may jump", 0.01, math.pi)
     path_tolerance: float = _setting(0.2, "Metres by which it may leave its path", 0.1, 5)

@@ -3,12 +3,21 @@
 import math
 from bisect import bisect_left
 from collections import deque
+from dataclasses import dataclass
 
 from pps_ros.driving.geometry import Pose2D
 from pps_ros.driving.settings import Settings
 
 HISTORY = 1000  # odometry messages kept, to match a localiser's late poses with
 CLOCK_RESET = 2.0  # seconds by which stamps go back when a simulator or a base restarts
+
+
+@dataclass(frozen=True)
+class Jump:
+    """A change of the pose that no movement explains."""
+
+    change: Pose2D
+    of_odometry: bool  # as when a base restarts; otherwise a fix
 
 
 class Tracker:
@@ -22,7 +31,8 @@ class Tracker:
         self._fixed_at = -math.inf
         self.measured_at = -math.inf
         self.localised = False
-        self.jump: Pose2D | None = None  # the last implausible change; its reader clears it
+        self.unfixed = 0.0  # metres driven since the last fix
+        self.jump: Jump | None = None  # the last one; its reader clears it
 
     @property
     def pose(self) -> Pose2D | None:
@@ -36,10 +46,12 @@ class Tracker:
             last_stamp, last = self._history[-1]
             if last_stamp - CLOCK_RESET < stamp <= last_stamp:
                 return
-            self._note(last.sees(pose), max(0.0, stamp - last_stamp))
+            self.unfixed += last.distance(pose)
+            if self._implausible(last.sees(pose), max(0.0, stamp - last_stamp)):
+                self.jump, self.localised = Jump(last.sees(pose), of_odometry=True), False
             if stamp < last_stamp:
                 self._history.clear()
-                self._fixed_at, self.localised = -math.inf, False
+                self._fixed_at = -math.inf
         self._history.append((stamp, pose))
         self.measured_at = measured_at
         if self._early is not None:
@@ -56,8 +68,10 @@ class Tracker:
                 self._early = stamp, pose
             return
         self._odom_in_map = pose.then(self._odometry_at(stamp).sees(Pose2D()))
-        self._fixed_at, self.localised = stamp, True
-        self._note(before.sees(self._odom_in_map.then(self._history[-1][1])), 0.0)
+        self._fixed_at, self.localised, self.unfixed = stamp, True, 0.0
+        change = before.sees(self._odom_in_map.then(self._history[-1][1]))
+        if self._implausible(change, 0.0):
+            self.jump = self.jump or Jump(change, of_odometry=False)
 
     def _odometry_at(self, stamp: float) -> Pose2D:
         """Interpolated; outside the history, its nearer end."""
@@ -68,8 +82,7 @@ class Tracker:
         share, change = (stamp - start) / (end - start), first.sees(second)
         return first.then(Pose2D(change.x * share, change.y * share, change.yaw * share))
 
-    def _note(self, change: Pose2D, seconds: float) -> None:
+    def _implausible(self, change: Pose2D, seconds: float) -> bool:
         settings = self._settings
         too_far = change.distance(Pose2D()) > settings.jump_distance + settings.max_speed * seconds
-        if too_far or abs(change.yaw) > settings.jump_angle + settings.max_turn * seconds:
-            self.jump = change
+        return too_far or abs(change.yaw) > settings.jump_angle + settings.max_turn * seconds

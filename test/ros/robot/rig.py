@@ -1,19 +1,25 @@
 """A driver and a simulated base as real processes, and what a test sees of them."""
 
+import math
 import time
 
 import numpy as np
-from geometry_msgs.msg import PoseStamped, Twist
+from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped, Twist
 from rclpy.action import ActionClient
 from ros.graph import until
+from sensor_msgs.msg import LaserScan
 from std_srvs.srv import SetBool, Trigger
 
 from pps_core.scene import Floor, Pose
 from pps_interfaces.action import Demonstrate
-from pps_interfaces.msg import RobotStatus
+from pps_interfaces.msg import Heartbeat, RobotStatus
 from pps_ros import robot_messages as messages
-from pps_ros.driving.geometry import STILL
+from pps_ros.driving.geometry import STILL, Pose2D
 from pps_ros.driving.plan import Course
+
+REAL = ["robots/real.yaml"]
+# A loaded machine must not trip one watchdog while another is under test.
+PATIENT = {"pose_timeout": 2.0, "scan_timeout": 2.0, "study_timeout": 2.0, "announce": 0.2}
 
 
 def course(picture, *waypoints, **placement):
@@ -69,8 +75,9 @@ class Rig:
         return self
 
     def arm(self, armed=True):
+        before = self.status.armed_at
         reply = self.graph.call(SetBool, f"{self.namespace}/arm", data=armed)
-        until(lambda: (self.status.phase != "disarmed") == armed)
+        until(lambda: self.status.armed_at != before if armed else self.status.reason)
         return reply
 
     def stop(self):
@@ -88,4 +95,72 @@ class Rig:
     def stopped(self):
         """Wait until the last command is zero, and the base has come to rest."""
         until(lambda: self.commands[-1][1] == STILL)
-        until(lambda: self.truths[-1].pose == self.truths[-5].pose)
+        seen = len(self.truths)
+        until(lambda: len(self.truths) > seen + 5 and self.truths[-1].pose == self.truths[-5].pose)
+
+
+class RealRig(Rig):
+    """robot:=real, with the simulated base on a real robot's topics.
+
+    The test plays the laser by setting `ranges`, and the study by setting `beat`.
+    """
+
+    def __init__(self, graph, **options):
+        super().__init__(graph, base="", **options)
+        self.ranges = self.beat = None
+        node = graph.node
+        self._scans = node.create_publisher(LaserScan, "/scan", 1)
+        self._beats = node.create_publisher(Heartbeat, "heartbeat", 1)
+        self._places = node.create_publisher(PoseStamped, "/sim_robot/place", 1)
+        self._fixes = node.create_publisher(PoseWithCovarianceStamped, "/amcl_pose", 1)
+        self._by_hand = node.create_publisher(PoseWithCovarianceStamped, "/initialpose", 1)
+        node.create_timer(0.1, self._play)
+
+    def start(self, *profiles, base=(), env=None, **driver):
+        base = {"remap": ["__ns:=/"], "rate": 25.0, "env": env, **dict(base)}
+        config = REAL + [f"robots/{name}.yaml" for name in profiles]
+        self.options = {"config": config, "env": env, **PATIENT, **driver}
+        self.base_process = self.graph.start("sim_robot", **base)
+        self.driver = self.graph.start("driver", **self.options)
+        self.ready()
+        publishers = self._places, self._fixes, self._by_hand
+        until(lambda: all(publisher.get_subscription_count() for publisher in publishers))
+        self.commands_before_use = len(self.commands)
+        return self
+
+    def reset(self):
+        """Armed, at the origin, with a laser that sees nothing."""
+        self.ranges = [math.inf] * 4
+        if self.beat is not None:  # a study that falls silent would disarm it
+            self.beat = Heartbeat(study=self.beat.study)
+        self.stop()
+        self.stopped()
+        self.carry(Pose2D())
+        self.arm()
+
+    def carry(self, pose):
+        """Put the robot down elsewhere, and tell the driver so."""
+
+        def there():
+            self.place(pose)
+            self.localise(pose, by_hand=True)
+            errors = map(pose.sees, [messages.from_pose(self.status.pose.pose), self.truth])
+            return all(abs(e.x) + abs(e.y) + abs(e.yaw) < 1e-6 for e in errors)
+
+        until(lambda: there() and there())
+
+    def place(self, pose):
+        self._places.publish(messages.in_map(pose, 0.0))
+
+    def localise(self, pose, by_hand=False):
+        message = PoseWithCovarianceStamped(header=messages.header(time.time(), "map"))
+        message.pose.pose = messages.to_pose(pose)
+        (self._by_hand if by_hand else self._fixes).publish(message)
+
+    def _play(self):
+        if (beat := self.beat) is not None:
+            self._beats.publish(beat)
+        if (ranges := self.ranges) is not None:
+            scan = LaserScan(angle_increment=math.pi / 2, range_min=0.1, ranges=ranges)
+            scan.header = messages.header(time.time(), "laser")
+            self._scans.publish(scan)

@@ -1,0 +1,13 @@
+# TurtleBot 4. Its Create 3 base limits reversing, since it has no cliff sensors at the back.
+# On a floor without drops, lift that limit, or a reversing step ends in "no progress":
+#   ros2 param set /motion_control safety_override backup_only
+/**:
+  ros__parameters:
+    stamped: true  # false on Humble
+    max_speed: 0.22
+    max_turn: 0.9
+    robot_radius: 0.22
+    require_scan: true
+    scan_x: -0.04
+    scan_yaw: 1.5708  # the laser is mounted a quarter turn to the left
+    scan_min_range: 0.16  # the posts of its tower stand within this
