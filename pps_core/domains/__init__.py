@@ -1,0 +1,35 @@
+"""Things that make a Task. The built-in tasks are files in the format that users write."""
+
+from pathlib import Path
+
+from pps_core.errors import InputError, unknown
+from pps_core.files import read_yaml
+from pps_core.files.text import match
+from pps_core.task import Task
+
+BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("tasks/*.yaml"))}
+
+
+def task_path(name_or_path: str | Path) -> Path:
+    """The file of a built-in task, or else the path as it was given."""
+    if name := match(str(name_or_path), BUILT_IN):
+        return BUILT_IN[name]
+    path = Path(name_or_path)
+    if not path.is_file() and not path.suffix and len(path.parts) <= 1:
+        raise InputError(unknown("task", str(name_or_path), [*BUILT_IN, "a task file's path"]))
+    return path
+
+
+def load_task(name_or_path: str | Path, *, allow_code: bool = False) -> Task:
+    """Load `training`, `navigation`, `rescue`, `warehouse` or a task file.
+
+    A file may name Python code to import only if `allow_code` is true.
+    """
+    path = task_path(name_or_path)
+    if match("policy", read_yaml(path, {}).data):
+        from pps_core.domains.policies import policy_task
+
+        return policy_task(path, allow_code)
+    from pps_core.domains.site import read_site, site_task
+
+    return site_task(read_site(path))

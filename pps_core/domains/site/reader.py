@@ -1,0 +1,206 @@
+"""Reads a task file into a Site."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pps_core import likelihood
+from pps_core.domains.site.floors import area, at, read_floor
+from pps_core.domains.site.grid import Grid, Mask
+from pps_core.domains.site.model import DIRECTIONS, Goal, Plan, Rule, Site
+from pps_core.errors import InputError, unknown
+from pps_core.files import Document, load_schema, read_yaml
+from pps_core.files.text import fold, match
+from pps_core.scene import Area
+
+FORMAT = 1
+MAX_STATES = 5_000_000
+SCHEMA = load_schema(Path(__file__).with_name("site.schema.yaml"))
+ACTIONS = {
+    False: ("stay", *DIRECTIONS),
+    True: ("stay", "forward", "backward", "turn_left", "turn_right"),
+}
+
+
+@dataclass(frozen=True)
+class Zone:
+    """A marked part of the floor, the rule that holds there, and those that a person may assume."""
+
+    name: str
+    area: Area
+    kind: str
+    pace: float = 0.3
+    mistaken_for: tuple[str, ...] = ()
+
+    def rules(self, *kinds: str) -> list[Rule]:
+        return [
+            Rule(self.name, kind, self.area.boxes, self.pace if kind == "slow" else 1.0)
+            for kind in kinds
+            if kind != "none"
+        ]
+
+
+def read_site(path: Path) -> Site:
+    """Read and check a task file. Nothing is planned yet."""
+    document = _open(path)
+    data = document.data
+    grid, masked, notes = read_floor(document)
+    _check_size(document, grid)
+    goals, zones = _goals(document, grid), _zones(document, grid, masked)
+    plan = _plan(document, goals, zones)
+    previous, old_zones = None, []
+    if isinstance(data.get("previous"), str):
+        with at(document, "previous"):
+            previous, old_zones = _old_file(path.parent / data["previous"], grid, goals, zones)
+    elif "previous" in data:
+        previous = _old_values(document, goals, zones)
+    return Site(
+        title=data.get("title", path.stem),
+        grid=grid,
+        heading=data["robot"]["heading"],
+        actions=_actions(document),
+        goals=goals,
+        zones=tuple({zone.area.boxes: zone.area for zone in (*old_zones, *zones)}.values()),
+        avoid_other_goals=data["avoid_other_goals"],
+        plan=plan,
+        previous=previous,
+        imagined=tuple(rule for zone in zones for rule in zone.rules(*zone.mistaken_for)),
+        mistakes=tuple(data["mistakes"]),
+        likelihood=_likelihood(document),
+        notes=notes,
+    )
+
+
+def _open(path: Path) -> Document:
+    """The format is read first, since a newer file may have keys that this version refuses."""
+    peek = read_yaml(path, {"properties": {"format": SCHEMA["properties"]["format"]}})
+    if (version := peek.data["format"]) > FORMAT:
+        raise peek.error(["format"], f"this PPS reads format {FORMAT}, not {version}; upgrade it")
+    if match("image", peek.data):
+        raise InputError(f"{path}: this is a Nav2 map; `pps init --map` makes a task from it")
+    return read_yaml(path, SCHEMA)
+
+
+def _check_size(document: Document, grid: Grid) -> None:
+    passing = sum(goal["presence"] != "always" for goal in document.data["goals"])
+    headings = 4 if document.data["robot"]["heading"] else 1
+    if grid.free.size * headings * 2**passing > MAX_STATES:
+        raise document.error(
+            ["goals"],
+            f"{grid.free.size:,} cells x {headings} headings x 2^{passing} sets of goals is over "
+            f"the limit of {MAX_STATES:,} states; use a larger `cell` or fewer goals",
+        )
+
+
+def _actions(document: Document) -> tuple[str, ...]:
+    robot = document.data["robot"]
+    valid = ACTIONS[robot["heading"]]
+    actions = tuple(robot.get("actions", valid))
+    if not set(valid) - {"backward"} <= set(actions) <= set(valid):
+        optional = " (backward may be left out)" if robot["heading"] else ""
+        raise document.error(
+            ["robot", "actions"],
+            f"with `heading: {str(robot['heading']).lower()}`, list {', '.join(valid)} "
+            f"in any order{optional}",
+        )
+    return actions
+
+
+def _likelihood(document: Document) -> str | None:
+    if (rule := document.data.get("likelihood")) is None:
+        return None
+    with at(document, "likelihood"):
+        return _known("likelihood rule", rule, likelihood.RULES)
+
+
+def _goals(document: Document, grid: Grid) -> tuple[Goal, ...]:
+    goals: list[Goal] = []
+    for index, given in enumerate(document.data["goals"]):
+        with at(document, "goals", index, "at"):
+            cell = grid.cell(given["at"])
+        for other in goals:
+            if fold(other.name) == fold(given["name"]):
+                raise document.error(["goals", index], f"{other.name!r} is taken; rename one")
+            if (other.column, other.row) == cell:
+                raise document.error(["goals", index], f"shares {other.name!r}'s cell; move one")
+        label = given.get("label", given["name"].replace("_", " "))
+        enter = DIRECTIONS.index(given["enter"]) if "enter" in given else None
+        looks = label[0].upper() + label[1:], given["icon"], given["badge"]
+        goals.append(Goal(given["name"], *looks, *cell, given["presence"], enter))
+    return tuple(goals)
+
+
+def _zones(document: Document, grid: Grid, masked: list[Mask]) -> list[Zone]:
+    zones = {
+        f"masked_area_{n}": Zone(f"masked area {n}", area("zone", f"area {n}", cells), "keep_out")
+        for n, cells in enumerate(masked, start=1)
+    }
+    for index, given in enumerate(document.data["zones"]):
+        name, kind = given["name"], given.get("rule", "none")
+        if fold(name) in zones:
+            raise document.error(["zones", index], f"{name!r} is taken; rename one")
+        cells = grid.box(given["box"]) if "box" in given else grid.polygon(given["polygon"])
+        if not (cells := cells & grid.free).any():
+            raise document.error(
+                ["zones", index], f"covers no free cell of the floor, {grid.extent()}"
+            )
+        drawn = area("zone", given.get("label", name.replace("_", " ")), cells)
+        assumed = given.get("mistaken_for", ["keep_out"] if kind == "none" else [])
+        zones[fold(name)] = Zone(name, drawn, kind, given["pace"], tuple(assumed))
+    return list(zones.values())
+
+
+def _plan(document: Document, goals: tuple[Goal, ...], zones: list[Zone], *within: str) -> Plan:
+    """The plan at the top of the file, with whatever the key `within` says instead."""
+    given = {**document.data, **(document.data[within[0]] if within else {})}
+    named = {goal.name: goal for goal in goals}
+    with at(document, *within, "visit"):
+        visit = [named[_known("goal", name, named)] for name in given.get("visit", named)]
+        if len(set(visit)) < len(visit):
+            raise InputError("a goal is listed twice; give a second visit a goal of its own")
+    if nearest := given.get("order") == "nearest":
+        visit.sort(key=goals.index)
+    rules = frozenset(rule for zone in zones for rule in zone.rules(zone.kind))
+    return Plan(tuple(visit), nearest, rules)
+
+
+def _old_values(document: Document, goals: tuple[Goal, ...], zones: list[Zone]) -> Plan:
+    named = {zone.name: zone for zone in zones}
+    for written, kind in document.data["previous"].get("rules", {}).items():
+        with at(document, "previous", "rules", written):
+            name = _known("zone", written, named)
+        named[name] = replace(named[name], kind=kind)
+    return _plan(document, goals, list(named.values()), "previous")
+
+
+def _old_file(
+    path: Path, grid: Grid, goals: tuple[Goal, ...], zones: list[Zone]
+) -> tuple[Plan, list[Zone]]:
+    """An older file's plan and zones. A zone that was only renamed has not changed."""
+    document = _open(path)
+    old_grid, masked, _ = read_floor(document)
+    if replace(old_grid.floor, areas=(), robot="") != replace(grid.floor, areas=(), robot=""):
+        raise InputError(f"{path} has another grid; give both files the same map and `cell`")
+    places = {(goal.column, goal.row): goal for goal in goals}
+    old_goals = _goals(document, grid)
+    for index, goal in enumerate(old_goals):
+        if (goal.column, goal.row) not in places:
+            raise document.error(
+                ["goals", index],
+                "the new file has no goal here; add one, and leave it out of the new `visit`",
+            )
+    names = {zone.area.boxes: zone.name for zone in zones}
+    old_zones = [
+        replace(zone, name=names.get(zone.area.boxes, zone.name))
+        for zone in _zones(document, grid, masked)
+    ]
+    plan = _plan(document, old_goals, old_zones)
+    visit = [places[goal.column, goal.row] for goal in plan.visit]
+    visit = sorted(visit, key=goals.index) if plan.nearest else visit
+    return replace(plan, visit=tuple(visit)), old_zones
+
+
+def _known(what: str, name: str, valid: Iterable[str]) -> str:
+    if (found := match(name, valid)) is None:
+        raise InputError(unknown(what, name, valid))
+    return found

@@ -1,0 +1,68 @@
+"""Plans each candidate of a site, and makes the Task."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse.csgraph import dijkstra
+from tqdm import tqdm
+
+from pps_core.candidates import Candidates
+from pps_core.domains.site import planner
+from pps_core.domains.site.mistakes import ideas
+from pps_core.domains.site.model import Site
+from pps_core.domains.site.view import SiteView
+from pps_core.domains.site.world import World
+from pps_core.errors import InputError
+from pps_core.scene import Choice
+from pps_core.task import Task
+
+MAX_PAIRS = 2_000_000_000  # states x candidates
+
+
+def site_task(site: Site) -> Task:
+    """The task, with identical candidates merged. A slow build shows its progress on a terminal."""
+    world, found = World(site), ideas(site)
+    plans = [idea.plan for idea in found]
+    if (count := world.scenarios * world.poses) * len(plans) > MAX_PAIRS:
+        raise InputError(
+            f"{count:,} states x {len(plans):,} candidates is over the limit of {MAX_PAIRS:,}; "
+            "use a larger `cell`, or fewer goals or zones"
+        )
+    usable = np.tile(usable_poses(world), world.scenarios)
+    base = planner.policy(world, site.plan)
+    progress = tqdm(plans, "Planning candidates", unit="", delay=1, leave=False, disable=None)
+    policies = (np.where(usable, planner.policy(world, plan), base) for plan in progress)
+    task = Task(
+        dynamics=world.dynamics(),
+        candidates=Candidates.from_actions(policies, base, len(site.actions)),
+        robot=plans.index(site.plan),
+        states=np.flatnonzero(usable),
+        names=tuple(idea.name for idea in found),
+        descriptions=tuple(idea.sentence for idea in found),
+        choices=tuple(_choice(action) for action in site.actions),
+        view=SiteView(world),
+        title=site.title,
+        previous=None if site.previous is None else plans.index(site.previous),
+        values=lambda candidate: planner.values(world, plans[candidate]),
+    ).distinct()
+    return task if site.likelihood is None else task.with_likelihood(site.likelihood)
+
+
+def usable_poses(world: World) -> NDArray[np.bool_]:
+    """(N,): the poses that are joined to a goal by moves outside the keep-out zones."""
+    roads = planner.Roads(world, world.site.plan.rules)
+    outside = np.flatnonzero(~roads.kept)
+    goals = [pose for goal in world.site.goals for pose in world.arrivals(goal)]
+    ends = np.flatnonzero(np.isin(outside, goals))
+    if not len(ends):
+        raise InputError("every goal lies in a keep-out zone; move the goals or the zones")
+    usable = np.zeros(world.poses, dtype=bool)
+    graph = roads.backwards[outside][:, outside]
+    usable[outside] = np.isfinite(dijkstra(graph, directed=False, indices=ends, min_only=True))
+    return usable
+
+
+def _choice(action: str) -> Choice:
+    if action == "stay":
+        return Choice("Stay still", action)
+    label = action.replace("_", " ").capitalize() if "turn" in action else f"Move {action}"
+    return Choice(label, action)
