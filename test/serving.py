@@ -35,6 +35,20 @@ def wait_until(condition, what):
     return result
 
 
+def assert_one_line(result, *mentions):
+    """A command failed, and said why in one line."""
+    assert result.returncode == 1, result
+    [line] = result.stderr.splitlines()
+    assert all(mention in line for mention in mentions), line
+
+
+def assert_refused(reply, status, mention=""):
+    assert reply.status == status, reply.body
+    assert list(reply.json) == ["error"]
+    assert mention in reply.json["error"]
+    assert "\n" not in reply.json["error"]
+
+
 @dataclass(frozen=True)
 class Reply:
     status: int
@@ -106,6 +120,13 @@ class Console:
 
     def call(self, route, body=None):
         return call(self.url, route, body, self.token)
+
+    def act(self, action, participant, **fields):
+        """beliefs, release, mark, skip or withdraw."""
+        return self.call(f"/api/{action}", {"participant": participant, **fields}).ok()
+
+    def members(self):
+        return {m["participant"]: m for m in self.call("/api/overview").ok()["members"]}
 
 
 class Server:

@@ -81,13 +81,13 @@ async def _explain_errors(request: web.Request, handler: Handler) -> web.StreamR
     except Refusal as refusal:
         status, message = refusal.cause.value, str(refusal)
     except web.HTTPRequestEntityTooLarge as error:
-        status, message = error.status, f"The body is over {MAX_BODY // 1024} KiB; send less."
+        status, message = error.status, f"the body is over {MAX_BODY // 1024} KiB; send less"
     except web.HTTPMethodNotAllowed as error:
         allowed = " or ".join(sorted(error.allowed_methods))
-        status, message = error.status, f"This route takes {allowed}, not {request.method}."
+        status, message = error.status, f"this route takes {allowed}, not {request.method}"
     except web.HTTPNotFound as error:
-        status, message = error.status, "There is no such route; the page is at /."
+        status, message = error.status, "there is no such route; the page is at /"
     except Exception:
         log.exception("%s %s failed", request.method, request.rel_url.raw_path)
-        status, message = 500, "The server failed. Try again, or tell the experimenter."
+        status, message = 500, "the server failed; try again, or tell the experimenter"
     return reply({"error": message}, status)

@@ -4,13 +4,11 @@
 """
 
 from asyncio import to_thread
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from pps_core.scene import Floor
+from pps_core.study.engine import Engine
 from pps_core.study.steps import Answer, Join, Step, Welcome
-
-if TYPE_CHECKING:
-    from pps_core.study.engine import Engine
 
 
 class Backend(Protocol):
@@ -32,7 +30,7 @@ class Backend(Protocol):
 class LocalBackend:
     """An engine in this process. It works on other threads, since it waits for the disk."""
 
-    def __init__(self, engine: "Engine") -> None:
+    def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
     async def welcome(self) -> Welcome:

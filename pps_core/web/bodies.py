@@ -30,7 +30,7 @@ class Body:
         except (ValueError, RecursionError, ConnectionError, web.RequestPayloadError):
             fields = None
         if not isinstance(fields, dict):
-            raise Refusal(Cause.INVALID, 'Send one JSON object as the body, like {"name": 1}.')
+            raise Refusal(Cause.INVALID, "the body is not valid; send one JSON object, in UTF-8")
         return cls(fields)
 
     def text(self, name: str, default: str | None = None) -> str:
@@ -81,13 +81,13 @@ class Body:
             came = "cannot be this list or object"
         else:
             came = f"cannot be {json.dumps(found):.40}"
-        return Refusal(Cause.INVALID, f'"{name}" {came}; send {expected}.')
+        return Refusal(Cause.INVALID, f'"{name}" {came}; send {expected}')
 
 
 def _clean(name: str, text: str) -> str:
     if found := NOT_TEXT.search(text):
         code = f"U+{ord(found[0]):04X}"
-        raise Refusal(Cause.INVALID, f'"{name}" holds {code}, which is not text; remove it.')
+        raise Refusal(Cause.INVALID, f'"{name}" holds {code}, which is not text; remove it')
     return text
 
 
@@ -110,4 +110,4 @@ async def read_answer(request: web.Request) -> Answer:
 def read_token(request: web.Request) -> str:
     if found := BEARER.fullmatch(request.headers.get("Authorization", "")):
         return found[1]
-    raise Refusal(Cause.UNKNOWN_TOKEN, 'Send the header "Authorization: Bearer TOKEN".')
+    raise Refusal(Cause.UNKNOWN_TOKEN, 'send the header "Authorization: Bearer TOKEN"')

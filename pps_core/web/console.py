@@ -1,16 +1,29 @@
-"""The experimenter's console: its own application, on its own port, behind a token."""
+"""The experimenter's console: its own application, on its own port, behind a token.
 
+A participant's ID may hold any characters, so it travels in a JSON body and never in a URL.
+"""
+
+import asyncio
 import secrets
 import socket
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
+import qrcode
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
+from pps_core.errors import Cause, Refusal
+from pps_core.study.desk import Desk
 from pps_core.study.engine import Engine
+from pps_core.study.robot import Robot
 from pps_core.web.addresses import local_url
-from pps_core.web.application import add_folder, application
+from pps_core.web.application import add_folder, application, reply
+from pps_core.web.bodies import Body, read_token
+from pps_core.web.downloads import report_page, zipped_tables
 from pps_core.web.hosting import hosted
 
 PAGE = Path(__file__).parent / "console_page"
@@ -23,13 +36,117 @@ def hosted_console(
     """Serve the console until the block ends, and give the link to print.
 
     The token is the link's fragment, which a browser keeps out of requests and their logs.
+    `tablet_urls` is read at each request, so a caller may fill it later.
     """
     token = secrets.token_urlsafe(24)
-    with hosted(_console_app(), listener):
+
+    @web.middleware
+    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+        is_private = request.path.startswith("/api/")
+        if is_private and not secrets.compare_digest(read_token(request), token):
+            raise Refusal(
+                Cause.UNKNOWN_TOKEN, "open the console by the link that the study printed at start"
+            )
+        return await handler(request)
+
+    app = application(PAGE / "index.html")
+    add_folder(app, "/console/", PAGE)
+    app.middlewares.append(guard)
+    app.add_routes(_desk_routes(Desk(engine), data))
+    app.add_routes(_tablet_routes(tablet_urls))
+    if engine.robot:
+        app.add_routes(_robot_routes(engine.robot))
+    with hosted(app, listener):
         yield f"{local_url(*listener.getsockname()[:2])}#{token}"
 
 
-def _console_app() -> web.Application:
-    app = application(PAGE / "index.html")
-    add_folder(app, "/console/", PAGE)
-    return app
+def _desk_routes(desk: Desk, data: Path) -> web.RouteTableDef:
+    routes = web.RouteTableDef()
+    reading = asyncio.Lock()  # a download's snapshot would keep an erased person on the disk
+
+    @routes.get("/api/overview")
+    async def overview(request: web.Request) -> web.Response:
+        return reply({**vars(await asyncio.to_thread(desk.overview)), "now": time.time()})
+
+    @routes.post("/api/beliefs")
+    async def beliefs(request: web.Request) -> web.Response:
+        return reply(await asyncio.to_thread(desk.beliefs, await _participant(request)))
+
+    @routes.post("/api/release")
+    async def release(request: web.Request) -> web.Response:
+        await asyncio.to_thread(desk.release, await _participant(request))
+        return reply({})
+
+    @routes.post("/api/mark")
+    async def mark(request: web.Request) -> web.Response:
+        body = await Body.of(request)
+        await asyncio.to_thread(desk.mark, body.text("participant"), body.text("mark"))
+        return reply({})
+
+    @routes.post("/api/skip")
+    async def skip(request: web.Request) -> web.Response:
+        await asyncio.to_thread(desk.skip_robot, await _participant(request))
+        return reply({})
+
+    @routes.post("/api/withdraw")
+    async def withdraw(request: web.Request) -> web.Response:
+        participant = await _participant(request)
+        async with reading:
+            await asyncio.to_thread(desk.withdraw, participant)
+        return reply({})
+
+    @routes.post("/api/export")
+    async def export(request: web.Request) -> web.Response:
+        deidentify = (await Body.of(request)).flag("deidentify", False)
+        async with reading:
+            archive = await asyncio.to_thread(zipped_tables, data, deidentify)
+        return web.Response(body=archive, content_type="application/zip")
+
+    @routes.get("/api/report")
+    async def report(request: web.Request) -> web.Response:
+        async with reading:
+            page = await asyncio.to_thread(report_page, data)
+        return web.Response(body=page, content_type="text/html", charset="utf-8")
+
+    return routes
+
+
+def _tablet_routes(urls: Sequence[str]) -> web.RouteTableDef:
+    routes = web.RouteTableDef()
+
+    @routes.get("/api/addresses")
+    async def addresses(request: web.Request) -> web.Response:
+        return reply([{"url": url, "code": _qr_code(url)} for url in urls])
+
+    return routes
+
+
+def _robot_routes(robot: Robot) -> web.RouteTableDef:
+    """These call the robot at once: a stop must not queue for the engine's lock."""
+    routes = web.RouteTableDef()
+
+    @routes.post("/api/robot/arm")
+    async def arm(request: web.Request) -> web.Response:
+        if robot.status.phase == "offline":
+            raise Refusal(Cause.UNAVAILABLE, "the robot is offline; start its driver first")
+        robot.arm(True)
+        return reply({})
+
+    @routes.post("/api/robot/stop")
+    async def stop(request: web.Request) -> web.Response:
+        robot.stop("stopped from the console")
+        return reply({})
+
+    return routes
+
+
+async def _participant(request: web.Request) -> str:
+    return (await Body.of(request)).text("participant")
+
+
+@cache
+def _qr_code(text: str) -> list[list[bool]]:
+    """Rows of modules, true where dark, with the quiet border."""
+    code = qrcode.QRCode()
+    code.add_data(text)
+    return code.get_matrix()

@@ -31,8 +31,8 @@ class Throttle:
         if self._attempts[address] > NEW_SESSIONS:
             raise Refusal(
                 Cause.TOO_MANY,
-                f"Over {NEW_SESSIONS} sessions were started from your network within a minute; "
-                f"try again in {self._window_ends - now + 1:.0f} seconds.",
+                f"over {NEW_SESSIONS} sessions were started from your network within a minute; "
+                f"try again in {self._window_ends - now + 1:.0f} seconds",
             )
 
     def remember(self, join: Join) -> None:

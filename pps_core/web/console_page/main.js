@@ -1,0 +1,69 @@
+// Keeps every part of the console up to date.
+
+import { html, sleep } from "../static/dom.js";
+import * as api from "./api.js";
+import { drawAddresses } from "./addresses.js";
+import { showArms } from "./arms.js";
+import { showPeople } from "./people.js";
+import { showPerson } from "./person.js";
+import { showRobot, showRobotUnknown } from "./robot.js";
+import { attempt, byId, redraw, setText } from "./view.js";
+
+const PERIOD = { screen: 2000, robot: 500 }; // milliseconds between updates
+
+let overview = null;
+let selected = null; // a session's number, which a later person with the same ID does not share
+
+function select(id) {
+  selected = id;
+  show();
+  byId("person-title")?.focus();
+}
+
+function show() {
+  setText(byId("study"), overview.title);
+  showPeople(overview, selected, select);
+  showPerson(overview, selected);
+  showArms(overview);
+  showRobot(overview);
+}
+
+async function refresh() {
+  try {
+    const [latest, addresses] = await Promise.all([api.overview(), api.addresses()]);
+    overview = latest;
+    redraw(byId("addresses"), addresses, drawAddresses);
+    document.querySelector("main").hidden = false;
+    setText(byId("connection"), "");
+    show();
+  } catch (error) {
+    setText(byId("connection"), `Not up to date: ${error.message}.`);
+    showRobotUnknown();
+  }
+}
+
+async function download(button, name, make) {
+  button.disabled = true;
+  setText(byId("preparing"), `Preparing ${name}…`);
+  await attempt("The download", async () => {
+    const href = URL.createObjectURL(await make());
+    html("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  });
+  setText(byId("preparing"), "");
+  button.disabled = false;
+}
+
+byId("export").onclick = ({ target }) => {
+  const deidentify = byId("deidentify").checked;
+  const name = deidentify ? "pps-tables-deidentified.zip" : "pps-tables.zip";
+  download(target, name, () => api.tables(deidentify));
+};
+byId("report").onclick = ({ target }) => download(target, "pps-report.html", api.report);
+byId("filter").oninput = show;
+addEventListener("acted", refresh);
+
+for (;;) {
+  await refresh();
+  await sleep(overview?.robot ? PERIOD.robot : PERIOD.screen);
+}
