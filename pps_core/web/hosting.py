@@ -17,7 +17,6 @@ from pps_core.errors import InputError
 BACKLOG = 2048  # connections that may wait, as when a class starts at once
 OPEN_FILES = 8192  # a browser holds up to six connections, and the usual limit is 1,024
 IDLE = 75.0  # seconds for which an unused connection stays open
-GRACE = 2.0  # seconds for requests to finish at shutdown
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -62,7 +61,12 @@ def hosted(app: web.Application, listener: socket.socket) -> Iterator[None]:
         await runner.setup()
         await web.SockSite(runner, listener, backlog=BACKLOG).start()
         await asyncio.to_thread(leaving.wait)
-        await asyncio.wait([asyncio.create_task(runner.cleanup())], timeout=GRACE)
+        # Every request is safe to repeat, so no stalled client is waited for.
+        connections = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in connections:
+            task.cancel()
+        await asyncio.gather(*connections, return_exceptions=True)
+        await runner.cleanup()
 
     leaving = threading.Event()
     thread = threading.Thread(target=asyncio.run, args=[serve()], name="http", daemon=True)

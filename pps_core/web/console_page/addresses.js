@@ -3,7 +3,9 @@
 import { html, svg } from "../static/dom.js";
 
 function picture({ url, code }) {
-  const squares = code.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")));
+  const squares = code.flatMap((row, y) =>
+    row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")),
+  );
   const viewBox = `0 0 ${code.length} ${code.length}`;
   return html(
     "figure",

@@ -12,7 +12,7 @@ function table({ role, rows }) {
     html(
       "tr",
       {},
-      html("th", { scope: "row" }, arm, html("small", { class: "hint" }, method)),
+      html("th", { scope: "row" }, arm, html("small", { class: "hint" }, `method: ${method}`)),
       counts.map((count) => html("td", {}, count)),
     );
   return html(

@@ -4,7 +4,7 @@ import { html, svg } from "../static/dom.js";
 import { percent } from "./view.js";
 
 const [WIDTH, HEIGHT] = [720, 230];
-const [LEFT, RIGHT, TOP, BOTTOM] = [46, 712, 10, 180]; // of the plot
+const [LEFT, RIGHT, TOP, BOTTOM] = [54, 712, 10, 180]; // of the plot
 const LINES = 5; // console.css has a colour and a dash for each
 const STEP_LABELS = 16;
 
@@ -28,7 +28,8 @@ function plot({ task, points }, names) {
   const x = (index) => LEFT + slot * (index + 0.5);
   const trace = (read) => points.map(({ assessment }, i) => `${x(i)},${y(read(assessment))}`);
   // The first point is doubled, so that a line of one point is drawn as a dot.
-  const line = (style, places) => svg("polyline", { class: style, points: [places[0], ...places].join(" ") });
+  const line = (style, places) =>
+    svg("polyline", { class: style, points: [places[0], ...places].join(" ") });
   const band = ({ kind, number, reason }, i) =>
     svg(
       "rect",
@@ -47,10 +48,22 @@ function plot({ task, points }, names) {
     { class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
     points.map(band),
     [0, 0.25, 0.5, 0.75, 1].flatMap(level),
-    points.map(({ number }, i) => i % every === 0 && svg("text", { x: x(i), y: BOTTOM + 20 }, number)),
+    points.map(
+      ({ number }, i) => i % every === 0 && svg("text", { x: x(i), y: BOTTOM + 20 }, number),
+    ),
     svg("text", { x: (LEFT + RIGHT) / 2, y: HEIGHT - 6 }, "After step (demonstrations are shaded)"),
-    line("line comprehension", trace((assessment) => assessment.comprehension)),
-    names.map((name, n) => line(`line line-${n}`, trace(({ belief }) => belief[name] ?? 0))).reverse(),
+    line(
+      "line comprehension",
+      trace((assessment) => assessment.comprehension),
+    ),
+    names
+      .map((name, n) =>
+        line(
+          `line line-${n}`,
+          trace(({ belief }) => belief[name] ?? 0),
+        ),
+      )
+      .reverse(),
   );
 }
 
@@ -66,17 +79,36 @@ function key(style, share, ...words) {
 }
 
 export function drawCourse(course) {
-  const { taught, belief, comprehension, mastered, fits, summary } = course.points.at(-1).assessment;
+  const { taught, belief, comprehension, mastered, fits, summary } =
+    course.points.at(-1).assessment;
   const names = leading(course.points);
   const tag = (text, style = "") => html("span", { class: `tag ${style}` }, text);
   const candidate = (name, n) =>
-    key(`line-${n}`, belief[name] ?? 0, course.descriptions[name] || name, " ", name === taught && tag("taught"));
+    key(
+      `line-${n}`,
+      belief[name] ?? 0,
+      course.descriptions[name] || name,
+      " ",
+      name === taught && tag("taught"),
+    );
   return html(
     "article",
     {},
-    html("h3", {}, course.task, " ", mastered && tag("mastered", "done"), !fits && tag("no candidate fits", "dropout")),
+    html(
+      "h3",
+      {},
+      course.task,
+      " ",
+      mastered && tag("mastered", "done"),
+      !fits && tag("no candidate fits", "dropout"),
+    ),
     html("p", {}, summary),
     plot(course, names),
-    html("ul", { class: "legend" }, key("comprehension", comprehension, "Comprehension"), names.map(candidate)),
+    html(
+      "ul",
+      { class: "legend" },
+      key("comprehension", comprehension, "Comprehension"),
+      names.map(candidate),
+    ),
   );
 }

@@ -19,11 +19,17 @@ export function robotState({ demonstrations }, { participant }) {
 
 function tags(member, robot) {
   const role = member.role !== "participant" && member.role;
-  return [member.status, role, member.released && "released", robot && `robot ${robot}`].filter(Boolean);
+  return [member.status, role, member.released && "released", robot && `robot ${robot}`].filter(
+    Boolean,
+  );
 }
 
 function addRow({ id, participant }, select) {
-  const name = html("button", { class: "quiet", onclick: () => select(id) }, html("bdi", {}, participant));
+  const name = html(
+    "button",
+    { class: "quiet", onclick: () => select(id) },
+    html("bdi", {}, participant),
+  );
   const cells = Array.from({ length: 5 }, () => html("td"));
   rows.set(id, html("tr", {}, html("th", { scope: "row" }, name), cells));
   byId("people").prepend(rows.get(id));
@@ -57,7 +63,10 @@ export function showPeople(overview, selected, select) {
     const row = rows.get(member.id);
     const words = tags(member, robotState(overview, member));
     fillRow(row, member, words, now);
-    row.hidden = ![member.participant, member.arm, ...words].join(" ").toLowerCase().includes(wanted);
+    row.hidden = ![member.participant, member.arm, ...words]
+      .join(" ")
+      .toLowerCase()
+      .includes(wanted);
     row.setAttribute("aria-current", member.id === selected);
     if (!row.hidden) shown += 1;
   }

@@ -6,7 +6,11 @@ import { drawCourse } from "./chart.js";
 import { robotState } from "./people.js";
 import { attempt, byId, setText } from "./view.js";
 
-const MARKS = { participant: "Count as participant", pilot: "Mark as pilot", dropout: "Mark as dropout" };
+const MARKS = {
+  participant: "Count as participant",
+  pilot: "Mark as pilot",
+  dropout: "Mark as dropout",
+};
 
 let open = null;
 
@@ -28,14 +32,20 @@ function withdrawal(participant) {
       ["Erase ", html("bdi", {}, participant), " and all their answers? This cannot be undone."],
       " Exports and backups made earlier still hold them.",
     ),
-    html("div", { class: "row" }, keep, html("button", { class: "danger", onclick: erase }, "Erase for good")),
+    html(
+      "div",
+      { class: "row" },
+      keep,
+      html("button", { class: "danger", onclick: erase }, "Erase for good"),
+    ),
   );
   return { start, question };
 }
 
 class Panel {
   constructor({ id, participant }) {
-    const button = (label, action) => html("button", { onclick: () => attempt(label, action) }, label);
+    const button = (label, action) =>
+      html("button", { onclick: () => attempt(label, action) }, label);
     const { start, question } = withdrawal(participant);
     this.id = id;
     this.facts = html("p", { class: "hint" });
@@ -59,9 +69,15 @@ class Panel {
 
   update(member, robot) {
     const { role, status, released } = member;
-    const joined = new Date(1000 * member.joined).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const joined = new Date(1000 * member.joined).toLocaleString([], {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
     setText(this.facts, [role, member.arm || "no arm yet", status, `joined ${joined}`].join(" · "));
-    setText(this.note, released ? "Released: type this ID on the other tablet to go on there." : "");
+    setText(
+      this.note,
+      released ? "Released: type this ID on the other tablet to go on there." : "",
+    );
     this.skip.hidden = !["waiting", "stopped"].includes(robot);
     this.release.disabled = released;
     this.marks.participant.hidden = role !== "pilot";
@@ -74,8 +90,13 @@ class Panel {
     this.charted = number;
     try {
       const courses = await api.beliefs(participant);
-      const none = html("p", { class: "hint" }, "Their belief appears after the first lesson step.");
-      if (this.charted === number) this.charts.replaceChildren(...(courses.length ? courses.map(drawCourse) : [none]));
+      const none = html(
+        "p",
+        { class: "hint" },
+        "Their belief appears after the first lesson step.",
+      );
+      if (this.charted === number)
+        this.charts.replaceChildren(...(courses.length ? courses.map(drawCourse) : [none]));
     } catch {
       this.charted = null; // the next update tries again, and reports a lost connection
     }

@@ -12,7 +12,10 @@ const PHASES = {
   travelling: "It is driving to the start of a demonstration.",
   demonstrating: "It is performing a demonstration.",
 };
-const DEMANDS = { waiting: "Waiting for it", stopped: "Waiting for you to arm it, or to stop and arm it anew" };
+const DEMANDS = {
+  waiting: "Waiting for it",
+  stopped: "Waiting for you to arm it, or to stop and arm it anew",
+};
 
 const metres = (length) => `${Number(length.toFixed(2))}`;
 
@@ -23,7 +26,9 @@ function drawState([robot, demonstrations]) {
   };
   return [
     html("p", {}, robot.simulated && "This robot is simulated. ", PHASES[robot.phase]),
-    robot.phase === "disarmed" && robot.reason && html("p", { class: "note" }, `Reason: ${robot.reason}`),
+    robot.phase === "disarmed" &&
+      robot.reason &&
+      html("p", { class: "note" }, `Reason: ${robot.reason}`),
     people("Performing for", (state) => Object.hasOwn(PHASES, state)),
     ...Object.entries(DEMANDS).map(([demand, label]) => people(label, (state) => state === demand)),
   ];
@@ -31,7 +36,8 @@ function drawState([robot, demonstrations]) {
 
 function drawFloor([task, { columns, rows, areas, cell, x, y, yaw }]) {
   const size = `${metres(columns * cell)} m × ${metres(rows * cell)} m`;
-  const box = (fill, [column, row, width, height]) => svg("rect", { x: column, y: rows - row - height, width, height, fill });
+  const box = (fill, [column, row, width, height]) =>
+    svg("rect", { x: column, y: rows - row - height, width, height, fill });
   const radius = Math.max(columns, rows) / 25;
   const viewBox = [-radius, -radius, columns + 2 * radius, rows + 2 * radius].join(" ");
   return html(
