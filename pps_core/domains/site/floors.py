@@ -1,15 +1,32 @@
 """The `floor` of a task file: a drawing, or a Nav2 map with its keep-out mask."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
+from scipy import ndimage
 
-from pps_core.domains.site.grid import MAX_CELLS, Grid, Mask, to_boxes
+from pps_core.domains.site.grid import HAIR, MAX_CELLS, Box, Grid, Mask, to_boxes
+from pps_core.domains.site.nav2 import OCCUPIED, Map, read_map
 from pps_core.errors import InputError
 from pps_core.files import Document
 from pps_core.scene import AREA_COLOURS, Area, Floor
+
+MAX_ZONES = 2_000
+REACH = 1.0  # metres
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """A grid, and what else a map brings with it."""
+
+    grid: Grid
+    map: Path | None = None
+    masked: tuple[tuple[Box, ...], ...] = ()  # each separate region of the keep-out mask
+    notes: tuple[str, ...] = ()
 
 
 @contextmanager
@@ -25,10 +42,85 @@ def area(kind: str, label: str, cells: Mask) -> Area:
     return Area(kind, label[:1].upper() + label[1:], AREA_COLOURS[kind], to_boxes(cells))
 
 
-def read_floor(document: Document) -> tuple[Grid, list[Mask], tuple[str, ...]]:
-    """The grid, each separate region of the keep-out mask, and warnings."""
-    floor = _drawing(document)
-    return Grid(replace(floor, robot=document.data["robot"]["icon"]), metres=False), [], ()
+def read_floor(document: Document) -> Ground:
+    if "map" in document.data["floor"]:
+        return _mapped(document)
+    floor = replace(_drawing(document), robot=document.data["robot"]["icon"])
+    return Ground(Grid(floor, metres=False))
+
+
+def map_grid(source: Map, cell: float, radius: float) -> Grid:
+    """A whole map's cells. One is free if it holds no obstacle and the robot fits at its centre."""
+    rows, columns = (math.ceil(n * source.resolution / cell - HAIR) for n in source.occupancy.shape)
+    if rows * columns > MAX_CELLS:
+        raise InputError(
+            f"cells of {cell} m would number {rows * columns:,}, and the limit is {MAX_CELLS:,}; "
+            "use larger cells"
+        )
+    floor = Floor(max(columns, 1), max(rows, 1), cell=cell, x=source.x, y=source.y)
+    blocked = source.touched(source.obstacles, floor, max(radius - cell / 2, 0), beyond=True)
+    if blocked.all():
+        raise InputError(
+            f"no cell of {cell} m is free for a robot of radius {radius} m; "
+            "use smaller cells, or check the map's `negate` and thresholds"
+        )
+    return Grid(replace(floor, areas=(area("wall", "obstacle", blocked),)), metres=True)
+
+
+def masked_cells(mask: Map, grid: Grid) -> Mask:
+    return mask.touched(mask.occupancy == OCCUPIED, grid.floor)
+
+
+def _mapped(document: Document) -> Ground:
+    given, robot = document.data["floor"], document.data["robot"]
+    with at(document, "floor", "map"):
+        source = read_map(document.path.parent / given["map"])
+    with at(document, "floor", "cell"):
+        whole = map_grid(source, float(given["cell"]), robot["radius"])
+    parts = ndimage.label(whole.free)[0]
+    visited = []
+    for index, goal in enumerate(document.data["goals"]):
+        with at(document, "goals", index, "at"):
+            visited.append(parts[whole.cell(goal["at"])[::-1]])
+    grid = Grid(replace(_cropped(whole.floor, np.isin(parts, visited)), robot=robot["icon"]), True)
+    notes = source.notes()
+    mapped = np.count_nonzero(~source.obstacles & ~source.unmapped) * source.resolution**2
+    if (kept := grid.free.sum() * grid.floor.cell**2) < mapped / 2:
+        share = f"only {kept / mapped:.0%} of the map's free space"
+        notes.append(f"the robot can use {share}; smaller cells may open narrow passages")
+    ground = Ground(grid, source.document.path, notes=tuple(notes))
+    if "keepout" not in given:
+        return ground
+    with at(document, "floor", "keepout"):
+        return _with_mask(ground, read_map(document.path.parent / given["keepout"]))
+
+
+def _with_mask(ground: Ground, mask: Map) -> Ground:
+    """Masks often repeat the walls, so a region reaches across obstacles only for a short way."""
+    floor, name = ground.grid.floor, mask.document.path.name
+    painted = masked_cells(mask, ground.grid)
+    cells, around = painted & ground.grid.free, np.ones((3, 3))
+    joined = ndimage.binary_dilation(cells, around, math.ceil(REACH / floor.cell), painted)
+    regions, count = ndimage.label(joined, around)
+    if count > MAX_ZONES:
+        raise InputError(f"{count:,} separate regions is over the limit of {MAX_ZONES:,}")
+    notes = list(ground.notes)
+    if not count:
+        notes.append(f"{name}: the mask keeps the robot out of no free cell")
+    if ((mask.occupancy > 0) & (mask.occupancy < OCCUPIED)).any():
+        notes.append(f"{name}: partial costs are ignored; write them as slow zones")
+    masked = tuple(to_boxes(cells & (regions == number)) for number in range(1, count + 1))
+    return replace(ground, masked=masked, notes=tuple(notes))
+
+
+def _cropped(floor: Floor, free: Mask) -> Floor:
+    """The floor around `free`, with one cell to spare. All else in it becomes an obstacle."""
+    rows, columns = np.nonzero(free)
+    low, left = max(int(rows.min()) - 1, 0), max(int(columns.min()) - 1, 0)
+    blocked = ~free[low : rows.max() + 2, left : columns.max() + 2]
+    areas = (area("wall", "obstacle", blocked),) if blocked.any() else ()
+    x, y = round(floor.x + left * floor.cell, 9), round(floor.y + low * floor.cell, 9)
+    return replace(floor, columns=blocked.shape[1], rows=len(blocked), areas=areas, x=x, y=y)
 
 
 def _drawing(document: Document) -> Floor:

@@ -53,11 +53,13 @@ def _imagined(site: Site) -> Iterator[Idea]:
 
 def _swapped(site: Site) -> Iterator[Idea]:
     visit, other = site.plan.visit, replace(site.plan, nearest=not site.plan.nearest)
-    if len(visit) > 1:
+    if max(jobs := sum(goal.presence != "always" for goal in visit), len(visit) - jobs) > 1:
         name = "nearest first" if other.nearest else "in order"
         yield Idea(name, f"thinks the robot {_visiting(other)}", other)
     for index in range(0 if site.plan.nearest else len(visit) - 1):
         first, second = visit[index : index + 2]
+        if "always" in (first.presence, second.presence):
+            continue  # the robot would rest there for good, which is a skip
         yield Idea(
             f"swaps {first.name} and {second.name}",
             f"thinks the robot goes to {the(second.label)} before {the(first.label)}",
@@ -133,6 +135,9 @@ def _visiting(plan: Plan) -> str:
         return "heads for no goal"
     if len(plan.visit) == 1:
         return f"goes only to {the(plan.visit[0].label)}"
+    homes = tuple(goal for goal in plan.visit if goal.presence == "always")
+    if plan.nearest and 0 < len(homes) < len(plan.visit):
+        return "does the nearest job first"
     if plan.nearest:
         return f"goes to the nearest of {_listed(plan.visit[:-1])} and {the(plan.visit[-1].label)}"
     return f"goes to {_listed(plan.visit, ', then ')}"

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from pps_core.domains.site.grid import Box, Grid
 from pps_core.scene import Area
@@ -60,6 +61,7 @@ class Site:
     imagined: tuple[Rule, ...]  # rules that a person may assume, and that do not hold
     mistakes: tuple[str, ...]  # the families of candidates to generate
     likelihood: str | None
+    map: Path | None  # the Nav2 map that the grid was made from
     notes: tuple[str, ...]  # warnings about the map
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pps_core import likelihood
-from pps_core.domains.site.floors import area, at, read_floor
-from pps_core.domains.site.grid import Grid, Mask
+from pps_core.domains.site.floors import Ground, area, at, read_floor
+from pps_core.domains.site.grid import Grid
 from pps_core.domains.site.model import DIRECTIONS, Goal, Plan, Rule, Site
 from pps_core.errors import InputError, unknown
 from pps_core.files import Document, load_schema, read_yaml
 from pps_core.files.text import fold, match
-from pps_core.scene import Area
+from pps_core.scene import AREA_COLOURS, Area
 
 FORMAT = 1
 MAX_STATES = 5_000_000
@@ -44,9 +44,10 @@ def read_site(path: Path) -> Site:
     """Read and check a task file. Nothing is planned yet."""
     document = _open(path)
     data = document.data
-    grid, masked, notes = read_floor(document)
+    ground = read_floor(document)
+    grid = ground.grid
     _check_size(document, grid)
-    goals, zones = _goals(document, grid), _zones(document, grid, masked)
+    goals, zones = _goals(document, grid), _zones(document, ground)
     plan = _plan(document, goals, zones)
     previous, old_zones = None, []
     if isinstance(data.get("previous"), str):
@@ -67,7 +68,8 @@ def read_site(path: Path) -> Site:
         imagined=tuple(rule for zone in zones for rule in zone.rules(*zone.mistaken_for)),
         mistakes=tuple(data["mistakes"]),
         likelihood=_likelihood(document),
-        notes=notes,
+        map=ground.map,
+        notes=ground.notes,
     )
 
 
@@ -130,15 +132,16 @@ def _goals(document: Document, grid: Grid) -> tuple[Goal, ...]:
     return tuple(goals)
 
 
-def _zones(document: Document, grid: Grid, masked: list[Mask]) -> list[Zone]:
-    zones = {
-        f"masked_area_{n}": Zone(f"masked area {n}", area("zone", f"area {n}", cells), "keep_out")
-        for n, cells in enumerate(masked, start=1)
-    }
+def _zones(document: Document, ground: Ground) -> list[Zone]:
+    grid, zones = ground.grid, {}
+    for number, boxes in enumerate(ground.masked, start=1):
+        drawn = Area("zone", f"Area {number}", AREA_COLOURS["zone"], boxes)
+        zones[f"area_{number}"] = Zone(f"area {number}", drawn, "keep_out")
     for index, given in enumerate(document.data["zones"]):
         name, kind = given["name"], given.get("rule", "none")
         if fold(name) in zones:
-            raise document.error(["zones", index], f"{name!r} is taken; rename one")
+            owner = "another zone or a region of the mask"
+            raise document.error(["zones", index], f"{name!r} is taken by {owner}; rename it")
         cells = grid.box(given["box"]) if "box" in given else grid.polygon(given["polygon"])
         if not (cells := cells & grid.free).any():
             raise document.error(
@@ -178,8 +181,8 @@ def _old_file(
 ) -> tuple[Plan, list[Zone]]:
     """An older file's plan and zones. A zone that was only renamed has not changed."""
     document = _open(path)
-    old_grid, masked, _ = read_floor(document)
-    if replace(old_grid.floor, areas=(), robot="") != replace(grid.floor, areas=(), robot=""):
+    ground = read_floor(document)
+    if replace(ground.grid.floor, areas=(), robot="") != replace(grid.floor, areas=(), robot=""):
         raise InputError(f"{path} has another grid; give both files the same map and `cell`")
     places = {(goal.column, goal.row): goal for goal in goals}
     old_goals = _goals(document, grid)
@@ -192,7 +195,7 @@ def _old_file(
     names = {zone.area.boxes: zone.name for zone in zones}
     old_zones = [
         replace(zone, name=names.get(zone.area.boxes, zone.name))
-        for zone in _zones(document, grid, masked)
+        for zone in _zones(document, ground)
     ]
     plan = _plan(document, old_goals, old_zones)
     visit = [places[goal.column, goal.row] for goal in plan.visit]

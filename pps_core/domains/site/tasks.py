@@ -2,13 +2,13 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components
 from tqdm import tqdm
 
 from pps_core.candidates import Candidates
 from pps_core.domains.site import planner
 from pps_core.domains.site.mistakes import ideas
-from pps_core.domains.site.model import Site
+from pps_core.domains.site.model import Plan, Site
 from pps_core.domains.site.view import SiteView
 from pps_core.domains.site.world import World
 from pps_core.errors import InputError
@@ -27,7 +27,7 @@ def site_task(site: Site) -> Task:
             f"{count:,} states x {len(plans):,} candidates is over the limit of {MAX_PAIRS:,}; "
             "use a larger `cell`, or fewer goals or zones"
         )
-    usable = np.tile(usable_poses(world), world.scenarios)
+    usable = np.tile(usable_poses(world, site.plan), world.scenarios)
     base = planner.policy(world, site.plan)
     progress = tqdm(plans, "Planning candidates", unit="", delay=1, leave=False, disable=None)
     policies = (np.where(usable, planner.policy(world, plan), base) for plan in progress)
@@ -39,7 +39,7 @@ def site_task(site: Site) -> Task:
         names=tuple(idea.name for idea in found),
         descriptions=tuple(idea.sentence for idea in found),
         choices=tuple(_choice(action) for action in site.actions),
-        view=SiteView(world),
+        view=SiteView(world, usable[: world.poses]),
         title=site.title,
         previous=None if site.previous is None else plans.index(site.previous),
         values=lambda candidate: planner.values(world, plans[candidate]),
@@ -47,18 +47,17 @@ def site_task(site: Site) -> Task:
     return task if site.likelihood is None else task.with_likelihood(site.likelihood)
 
 
-def usable_poses(world: World) -> NDArray[np.bool_]:
-    """(N,): the poses that are joined to a goal by moves outside the keep-out zones."""
-    roads = planner.Roads(world, world.site.plan.rules)
+def usable_poses(world: World, plan: Plan) -> NDArray[np.bool_]:
+    """(N,): where the robot works: of the parts that walls and keep-out zones leave, the one with
+    the most goals, and then the largest."""
+    roads = planner.Roads(world, plan.rules)
     outside = np.flatnonzero(~roads.kept)
-    goals = [pose for goal in world.site.goals for pose in world.arrivals(goal)]
-    ends = np.flatnonzero(np.isin(outside, goals))
-    if not len(ends):
+    part = np.full(world.poses, -1)
+    part[outside] = connected_components(roads.backwards[outside][:, outside], directed=False)[1]
+    homes = [int(part[world.arrivals(goal)[0]]) for goal in world.site.goals]
+    if max(homes) < 0:
         raise InputError("every goal lies in a keep-out zone; move the goals or the zones")
-    usable = np.zeros(world.poses, dtype=bool)
-    graph = roads.backwards[outside][:, outside]
-    usable[outside] = np.isfinite(dijkstra(graph, directed=False, indices=ends, min_only=True))
-    return usable
+    return part == max(set(homes) - {-1}, key=lambda p: (homes.count(p), (part == p).sum()))
 
 
 def _choice(action: str) -> Choice:

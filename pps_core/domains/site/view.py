@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pps_core.domains.site.model import DIRECTIONS, Goal
 from pps_core.domains.site.planner import Roads, kept_out
@@ -17,8 +18,8 @@ from pps_core.scene import ITEM_COLOURS, Frame, Item, Layout, Pose
 class SiteView:
     """Goals and zones are listed by label, since the file's order may be the robot's."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
+    def __init__(self, world: World, usable: NDArray[np.bool_]) -> None:
+        self.world, self.usable = world, usable
         site = world.site
         floor = site.grid.floor
         zones = sorted(site.zones, key=lambda zone: (zone.label, zone.boxes))
@@ -53,12 +54,15 @@ class SiteView:
         if not self.layout.drivable[row, column]:
             raise InputError(f"{point} is in a keep-out zone; choose a place outside it")
         heading = DIRECTIONS.index(_word("direction", given.get("facing", "east"), [*DIRECTIONS]))
+        pose = (row * world.shape[1] + column) * world.headings + heading
+        if not self.usable[pose]:
+            raise InputError(f"the robot cannot get to {point} like that; choose another place")
         bits = {goal.name: bit for goal, bit in world.bits.items()}
         present = given.get("present", list(bits)) or []
         if not isinstance(present, list | tuple):
             raise InputError(f"expected `present: [{', '.join(bits)}]`, got {brief(present)}")
         scenario = sum({bits[_word("goal", name, list(bits))] for name in present})
-        return scenario * world.poses + (row * world.shape[1] + column) * world.headings + heading
+        return scenario * world.poses + pose
 
 
 def _word(what: str, word: Any, valid: list[str]) -> str:

@@ -74,7 +74,7 @@ zones:
   - {name: aisle A9, box: [[37, 16], [38, 21]], rule: keep_out}
   - {name: aisle A10, box: [[41, 16], [42, 21]], rule: one_way_north}
   - {name: aisle B1, box: [[5, 25], [6, 30]], rule: one_way_south}
-  - {name: aisle B2, box: [[9, 25], [10, 30]], rule: keep_out}
+  - {name: aisle B2, box: [[9, 25], [10, 30]], rule: one_way_north}
   - {name: aisle B3, box: [[13, 25], [14, 30]], rule: one_way_north}
   - {name: aisle B4, box: [[17, 25], [18, 30]], rule: one_way_south}
   - {name: aisle B5, box: [[21, 25], [22, 30]]}
@@ -88,7 +88,7 @@ zones:
   - {name: aisle C3, box: [[13, 34], [14, 39]]}
   - {name: aisle C4, box: [[17, 34], [18, 39]], rule: one_way_north}
   - {name: aisle C5, box: [[21, 34], [22, 39]], rule: one_way_south}
-  - {name: aisle C6, box: [[25, 34], [26, 39]], rule: keep_out}
+  - {name: aisle C6, box: [[25, 34], [26, 39]], rule: slow}
   - {name: aisle C7, box: [[29, 34], [30, 39]], rule: one_way_north}
   - {name: aisle C8, box: [[33, 34], [34, 39]], rule: one_way_south}
   - {name: aisle C9, box: [[37, 34], [38, 39]], rule: one_way_north}

@@ -1,0 +1,76 @@
+"""`pps check`: validate a task or a study, and draw a task."""
+
+import warnings
+from pathlib import Path
+
+import click
+import numpy as np
+
+from pps_core.domains import BUILT_IN, load_task, task_path
+from pps_core.domains.site.review import concerns
+from pps_core.files import read_yaml
+from pps_core.files.text import match
+from pps_core.study import definition
+from pps_core.task import Task
+
+LISTED = 200  # candidates
+PICTURES = (".png", ".pdf", ".svg")
+
+
+@click.command()
+@click.argument("name", metavar="FILE")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The task's picture: PNG, PDF or SVG.  [default: FILE.preview.png]",
+)
+@click.option("--picture/--no-picture", default=True, help="Whether to draw the task.")
+@click.option("--allow-code", is_flag=True, help="Let a task file import the code that it names.")
+def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> None:
+    """Check a task or a study, and draw the task.
+
+    FILE is a task file, a study file, or the name of a built-in one.
+    """
+    if out and out.suffix.lower() not in PICTURES:
+        raise click.BadParameter(f"end it in one of {', '.join(PICTURES)}", param_hint="--out")
+    path = definition.BUILT_IN.get(name) or task_path(name)
+    keys = read_yaml(path, {}).data
+    if match("steps", keys) or match("tasks", keys):
+        study = definition.load_study(path, allow_code=allow_code)
+        click.echo(f"Study {study.name}: {len(study.blocks)} steps; arms: {', '.join(study.arms)}.")
+        for task in study.tasks.values():
+            _summarise(task)
+        return
+    task = load_task(path, allow_code=allow_code)
+    _summarise(task)
+    _list(task)
+    if picture:
+        from pps_core.domains.sheet import draw_sheet
+
+        beside = Path(path.name) if path in BUILT_IN.values() else path
+        out = out or beside.with_suffix(".preview.png")
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks
+            draw_sheet(task, out)
+        click.echo(f"Drew {out}")
+
+
+def _summarise(task: Task) -> None:
+    layout = task.view.layout
+    floor = f"{layout.floor.columns} x {layout.floor.rows} cells, " if layout else ""
+    click.echo(
+        f"{task.title}: {floor}{len(task.candidates.base):,} states "
+        f"({len(task.states):,} can be asked about), {len(task.names):,} candidates."
+    )
+    for concern in concerns(task):
+        click.echo(f"Warning: {concern}", err=True)
+
+
+def _list(task: Task) -> None:
+    truth = task.candidates.policy(task.robot)[task.states]
+    click.echo("\n  states  that differ from the robot, for a person who ...")
+    for candidate, sentence in enumerate(task.descriptions[:LISTED]):
+        count = np.count_nonzero(task.candidates.policy(candidate)[task.states] != truth)
+        click.echo(f"{count:8,}  {sentence}  [{task.names[candidate]}]")
+    if len(task.names) > LISTED:
+        click.echo(f"{'':8}  and {len(task.names) - LISTED:,} more")

@@ -1,0 +1,137 @@
+"""Nav2 map files, read as the map server of ROS 2 Jazzy reads them."""
+
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from pps_core.domains.site.grid import HAIR, Mask
+from pps_core.errors import InputError
+from pps_core.files import Document, read_yaml
+from pps_core.scene import Floor
+
+MAX_PIXELS = 80_000_000
+UNKNOWN, OCCUPIED = -1, 100
+UNMAPPED = 205  # the grey in which mappers save unknown space
+
+THRESHOLD = {"type": "number", "minimum": 0, "maximum": 1}
+COORDINATE = {"type": "number", "minimum": -1e8, "maximum": 1e8}
+SCHEMA = {
+    "type": "object",
+    "required": ["image", "resolution", "origin", "free_thresh", "occupied_thresh", "negate"],
+    "properties": {
+        "image": {"type": "string", "minLength": 1},
+        "resolution": {"type": "number", "minimum": 0.0001, "maximum": 100},
+        "origin": {"type": "array", "minItems": 3, "maxItems": 3, "items": COORDINATE},
+        "free_thresh": THRESHOLD,
+        "occupied_thresh": THRESHOLD,
+        "negate": {"type": ["integer", "boolean"]},
+        "mode": {"type": "string", "enum": ["trinary", "scale", "raw"], "default": "trinary"},
+    },
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """An occupancy grid. Row 0 is the bottom, and (x, y) its bottom-left corner in metres."""
+
+    document: Document
+    image: Path
+    occupancy: NDArray[np.int8]  # 0 to OCCUPIED, or UNKNOWN
+    unmapped: Mask  # saved as unknown by a mapper, and yet read as free
+    resolution: float
+    x: float
+    y: float
+
+    @property
+    def obstacles(self) -> Mask:
+        """As in Nav2's static layer, what is less than fully occupied is free."""
+        return (self.occupancy == OCCUPIED) | (self.occupancy == UNKNOWN)
+
+    def notes(self) -> list[str]:
+        name, data, notes = self.document.path.name, self.document.data, []
+        if yaw := data["origin"][2]:
+            notes.append(f"{name}: the origin's yaw of {yaw} is ignored, as in Nav2's costmap")
+        if self.unmapped.any():
+            notes.append(
+                f"{name}: `free_thresh: {data['free_thresh']}` makes unmapped grey ({UNMAPPED}) "
+                "free, here as in Nav2; set it to 0.196 if that space is unknown"
+            )
+        return notes
+
+    def touched(self, pixels: Mask, floor: Floor, margin: float = 0, beyond: bool = False) -> Mask:
+        """The cells of a floor that come within `margin` metres of one of `pixels`.
+
+        With `beyond`, all that lies off this map counts as such a pixel.
+        """
+        for count, offset in (floor.rows, floor.y - self.y), (floor.columns, floor.x - self.x):
+            edges = offset + np.arange(count + 1) * floor.cell
+            starts = np.floor((edges[:-1] - margin) / self.resolution + HAIR).astype(int)
+            stops = np.ceil((edges[1:] + margin) / self.resolution - HAIR).astype(int)
+            bands = [
+                pixels[max(start, 0) : max(stop, 0)].any(axis=0)
+                | (beyond and (start < 0 or stop > len(pixels)))
+                for start, stop in zip(starts, stops, strict=True)
+            ]
+            pixels = np.array(bands).T
+        return pixels
+
+
+def read_map(path: Path) -> Map:
+    """Read a map's YAML file and its image."""
+    if path.suffix.lower() in (".pgm", ".png", ".bmp"):
+        raise InputError(f"{path}: this is a map's image; give the YAML file that names it")
+    document = read_yaml(path, SCHEMA)
+    data = document.data
+    image = path.parent / Path(data["image"]).expanduser()
+    try:
+        grey, clear = _pixels(image)
+    except FileNotFoundError:
+        raise document.error(["image"], f"there is no file {image}") from None
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        mend = "crop it or lower its resolution"
+        raise document.error(["image"], f"over {MAX_PIXELS:,} pixels, the limit; {mend}") from None
+    except (OSError, ValueError, SyntaxError) as error:
+        raise document.error(["image"], f"expected a whole PGM, PNG or BMP file: {error}") from None
+    table = _occupancies(document)
+    occupancy = table[grey]
+    if clear is not None and data["mode"] != "raw":
+        occupancy[clear] = UNKNOWN
+    unmapped = (grey == UNMAPPED) & (occupancy == 0)
+    x, y, _ = map(float, data["origin"])
+    return Map(document, image, occupancy[::-1], unmapped[::-1], data["resolution"], x, y)
+
+
+def _pixels(path: Path) -> tuple[NDArray[np.uint8], Mask | None]:
+    """Each pixel's grey, and where an image with transparency is not wholly opaque."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", Image.DecompressionBombWarning)
+        with Image.open(path, formats=["PPM", "PNG", "BMP", "JPEG"]) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            if image.mode.startswith("I"):  # 16 bits a pixel
+                return (np.asarray(image) // 257).astype(np.uint8), None
+            if "A" in image.mode or "transparency" in image.info:
+                colour = image.convert("RGBA")
+                return np.asarray(colour.convert("L")), np.asarray(colour.getchannel("A")) < 255
+            return np.asarray(image.convert("L")), None
+
+
+def _occupancies(document: Document) -> NDArray[np.int8]:
+    """(256,): what each grey means. Single precision settles a grey on a threshold as Nav2 does."""
+    data, grey = document.data, np.arange(256)
+    if data["mode"] == "raw":
+        return np.where(grey <= OCCUPIED, grey, UNKNOWN).astype(np.int8)
+    free, occupied = np.float32(data["free_thresh"]), np.float32(data["occupied_thresh"])
+    shade = grey.astype(np.float32) / np.float32(255)
+    share = shade if data["negate"] else np.float32(1) - shade
+    table = np.full(256, UNKNOWN, dtype=np.int8)
+    if data["mode"] == "scale":
+        between = (share > free) & (share < occupied)
+        table[between] = np.floor((share[between] - free) / (occupied - free) * OCCUPIED + 0.5)
+    table[share >= occupied] = OCCUPIED
+    table[share <= free] = 0
+    return table
