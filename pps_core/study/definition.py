@@ -63,7 +63,9 @@ class Study:
 
     def fingerprints(self) -> dict[str, str]:
         """A hash of the study file and of each task, blind to comments and layout."""
-        content = json.dumps(yaml.load(self.text, yaml.BaseLoader), sort_keys=True)
+        content = json.dumps(
+            yaml.load(self.text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)), sort_keys=True
+        )
         prints = {"the study file": hashlib.sha256(content.encode()).hexdigest()}
         for name, task in self.tasks.items():
             digest = hashlib.sha256(json.dumps([task.names, task.robot, task.previous]).encode())

@@ -6,10 +6,11 @@ the tutor what happened. Resuming calls only `absorb`, so it never chooses again
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from pps_core.errors import InputError
+from pps_core.scene import Frame
 from pps_core.study.entries import Basis, Turn
 from pps_core.study.schema import Schema
 from pps_core.study.steps import Step, Value
@@ -80,12 +81,16 @@ class Block(ABC):
             raise InputError(f"the robot is never at {dict(place)}; choose a free place")
         return state
 
+    def still(self, state: int) -> Frame:
+        """A state on its own, without the pace that would give a slow zone away."""
+        return replace(self.task.view.frame(state), pace=1.0)
+
     def page(self, kind: str, **shown: Any) -> Step:
         return Step(0, kind, self.settings.get("title", ""), self.settings.get("text", ""), **shown)
 
     def question(self, state: int, section: str, policy: int) -> Screen:
         task, title = self.task, self.settings.get("ask", ASK)
-        step = Step(0, "question", title, frames=(task.view.frame(state),), choices=task.choices)
+        step = Step(0, "question", title, frames=(self.still(state),), choices=task.choices)
         correct = int(task.candidates.policy(policy)[state])
         return step, Basis(section=section, states=(state,), correct=correct)
 

@@ -36,7 +36,7 @@ class Notice(Block):
                 raise InputError(unknown("policy", policy, valid))
 
     def present(self, at: Position, tutor: None) -> Screen:
-        frames = tuple(self.task.view.frame(state) for state in self.states)
+        frames = tuple(map(self.still, self.states))
         return self.page("notice", frames=frames), Basis(section="notice", states=self.states)
 
 

@@ -44,7 +44,7 @@ class Test(Block):
             return self.question(state, "action", self.task.robot)
         if len(question) < 4:
             raise InputError("a teamwork question needs all of `ask`, `choices` and `correct`")
-        labels, frames = question["choices"], (self.task.view.frame(state),)
+        labels, frames = question["choices"], (self.still(state),)
         if question["correct"] not in labels:
             raise InputError(unknown("choice", question["correct"], labels))
         step = Step(0, "question", question["ask"], frames=frames, choices=(*map(Choice, labels),))
