@@ -92,6 +92,8 @@ def complaint(error: "ValidationError") -> str:
         return f"expected {expected(types({'type': limit}))}, got {brief(value)}"
     if rule in BOUNDS:
         return f"expected {BOUNDS[rule].format(limit)}, got {brief(value)}"
+    if rule == "minLength" and not value:
+        return "expected text, got nothing"
     if rule in SIZES:
         return f"expected {SIZES[rule].format(limit)}, got {len(value)}"  # type: ignore[arg-type]
     if rule == "uniqueItems":

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.errors import InputError, unknown
-from pps_core.files.text import TRUTHS, brief, fold, parse_number, read_text
+from pps_core.files.text import NUMBER, TRUTHS, brief, fold, parse_number, read_text
 
 MAX_BYTES = 64_000_000
 MAX_TITLE_ROWS = 50
@@ -63,7 +63,7 @@ class Table:
         def read(cell: str) -> int:
             if fold(cell) in numbers:
                 return numbers[fold(cell)]
-            if names and cell[:1].isalpha():
+            if names and not NUMBER.fullmatch(cell):
                 raise InputError(unknown(column, cell[:60], names))
             number = parse_number(cell)
             if not (number.is_integer() and 0 <= number < count):

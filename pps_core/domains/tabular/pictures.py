@@ -42,6 +42,10 @@ class Pictures:
                 setattr(self._env, name, None)
         self._image = lru_cache(maxsize=1024)(self._draw)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A renderer cannot be sent to another process, and simulations there draw nothing."""
+        return copy.copy, (self._plain,)
+
     def frame(self, state: int) -> Frame:
         return Frame(caption=self._caption(state), image=self._image(int(state)))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -53,17 +54,16 @@ def build_task(
         mistakes = changes + mistakes
     dynamics, originals = _ending(world)
     policies = chain([robot], (mistake.policy(robot) for mistake in mistakes))
-
-    def values(candidate: int) -> NDArray[np.floating]:
-        actions = mistakes[candidate - 1].policy(robot) if candidate else robot
-        source = previous if previous is not None and candidate == 1 else policy
-        return _favour(best if source.values is None else source.values, actions)[originals]
-
+    candidates = Candidates.from_actions(
+        (actions[originals] for actions in policies), robot[originals], len(world.choices)
+    )
+    tables = [
+        (best if source.values is None else source.values)[originals]
+        for source in filter(None, (policy, previous))
+    ]
     task = Task(
         dynamics,
-        Candidates.from_actions(
-            (actions[originals] for actions in policies), robot[originals], len(world.choices)
-        ),
+        candidates,
         robot=0,
         states=np.flatnonzero(world.live),
         names=("robot", *(mistake.name for mistake in mistakes)),
@@ -72,7 +72,7 @@ def build_task(
         view=world.view if len(originals) == len(robot) else _WithEnds(world.view, originals),
         title=title,
         previous=None if previous is None else 1,
-        values=values,
+        values=partial(_values, candidates, tables),
     )
     return replace(task.distinct(), merged=())  # generated twins are nothing for a user to mend
 
@@ -96,9 +96,10 @@ def _ending(world: World) -> tuple[Dynamics, States]:
     return Dynamics(successors, chances[originals]), originals
 
 
-def _favour(values: NDArray[np.floating], actions: NDArray[np.integer]) -> NDArray[np.floating]:
-    """`values` as they look to someone who expects `actions`: each of those changes places with
-    the best, and wins a tie by a hair."""
+def _values(candidates: Candidates, tables: list[NDArray], candidate: int) -> NDArray[np.floating]:
+    """The robot's action values (`tables` may add the previous policy's) as one candidate sees
+    them: its action changes places with the best, and wins a tie by a hair."""
+    values, actions = tables[-1 if candidate == 1 else 0], candidates.policy(candidate)
     states, favoured = np.arange(len(actions)), values.astype(np.float64)
     top = values.max(axis=1)
     tied = (values == top[:, None]).sum(axis=1) > 1

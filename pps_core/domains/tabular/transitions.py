@@ -26,9 +26,10 @@ def read_world(path: Path, actions: Sequence[str] = ()) -> World:
     """States and actions are numbers from 0, or names. `actions` names and orders the actions."""
     table = read_table(path, REQUIRED)
     columns = table.columns
-    for name in columns:
-        if name not in (*REQUIRED, *OPTIONAL, "note"):  # a misspelt one would change the world
-            raise InputError(f"{path}: {unknown('column', name[:60], (*OPTIONAL, 'note'))}")
+    absent = [name for name in OPTIONAL if name not in columns]
+    for name in columns if absent else ():
+        if name not in (*REQUIRED, *OPTIONAL, "note"):  # it may be an absent one, misnamed
+            raise InputError(f"{path}: {unknown('column', name[:60], (*absent, 'note'))}")
     state_names = _names(columns["state"], columns["next_state"])
     labels = list(actions) or _names(columns["action"])
     state = table.indexes("state", len(state_names) or MAX_STATES, state_names)
@@ -42,6 +43,10 @@ def read_world(path: Path, actions: Sequence[str] = ()) -> World:
         table.numbers("reward") if "reward" in columns else np.zeros(len(table)),
         table.truths("terminated") if "terminated" in columns else np.zeros(len(table), bool),
     )
+    if state_names and (loose := ~np.isin(successor, state) & ~outcomes.ends).any():
+        row = int(loose.argmax())
+        problem = unknown("state", columns["next_state"][row][:60], state_names[: state.max() + 1])
+        raise table.error(row, "next_state", f"{problem} (or, if it is an end, set terminated)")
     labels = labels or [f"Action {a}" for a in range(action.max() + 1)]
     captions = Captions(int(max(state.max(), successor.max())) + 1, state_names)
     try:

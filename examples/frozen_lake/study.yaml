@@ -1,0 +1,6 @@
+# pps serve examples/frozen_lake/study.yaml
+title: Across the frozen lake
+tasks:
+  frozen_lake: task.yaml
+steps:
+  - lesson: {task: frozen_lake, minutes: 10, steps: 80}
