@@ -1,0 +1,21 @@
+"""`pps export`: a study's data as CSV tables."""
+
+from pathlib import Path
+
+import click
+
+from pps_core.study.export import export
+
+
+@click.command()
+@click.option("--data", type=Path, required=True, metavar="DIR", help="The study's data folder.")
+@click.option("--out", type=Path, default="export", metavar="DIR", help="Where the tables go.")
+@click.option(
+    "--deidentify",
+    is_flag=True,
+    help="Give people random labels, and leave out Prolific IDs, typed text and clock times.",
+)
+def command(data: Path, out: Path, deidentify: bool) -> None:
+    """Write a study's data as CSV tables, with a codebook."""
+    for path in export(data, out, deidentify=deidentify):
+        click.echo(path)

@@ -1,0 +1,21 @@
+"""`pps report`: a study's results as one HTML page."""
+
+from pathlib import Path
+
+import click
+
+from pps_core.errors import InputError
+from pps_core.study.report import report
+
+
+@click.command()
+@click.option("--data", type=Path, required=True, metavar="DIR", help="The study's data folder.")
+@click.option("--out", type=Path, default="report.html", metavar="FILE", help="The page to write.")
+def command(data: Path, out: Path) -> None:
+    """Write a study's results, or who is ready, as one HTML page."""
+    if out.is_dir() or ".sqlite" in out.name:
+        raise InputError(f"--out must name the page to write, such as report.html; got {out}")
+    page = report(data)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_text(page, encoding="utf-8")
+    click.echo(out)

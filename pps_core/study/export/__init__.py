@@ -1,0 +1,63 @@
+"""A study's data as tidy CSV tables, which Excel, R and pandas open as they are."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import yaml
+
+from pps_core.study import records
+from pps_core.study.export.privacy import IDENTIFYING, deidentified
+from pps_core.study.export.tables import TABLES, Row
+
+CODEBOOK = Path(__file__).with_name("codebook.yaml")
+FORMULA = re.compile(r"[\t\r]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")  # with their full-width forms
+NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
+
+
+def export(data: Path, out: Path, *, deidentify: bool = False) -> list[Path]:
+    """Write each table and a codebook into the folder `out`. Safe while a server runs."""
+    everything = deidentified(records.read(data)) if deidentify else records.read(data)
+    codebook = [
+        {"table": table, "column": column, "meaning": meaning}
+        for table, columns in yaml.safe_load(CODEBOOK.read_text(encoding="utf-8")).items()
+        for column, meaning in columns.items()
+        if not (deidentify and column in IDENTIFYING)
+    ]
+    out.mkdir(parents=True, exist_ok=True)
+    written = []
+    for table, rows in TABLES.items():
+        columns = [entry["column"] for entry in codebook if entry["table"] == table]
+        written.append(_write(out / f"{table}.csv", columns, rows(everything)))
+    written.append(_write(out / "codebook.csv", ("table", "column", "meaning"), codebook))
+    if not deidentify:  # the study file may list the IDs that it admits
+        written.append(_write_study(out, everything.study.text.encode()))
+    return written
+
+
+def _write_study(out: Path, content: bytes) -> Path:
+    """The study file as it was when the data began. One that was edited since is left alone."""
+    path = out / "study.yaml"
+    if path.exists() and path.read_bytes() != content:
+        path = out / "study-as-run.yaml"
+    path.write_bytes(content)
+    return path
+
+
+def _write(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> Path:
+    # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(columns)
+        writer.writerows([_cell(row[column]) for column in columns] for row in rows)
+    return path
+
+
+def _cell(value: object) -> object:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, str) and FORMULA.match(value) and not NEGATIVE.fullmatch(value):
+        return f"'{value}"
+    return value

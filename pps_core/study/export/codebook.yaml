@@ -1,0 +1,108 @@
+# The columns of every exported table, in order.
+participants:
+  participant: &participant The ID as it was typed or came from Prolific; de-identified, a random label.
+  role: &role participant, pilot, or bot (simulated). Analyse each apart.
+  arm: &arm The arm's name in the study file; empty before consent.
+  method: The arm's teaching method.
+  status: &status done, active or dropout, at the time of export.
+  answers: How many answers are stored.
+  progress: The share of the study that was reached, 0 to 1.
+  seconds: From joining to the last answer, breaks included.
+  joined_at: When the session began, in UTC.
+  last_seen_at: When the current step was presented, in UTC.
+  prolific_study_id: Prolific's STUDY_ID.
+  prolific_session_id: Prolific's SESSION_ID.
+answers:
+  participant: *participant
+  step: &step The step's number in this person's session, from 1.
+  value: >-
+    The answer as it was sent, in JSON: true, the index of a choice from 0, or a list of texts.
+    De-identified, typed texts are "[removed]".
+  role: *role
+  arm: *arm
+  kind: question, demonstration, notice, consent, survey or ranking.
+  block: &block The entry under `steps` in the study file that gave this step, from 0.
+  section: &section >-
+    quiz for the tutor's questions; action, teamwork or ranking for the test; otherwise example,
+    demonstration, notice, consent, or a survey's name.
+  task: &task The task's name in the study file.
+  state: The number of the state that was asked about, or that a demonstration starts in.
+  choice: The words on the button that was chosen.
+  right_value: The index of the right choice.
+  right_choice: The words on the right button.
+  score: 1 for a right answer and 0 for a wrong one; from 0 to 1 for a ranking.
+  seconds: &seconds Response time by the tablet's clock, from showing the step to the tap.
+  server_seconds: From storing the step to storing its answer; includes the network and any break.
+  answered_at: When the answer was stored, in UTC.
+demonstrations:
+  participant: *participant
+  step: *step
+  role: *role
+  arm: *arm
+  block: *block
+  section: demonstration if the arm's method chose it; example if it is the same for everyone.
+  task: *task
+  taught: &taught The candidate that was being taught.
+  state: The number of the state that it starts in.
+  column: The cell that it starts in, from the left and from 0; empty without a floor.
+  row: The cell that it starts in, from the bottom and from 0.
+  states: JSON list of the states that it passes, with the one that it ends in.
+  actions: JSON list of the actions that it shows.
+  reason: Why the method chose it.
+  delivery: >-
+    How it really reached the person: screen, robot, simulated robot, or screen after abort.
+    Empty if the person has not confirmed it.
+  aborts: How often the robot broke it off.
+  abort_reasons: JSON list of why.
+  seconds: *seconds
+survey:
+  participant: *participant
+  step: *step
+  role: *role
+  arm: *arm
+  survey: The survey's name in the study file.
+  field: The question's name in the study file.
+  question: The question as it was asked.
+  kind: choice, number or text.
+  answer: The option, the number with a decimal point, or the text; empty if it was skipped.
+rankings:
+  participant: *participant
+  step: *step
+  role: *role
+  arm: *arm
+  task: *task
+  rank: 1 for the objective that was ranked first; empty for a suggestion that was deleted.
+  objective: Its words.
+  origin: suggested, or own if the person typed it.
+scores:
+  participant: *participant
+  role: *role
+  arm: *arm
+  status: *status
+  task: *task
+  section: *section
+  answers: How many answers the score rests on.
+  score: Their mean, 0 to 1.
+assessments:
+  participant: *participant
+  step: &after The step after whose answer the tutor held this view.
+  role: *role
+  arm: *arm
+  task: *task
+  taught: *taught
+  probability: That the person believes in the taught candidate, by the tutor's estimate.
+  comprehension: The tutor's estimate that this person understands a demonstration.
+  mastered: true if the arm's method takes the policy as learnt.
+  fits: false if no candidate explains the person's answers.
+  summary: The tutor's view in words.
+beliefs:
+  participant: *participant
+  step: *after
+  task: *task
+  candidate: One of the 32 likeliest candidates, or the taught one.
+  probability: That the person believes in it, by the tutor's estimate.
+candidates:
+  task: *task
+  candidate: Its name.
+  description: What a person who believes in it thinks.
+  robot: true for the robot's real policy.

@@ -1,0 +1,170 @@
+"""The rows of each table. codebook.yaml says what their columns mean."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from datetime import datetime, timezone
+from statistics import fmean
+from typing import Any
+
+from pps_core.study.entries import Reply, Turn
+from pps_core.study.records import Record, Records
+
+Row = dict[str, Any]
+
+
+def participants(records: Records) -> Iterator[Row]:
+    for session in records.sessions:
+        member = session.member
+        yield _who(session) | {
+            "method": records.study.arms.get(member.arm),
+            "answers": sum(turn.reply is not None for turn in session.turns),
+            "progress": member.progress,
+            "seconds": round(member.last_seen - member.joined, 3),
+            "joined_at": _clock(member.joined),
+            "last_seen_at": _clock(member.last_seen),
+            "prolific_study_id": member.study_id,
+            "prolific_session_id": member.session_id,
+        }
+
+
+def answers(records: Records) -> Iterator[Row]:
+    for row, turn, reply in _answered(records):
+        labels = [choice.label for choice in turn.step.choices]
+        right = turn.basis.correct
+        yield row | {
+            "value": _json(reply.value),
+            "kind": turn.step.kind,
+            "choice": labels[reply.value] if type(reply.value) is int else None,
+            "right_value": right,
+            "right_choice": None if right is None else labels[right],
+            "score": reply.score,
+            "seconds": reply.seconds,
+            "server_seconds": round(reply.time - turn.time, 3),
+            "answered_at": _clock(reply.time),
+        }
+
+
+def demonstrations(records: Records) -> Iterator[Row]:
+    for session in records.sessions:
+        aborts = [event for event in session.events if event.kind == "aborted"]
+        for turn in session.turns:
+            if turn.step.kind == "demonstration":
+                start = turn.step.frames[0].robot
+                reasons = [event.detail for event in aborts if event.number == turn.step.number]
+                yield _where(session, turn) | {
+                    "taught": turn.basis.taught,
+                    "column": start and start.column,
+                    "row": start and start.row,
+                    "states": _json(turn.basis.states),
+                    "actions": _json([choice.label for choice in turn.step.choices]),
+                    "reason": turn.basis.reason,
+                    "delivery": turn.reply and turn.reply.delivery,
+                    "aborts": len(reasons),
+                    "abort_reasons": _json(reasons),
+                    "seconds": turn.reply and turn.reply.seconds,
+                }
+
+
+def survey(records: Records) -> Iterator[Row]:
+    for row, turn, reply in _answered(records):
+        if turn.step.kind == "survey" and isinstance(reply.value, tuple):
+            for field, text in zip(turn.step.fields, reply.value, strict=True):
+                yield row | {
+                    "survey": turn.basis.section,
+                    "field": field.name,
+                    "question": field.label,
+                    "kind": field.kind,
+                    "options": field.options,
+                    "answer": text.strip().replace(",", ".") if field.kind == "number" else text,
+                }
+
+
+def rankings(records: Records) -> Iterator[Row]:
+    for row, turn, reply in _answered(records):
+        if turn.step.kind == "ranking" and isinstance(reply.value, tuple):
+            suggested = [choice.label for choice in turn.step.choices]
+            deleted = [(None, text) for text in suggested if text not in reply.value]
+            for rank, text in [*enumerate(reply.value, start=1), *deleted]:
+                origin = "suggested" if text in suggested else "own"
+                yield row | {"rank": rank, "objective": text, "origin": origin}
+
+
+def scores(records: Records) -> Iterator[Row]:
+    for session in records.sessions:
+        marks = defaultdict(list)
+        for turn in session.turns:
+            if turn.reply and turn.reply.score is not None:
+                marks[turn.basis.task, turn.basis.section].append(turn.reply.score)
+        for (task, section), each in marks.items():
+            yield _who(session) | {
+                "task": task,
+                "section": section,
+                "answers": len(each),
+                "score": round(fmean(each), 6),
+            }
+
+
+def assessments(records: Records) -> Iterator[Row]:
+    for row, _, reply in _answered(records):
+        if view := reply.assessment:
+            yield row | vars(view) | {"probability": view.belief[view.taught]}
+
+
+def beliefs(records: Records) -> Iterator[Row]:
+    for row in assessments(records):
+        for candidate, probability in row["belief"].items():
+            yield row | {"candidate": candidate, "probability": probability}
+
+
+def candidates(records: Records) -> Iterator[Row]:
+    for task, summary in records.study.tasks.items():
+        for name, description in summary.descriptions.items():
+            robot = name == summary.robot
+            yield {"task": task, "candidate": name, "description": description, "robot": robot}
+
+
+TABLES: dict[str, Callable[[Records], Iterator[Row]]] = {
+    rows.__name__: rows
+    for rows in (
+        participants,
+        answers,
+        demonstrations,
+        survey,
+        rankings,
+        scores,
+        assessments,
+        beliefs,
+        candidates,
+    )
+}
+
+
+def _who(session: Record) -> Row:
+    return {key: getattr(session.member, key) for key in ("participant", "role", "arm", "status")}
+
+
+def _where(session: Record, turn: Turn) -> Row:
+    basis = turn.basis
+    return _who(session) | {
+        "step": turn.step.number,
+        "block": basis.block,
+        "section": basis.section,
+        "task": basis.task,
+        "state": basis.states[0] if basis.states else None,
+    }
+
+
+def _answered(records: Records) -> Iterator[tuple[Row, Turn, Reply]]:
+    for session in records.sessions:
+        for turn in session.turns:
+            if turn.reply:
+                yield _where(session, turn), turn, turn.reply
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _clock(time: float) -> str:
+    return datetime.fromtimestamp(time, timezone.utc).isoformat(timespec="milliseconds")

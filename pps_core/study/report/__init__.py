@@ -1,0 +1,52 @@
+"""A study's results as one HTML page that needs no other file and runs no script."""
+
+import math
+from datetime import datetime, timezone
+from pathlib import Path
+
+import jinja2
+
+from pps_core.study import records
+from pps_core.study.report import figures, statistics
+from pps_core.study.report.readiness import readiness
+from pps_core.study.report.results import QUIZ, Results
+
+NO_VALUE = "\N{EN DASH}"
+
+
+def report(data: Path) -> str:
+    """Safe while a server runs. Pilots are left out, and bots are reported apart from people."""
+    everything = records.read(data)
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(
+        mean=statistics.mean, spread=statistics.spread, number=_number, estimate=_estimate, p=_p
+    )
+    templates.globals.update(figures=figures, readiness=readiness, QUIZ=QUIZ)
+    return templates.get_template("page.html.jinja").render(
+        study=everything.study,
+        people=Results(everything, "participant"),
+        bots=Results(everything, "bot"),
+        pilots=sum(session.member.role == "pilot" for session in everything.sessions),
+        now=datetime.now(timezone.utc),
+    )
+
+
+def _number(value: float, digits: int = 1) -> str:
+    if math.isnan(value):
+        return NO_VALUE
+    return f"{round(value, digits) + 0.0:.{digits}f}".replace("-", "\N{MINUS SIGN}")
+
+
+def _estimate(estimate: statistics.Estimate, digits: int = 1) -> str:
+    value, low, high = (_number(number, digits) for number in vars(estimate).values())
+    return value if math.isnan(estimate.low) else f"{value} [{low}, {high}]"
+
+
+def _p(value: float) -> str:
+    return "< 0.001" if value < 0.001 else _number(value, 3)

@@ -1,0 +1,111 @@
+"""The paper's Figures 7 and 8 from a study's own data, as SVG."""
+
+import base64
+import io
+import threading
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+
+from pps_core.domains.preview import draw_floor
+from pps_core.study.report import statistics
+from pps_core.study.report.results import Results
+
+COLOURS = "#8C8C8C", "#E69F00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
+# Labels stay text, so the browser can draw any script.
+STYLE: Any = {"svg.fonttype": "none", "font.size": 11, "text.usetex": False}
+
+_drawing = threading.Lock()  # matplotlib's settings are global
+
+
+def scores(results: Results) -> str:
+    """Figure 7: each arm's mean and interval, and a dot for each person."""
+    with _figure(4.6 * len(results.tested), 4.2) as figure:
+        panels = figure.subplots(1, len(results.tested), sharey=True, squeeze=False)[0]
+        width = 0.8 / len(results.arms)
+        for axes, (task, measures) in zip(panels, results.tested.items(), strict=True):
+            bars = []
+            for index, arm in enumerate(results.arms):
+                centres = np.arange(len(measures)) - 0.4 + (index + 0.5) * width
+                means = [statistics.mean(by_arm[arm]) for by_arm in measures.values()]
+                heights = np.nan_to_num([mean.value for mean in means])
+                bars.append(axes.bar(centres, heights, 0.92 * width, color=_colour(results, arm)))
+                for centre, mean, by_arm in zip(centres, means, measures.values(), strict=True):
+                    dots = centre + 0.75 * width * _side_by_side(by_arm[arm])
+                    axes.plot(dots, by_arm[arm], "o", ms=4, mfc="white", mec="#333", mew=0.6)
+                    ends = np.clip([mean.low, mean.high], 0, 100)
+                    axes.plot([centre] * 2, ends, "_-", color="black", ms=10, lw=1.6, mew=1.6)
+            axes.set_xticks(range(len(measures)), [_plain(measure) for measure in measures])
+            axes.set(title=_title(results, results.study.tasks[task].title), ylim=(0, 104))
+            axes.spines[["top", "right"]].set_visible(False)
+        panels[0].set_ylabel("Score (%)")
+        # With a space in front, a name that starts with an underscore is not hidden.
+        names = [f" {_plain(arm)}" for arm in results.arms]
+        figure.legend(bars, names, loc="center", bbox_to_anchor=(0.5, -0.05), ncol=3, frameon=False)
+        return _data_url(figure)
+
+
+def starts(results: Results, task: str) -> str:
+    """Figure 8: where the chosen demonstrations start. A dot's area is how often."""
+    floor = results.study.tasks[task].floor
+    assert floor
+    counts = {
+        arm: Counter((row["column"], row["row"]) for row in rows)
+        for arm, rows in results.chosen[task].items()
+    }
+    most = max(max(count.values(), default=1) for count in counts.values())
+    height = 0.6 + 4.2 * min(max(floor.rows / floor.columns, 0.4), 1.6)
+    with _figure(4.6 * len(counts), height) as figure:
+        panels = figure.subplots(1, len(counts), squeeze=False)[0]
+        for axes, (arm, count) in zip(panels, counts.items(), strict=True):
+            draw_floor(axes, floor)
+            columns, rows = np.reshape(list(count), (-1, 2)).T
+            sizes = 300 * np.array(list(count.values())) / max(most, 4)
+            colour = _colour(results, arm)
+            axes.scatter(columns + 0.5, rows + 0.5, sizes, colour, ec="black", lw=0.6, zorder=5)
+            axes.set(title=_title(results, arm), xticks=[], yticks=[], xlabel="", ylabel="")
+        return _data_url(figure)
+
+
+def _side_by_side(values: list[float]) -> np.ndarray:
+    """Offsets within a width of 1 that keep equal values apart."""
+    counts, placed = Counter(values), Counter[float]()
+    offsets = []
+    for value in values:
+        offsets.append((placed[value] - (counts[value] - 1) / 2) / max(counts[value], 7))
+        placed[value] += 1
+    return np.array(offsets)
+
+
+def _colour(results: Results, arm: str) -> str:
+    """Grey for the baseline and orange for the next, as in the paper."""
+    return COLOURS[(results.arms.index(arm) + (len(results.arms) == 1)) % len(COLOURS)]
+
+
+def _title(results: Results, text: str) -> str:
+    """Marked in the picture itself, which may be copied out of the page."""
+    return _plain(text) + " (simulated)" * results.simulated
+
+
+def _plain(text: str) -> str:
+    """A label that matplotlib will not read as mathematics."""
+    return "".join(filter(str.isprintable, text))[:60].replace("$", r"\$")
+
+
+@contextmanager
+def _figure(width: float, height: float) -> Iterator[Figure]:
+    with _drawing, matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield Figure((width, height), constrained_layout=True)
+
+
+def _data_url(figure: Figure) -> str:
+    file = io.BytesIO()
+    figure.savefig(file, format="svg", bbox_inches="tight", dpi=150, metadata={"Date": None})
+    return "data:image/svg+xml;base64," + base64.b64encode(file.getvalue()).decode()
