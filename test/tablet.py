@@ -7,6 +7,8 @@ import shutil
 
 from playwright.sync_api import expect, sync_playwright
 
+from pps_core.study import records
+
 LANDSCAPE = {"width": 1024, "height": 768}
 PORTRAIT = {"width": 768, "height": 1024}
 PHONE = {"width": 375, "height": 667}
@@ -73,6 +75,12 @@ class Tablet:
         expect(self.main).not_to_have_attribute("data-kind", "start")
         return self
 
+    def take_over(self, person):
+        """Resume the session of a `serving.Person`, by giving this browser their key."""
+        entry = [f"pps.key.{person.participant.lower()}", person.join["key"]]
+        self.page.evaluate("entry => localStorage.setItem(...entry)", entry)
+        return self.join(person.participant)
+
     def respond(self):
         """Fill the screen in at random and send it, without waiting for what follows."""
         if self.ready() == "question":
@@ -97,3 +105,9 @@ class Tablet:
             kinds.append(kind)
             self.answer()
         return kinds
+
+
+def stored(data, participant):
+    """The replies that the log in the folder `data` holds for someone, by step number."""
+    (record,) = (r for r in records.read(data).sessions if r.member.participant == participant)
+    return {turn.step.number: turn.reply for turn in record.turns if turn.reply}

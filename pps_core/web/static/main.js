@@ -59,7 +59,7 @@ async function present(session, step, welcome) {
     deliver = null;
     return awaited;
   };
-  const screen = SCREENS[step.kind](step, {
+  const screen = SCREENS[step.kind]({ ...step, title: step.title || welcome.title }, {
     floor,
     submit,
     stop: () => api.stop(session.token),

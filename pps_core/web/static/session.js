@@ -2,7 +2,7 @@
 // A new tab therefore never opens on another person's session.
 
 const CURRENT = "pps.session";
-const keyName = (participant) => `pps.key.${participant.toLowerCase()}`;
+const keyName = (participant) => `pps.key.${participant.normalize().toLowerCase()}`;
 
 /** The request to join under a typed ID. Its key is stored first, in case the reply is lost. */
 export function joinById(participant) {

@@ -11,7 +11,7 @@ const shortestTurn = (from, to) => ((((to - from) % 360) + 540) % 360) - 180;
 function itemsOf(floor, { items }, size) {
   return items.map((item) => {
     const mates = items.filter(({ column, row }) => column === item.column && row === item.row);
-    const shrink = 1 / Math.sqrt(mates.length);
+    const shrink = (item.heading === null ? 1 : 0.82) / Math.sqrt(mates.length);
     const aside = (mates.indexOf(item) - (mates.length - 1) / 2) * (CELL / mates.length);
     const disc = svg("circle", { class: "disc", r: 54 });
     const picture = svg("g", { transform: placed({ x: aside, y: 0 }, shrink) }, itemShape(item));

@@ -30,7 +30,7 @@ export function legend(floor, frames) {
   const items = frames.flatMap((frame) => frame.items);
   const oneWay = items.find(({ heading }) => heading !== null);
   const tile = [{ x: 0, y: 0, width: CELL, height: CELL }];
-  const robotLabel = robot?.heading === null ? "Robot" : "Robot, facing its arrow";
+  const robotLabel = robot?.heading === null ? "Robot" : "Robot (arrow: its front)";
   return html(
     "ul",
     { class: "legend", "aria-label": "Legend" },
@@ -39,7 +39,7 @@ export function legend(floor, frames) {
     groups(items, ({ icon }) => icon)
       .flatMap((kind) => named(kind, kind[0].icon.replace("_", " ")))
       .map((item) => entry(itemShape(item), item.label)),
-    oneWay && entry(entryShape({ ...oneWay, heading: 0 }), "Way in", "-62 -56 112 112"),
+    oneWay && entry(entryShape({ ...oneWay, heading: 0 }), "Entered on the open side"),
     groups(floor.areas, ({ kind }) => kind)
       .flatMap((areas) => named(areas, areas[0].kind === "zone" ? "named zone" : areas[0].kind))
       .map((area) => entry(areaShape(area, tile), area.label, `0 0 ${CELL} ${CELL}`)),

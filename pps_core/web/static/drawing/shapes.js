@@ -65,7 +65,7 @@ function badgeShape(text) {
   const width = 24 + 20 * text.length;
   return svg(
     "g",
-    { class: "badge", transform: "translate(25 25)" },
+    { class: "badge", transform: "translate(27 27)" },
     svg("rect", { x: -width / 2, y: -22, width, height: 44, rx: 22 }),
     svg("text", { y: 11 }, text),
   );

@@ -4,7 +4,7 @@ import { html, icon } from "../dom.js";
 import { buttons, continueButton, form, sheet } from "./parts.js";
 
 const MAX_RANKED = 30; // as in study/steps.py
-const MAX_OBJECTIVE = 200; // characters
+const MAX_OBJECTIVE = 300; // characters
 
 function tool(picture, label, onclick) {
   return html("button", { class: `tool ${picture}`, "aria-label": label, onclick }, icon(picture));

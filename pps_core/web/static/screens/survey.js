@@ -35,14 +35,13 @@ function typed(field, id, caption) {
     : html("textarea", { ...shared, rows: 3, dir: "auto" });
   return {
     element: html("div", {}, html("label", { for: id }, caption), input),
-    // Many tablets' number pads have a decimal comma and no point.
-    read: () => (isNumber ? input.value.replace(",", ".") : input.value).trim(),
+    read: () => input.value.trim(),
   };
 }
 
 function fault(field, value) {
   if (!value) return field.required ? "Please answer this question." : "";
-  if (field.kind === "number" && !/^-?\d*\.?\d+$/.test(value)) return "Please type a number.";
+  if (field.kind === "number" && !/^-?\d+([.,]\d+)?$/.test(value)) return "Please type a number.";
   return "";
 }
 

@@ -1,0 +1,39 @@
+"""The online study, reached through Prolific's link."""
+
+from playwright.sync_api import expect
+
+from pps_core.study import records
+
+
+def link(server, participant):
+    return f"{server.url}?PROLIFIC_PID={participant}&STUDY_ID=s1&SESSION_ID=of-{participant}"
+
+
+def test_link_resumes_in_another_browser_and_ends_with_the_code(shared_server, open_tablet):
+    server = shared_server("online")
+    first = open_tablet(link(server, "5f3a"))
+    first.button("Start").tap()
+    expect(first.main).to_have_attribute("data-kind", "consent")
+    first.answer()
+
+    second = open_tablet(link(server, "5f3a"))
+    second.button("Start").tap()
+    expect(second.main).to_have_attribute("data-number", str(first.number))
+    (member,) = (r.member for r in records.read(server.data).sessions)
+    assert (member.participant, member.study_id, member.session_id) == ("5f3a", "s1", "of-5f3a")
+
+    done = server.join("5f3a", "prolific:s1:of-5f3a", study_id="s1", session_id="of-5f3a").advance()
+    assert done["code"] not in second.page.content()
+    second.page.reload()
+    expect(second.main).to_contain_text(done["code"])
+    expect(second.page.get_by_role("link")).to_have_attribute("href", done["link"])
+
+    second.page.goto(link(server, "someone-else"))
+    assert second.ready() == "start"
+
+
+def test_link_without_its_parameters_names_them(shared_server, open_tablet):
+    query = "?PROLIFIC_PID=5f3b&STUDY_ID={{%STUDY_ID%}}"
+    tablet = open_tablet(shared_server("online").url + query)
+    expect(tablet.main.get_by_role("alert")).to_contain_text("lacks STUDY_ID, SESSION_ID.")
+    expect(tablet.button("Start")).to_have_count(0)
