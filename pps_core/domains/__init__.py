@@ -1,10 +1,11 @@
 """Things that make a Task. The built-in tasks are files in the format that users write."""
 
+from difflib import get_close_matches
 from pathlib import Path
 
 from pps_core.errors import InputError, unknown
 from pps_core.files import read_yaml
-from pps_core.files.text import match
+from pps_core.files.text import fold, match
 from pps_core.task import Task
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("tasks/*.yaml"))}
@@ -26,10 +27,15 @@ def load_task(name_or_path: str | Path, *, allow_code: bool = False) -> Task:
     A file may name Python code to import only if `allow_code` is true.
     """
     path = task_path(name_or_path)
-    if match("policy", read_yaml(path, {}).data):
+    # A misspelt `policy` goes to the reader that can suggest the word.
+    if get_close_matches("policy", map(fold, read_yaml(path, {}).data), cutoff=0.8):
         from pps_core.domains.policies import policy_task
 
         return policy_task(path, allow_code)
     from pps_core.domains.site import read_site, site_task
 
-    return site_task(read_site(path))
+    site = read_site(path)
+    try:
+        return site_task(site)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -19,9 +19,10 @@ def draw_floor(ax: Axes, floor: Floor) -> None:
         ax.hlines(range(floor.rows), 0, floor.columns, colors="#E5E7EB", linewidths=0.4, zorder=0)
     for area in floor.areas:
         boxes = [Rectangle(box[:2], *box[2:]) for box in area.boxes]
-        zone = area.kind == "zone"
-        style = {"alpha": 0.5, "linewidth": 0} if zone else {"linewidth": 0.3}
-        ax.add_collection(PatchCollection(boxes, color=area.colour, zorder=0.5, **style))
+        alpha, edge = (0.5, 0) if area.kind == "zone" else (None, 0.3)
+        ax.add_collection(
+            PatchCollection(boxes, color=area.colour, alpha=alpha, linewidth=edge, zorder=0.5)
+        )
 
 
 def draw_frame(ax: Axes, frame: Frame) -> None:

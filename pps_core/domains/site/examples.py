@@ -39,25 +39,31 @@ def example_goals(free: Mask, mapped: Mask, rng: np.random.Generator) -> list[tu
 
 
 def example_rules(site: Site, count: int, rng: np.random.Generator) -> list[Rule]:
-    """Up to `count` rules on separate boxes. Each matters, and none cuts the robot off."""
+    """Up to `count` rules on separate boxes. Each matters, and none cuts the robot off.
+
+    A quarter as many follow with the kind `none`: boxes where an imagined keep-out would matter.
+    """
     world = World(site)
     floor = usable_poses(world, site.plan).reshape(world.shape)
-    side = int(np.clip(np.sqrt(floor.sum() / (8 * count + 1)), 1, 6))
+    side = int(np.clip(np.sqrt(floor.sum() / (10 * count + 1)), 1, 6))
     rules: list[Rule] = []
+    decoys: list[Rule] = []
+
+    def find(kind: str) -> Rule | None:
+        before = _policy(world, rules)
+        spare = _spare(site, floor, [box for rule in rules + decoys for box in rule.boxes])
+        proposals = _proposals(kind, spare, side, rng)
+        return next((new for new in proposals if _helps(world, floor, rules, new, before)), None)
+
+    kinds = cycle(["keep_out", "one_way", "slow"])
     for _ in range(5):  # a later rule can make an earlier one idle, which is then replaced
-        for kind in cycle(["keep_out", "one_way", "slow"]):
-            if len(rules) == count:
-                break
-            before = _policy(world, rules)
-            taken = [box for rule in rules for box in rule.boxes]
-            proposals = _proposals(kind, _spare(site, floor, taken), side, rng)
-            found = next((r for r in proposals if _helps(world, floor, rules, r, before)), None)
-            if found is None:
-                break
-            rules.append(found)
-        if not _drop_idle(world, floor, rules) and len(rules) == count:
+        while len(rules) < count and (rule := find(next(kinds)) or find("slow")):
+            rules.append(rule)
+        if not _drop_idle(world, floor, rules):
             break
-    return rules
+    while 4 * len(decoys) < len(rules) and (rule := find("keep_out")):
+        decoys.append(replace(rule, kind="none"))
+    return rules + decoys
 
 
 def _spare(site: Site, floor: Mask, taken: list[Box]) -> Mask:

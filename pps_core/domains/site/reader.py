@@ -49,7 +49,8 @@ def read_site(path: Path) -> Site:
     _check_size(document, grid)
     goals, zones = _goals(document, grid), _zones(document, ground)
     plan = _plan(document, goals, zones)
-    previous, old_zones = None, []
+    previous: Plan | None = None
+    old_zones: list[Zone] = []
     if isinstance(data.get("previous"), str):
         with at(document, "previous"):
             previous, old_zones = _old_file(path.parent / data["previous"], grid, goals, zones)
@@ -86,10 +87,11 @@ def _open(path: Path) -> Document:
 def _check_size(document: Document, grid: Grid) -> None:
     passing = sum(goal["presence"] != "always" for goal in document.data["goals"])
     headings = 4 if document.data["robot"]["heading"] else 1
-    if grid.free.size * headings * 2**passing > MAX_STATES:
+    sets = max(2**passing, len(document.data["goals"]))  # each goal needs routes of its own
+    if grid.free.size * headings * sets > MAX_STATES:
         raise document.error(
             ["goals"],
-            f"{grid.free.size:,} cells x {headings} headings x 2^{passing} sets of goals is over "
+            f"{grid.free.size:,} cells x {headings} headings x {sets:,} sets of goals is over "
             f"the limit of {MAX_STATES:,} states; use a larger `cell` or fewer goals",
         )
 

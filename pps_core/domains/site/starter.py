@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
@@ -73,11 +73,9 @@ def _draft(starter: Starter, folder: Path) -> None:
 
     site = read_site(path)
     wanted = USUAL_RULES if starter.rules is None else starter.rules
-    # The spare ones become zones without a rule, where a person may imagine one.
-    rules = example_rules(site, wanted + (wanted + 3) // 4, rng)
-    if starter.rules is not None and len(rules) < wanted:
-        raise InputError(f"only {len(rules)} rules fit on this map; use fewer, or smaller cells")
-    rules[wanted:] = [replace(rule, kind="none") for rule in rules[wanted:]]
+    rules = example_rules(site, wanted, rng)
+    if (placed := sum(rule.kind != "none" for rule in rules)) < (starter.rules or 0):
+        raise InputError(f"only {placed} rules fit on this map; use fewer, or smaller cells")
     rules.sort(key=lambda rule: (-rule.boxes[0][1], rule.boxes[0][0]))
     zones = "".join(_zone(site.grid, number, rule) for number, rule in enumerate(rules, start=1))
     path.write_text(text.replace("# $zones\n", zones), encoding="utf-8")

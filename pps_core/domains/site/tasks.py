@@ -16,17 +16,14 @@ from pps_core.scene import Choice
 from pps_core.task import Task
 
 MAX_PAIRS = 2_000_000_000  # states x candidates
+MAX_DENSE_PAIRS = 100_000_000  # of them, for candidates that may differ everywhere
 
 
 def site_task(site: Site) -> Task:
     """The task, with identical candidates merged. A slow build shows its progress on a terminal."""
     world, found = World(site), ideas(site)
     plans = [idea.plan for idea in found]
-    if (count := world.scenarios * world.poses) * len(plans) > MAX_PAIRS:
-        raise InputError(
-            f"{count:,} states x {len(plans):,} candidates is over the limit of {MAX_PAIRS:,}; "
-            "use a larger `cell`, or fewer goals or zones"
-        )
+    _check_size(world, plans)
     usable = np.tile(usable_poses(world, site.plan), world.scenarios)
     base = planner.policy(world, site.plan)
     progress = tqdm(plans, "Planning candidates", unit="", delay=1, leave=False, disable=None)
@@ -47,9 +44,25 @@ def site_task(site: Site) -> Task:
     return task if site.likelihood is None else task.with_likelihood(site.likelihood)
 
 
+def _check_size(world: World, plans: list[Plan]) -> None:
+    states, own = world.scenarios * world.poses, world.site.plan
+    dense = sum((plan.visit, plan.nearest) != (own.visit, own.nearest) for plan in plans)
+    for count, what, limit in (
+        (len(plans), "candidates", MAX_PAIRS),
+        (dense, "mistakes about goals", MAX_DENSE_PAIRS),
+    ):
+        if states * count > limit:
+            raise InputError(
+                f"{states:,} states x {count:,} {what} is over the limit of {limit:,}; "
+                "use a larger `cell`, or fewer goals, zones or kinds of `mistakes`"
+            )
+
+
 def usable_poses(world: World, plan: Plan) -> NDArray[np.bool_]:
-    """(N,): where the robot works: of the parts that walls and keep-out zones leave, the one with
-    the most goals, and then the largest."""
+    """(N,): where the robot works.
+
+    Of the parts that walls and keep-out zones leave, it has the most goals, then the most poses.
+    """
     roads = planner.Roads(world, plan.rules)
     outside = np.flatnonzero(~roads.kept)
     part = np.full(world.poses, -1)
