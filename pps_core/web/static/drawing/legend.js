@@ -25,6 +25,9 @@ function named(things, kind) {
   );
 }
 
+/** Zones have their names on the map, so one entry stands for them all. */
+const zones = ([first]) => [{ ...first, label: "Marked zone" }];
+
 export function legend(floor, frames) {
   const [{ robot }] = frames;
   const items = frames.flatMap((frame) => frame.items);
@@ -41,7 +44,7 @@ export function legend(floor, frames) {
       .map((item) => entry(itemShape(item), item.label)),
     oneWay && entry(entryShape({ ...oneWay, heading: 0 }), "Entered on the open side"),
     groups(floor.areas, ({ kind }) => kind)
-      .flatMap((areas) => named(areas, areas[0].kind === "zone" ? "named zone" : areas[0].kind))
+      .flatMap((areas) => (areas[0].kind === "zone" ? zones(areas) : named(areas, areas[0].kind)))
       .map((area) => entry(areaShape(area, tile), area.label, `0 0 ${CELL} ${CELL}`)),
   );
 }

@@ -3,7 +3,7 @@
 import { html, svg } from "../dom.js";
 import { actors } from "./actors.js";
 import * as camera from "./camera.js";
-import { CELL, bounds, centre, floorShape } from "./shapes.js";
+import { CELL, bounds, centre, floorShape, itemShape, placed } from "./shapes.js";
 import { itemNames, pointers, zoneNames } from "./signs.js";
 
 const SMALLEST_ICON = 24; // pixels
@@ -29,8 +29,8 @@ function resize(element, { width, height }, scale = 1) {
   Object.assign(element.style, { width: `${width * scale}px`, height: `${height * scale}px` });
 }
 
-/** Where the overview goes, in floor units: the corner of `view` farthest from the path. */
-function overviewBox(whole, view, path) {
+/** Where the overview goes, in floor units: a corner far from the path, and free of `items`. */
+function overviewBox(whole, view, path, items) {
   const side = OVERVIEW * Math.max(view.width, view.height);
   const { scale } = camera.wholeView(whole, { width: side, height: side });
   const width = Math.max(whole.width * scale, 76 / view.scale);
@@ -39,22 +39,28 @@ function overviewBox(whole, view, path) {
   const corners = [view.x + view.width - width - gap, view.x + gap].flatMap((x) =>
     [view.y + gap, view.y + view.height - height - gap].map((y) => ({ x, y, width, height })),
   );
-  const clearance = (box) => Math.min(...path.map((at) => camera.distance(at, camera.middle(box))));
-  return corners.sort((a, b) => clearance(b) - clearance(a))[0];
+  const hides = (box, points) => points.filter((at) => camera.contains(box, at, -CELL)).length;
+  const gapTo = (box) => Math.min(...path.map((at) => camera.distance(at, camera.middle(box))));
+  const better = (a, b) =>
+    hides(a, path) - hides(b, path) || hides(a, items) - hides(b, items) || gapTo(b) - gapTo(a);
+  return corners.sort(better)[0];
 }
 
 function overview(floor, { items }, view, focus) {
   const whole = bounds(floor);
   const dot = Math.max(whole.width, whole.height) / 45;
   const { x, y, width, height } = view;
-  const mark = ({ x: cx, y: cy }, attributes) => svg("circle", { cx, cy, r: dot, ...attributes });
+  const mark = (item) => {
+    const transform = placed(centre(floor, item), dot / 22);
+    return svg("g", { transform }, svg("circle", { r: 52, fill: "#fff" }), itemShape(item));
+  };
   return svg(
     "svg",
     { class: "far", viewBox: camera.viewBox(whole), "aria-hidden": "true" },
     floorShape(floor),
     svg("rect", { class: "window", x, y, width, height }),
-    items.map((item) => mark(centre(floor, item), { fill: item.colour })),
-    mark(focus, { class: "here", r: 1.3 * dot }),
+    items.map(mark),
+    svg("circle", { class: "here", cx: focus.x, cy: focus.y, r: 1.4 * dot }),
   );
 }
 
@@ -74,6 +80,11 @@ export function map(floor, frames) {
   const element = html("figure", { class: "map" }, room, caption);
   let [zoomedOut, position, cast] = [false, 0, null];
 
+  /** Whether an item looks like another, and its badge (as in "Door 3") does not name it. */
+  const needsName = ({ icon, label, badge }) =>
+    !(badge && label.endsWith(badge)) &&
+    items.some((other) => other.icon === icon && other.label !== label);
+
   function switchView() {
     zoomedOut = !zoomedOut;
     layOut();
@@ -87,7 +98,7 @@ export function map(floor, frames) {
       toggle.replaceChildren("Zoom in");
       return [];
     }
-    const box = overviewBox(whole, view, path);
+    const box = overviewBox(whole, view, path, items.map((item) => centre(floor, item)));
     toggle.replaceChildren(overview(floor, frames[0], view, path[0]), "Whole map");
     resize(toggle, box, view.scale);
     toggle.style.left = `${(box.x - view.x) * view.scale}px`;
@@ -117,7 +128,7 @@ export function map(floor, frames) {
     const taken = [...hidden, ...occupied.map((at) => camera.around(at, size * CELL))];
     const signs = [
       pointers(floor, items.filter((item) => !inSight(item)), view, path[0], taken),
-      large ? itemNames(floor, seen, (size * CELL) / 2, view, taken) : [],
+      itemNames(floor, large ? seen : seen.filter(needsName), (size * CELL) / 2, view, taken),
       zoneNames(floor, view, path[0], taken),
     ];
     cast = actors(floor, frames, size);

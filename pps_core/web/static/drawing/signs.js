@@ -2,7 +2,7 @@
 // `taken` lists the rectangles that a sign must not cover, and each sign adds its own.
 
 import { svg } from "../dom.js";
-import { around, contains, distance, middle, overlap } from "./camera.js";
+import { around, clamp, contains, distance, middle, overlap } from "./camera.js";
 import { CELL, centre, itemShape, placed, rectangle } from "./shapes.js";
 
 const FONT = 13; // pixels
@@ -75,12 +75,12 @@ export function itemNames(floor, items, radius, view, taken) {
 /** For each item, a disc at the view's edge, on the line from `focus` to it. */
 export function pointers(floor, items, view, focus, taken) {
   const radius = POINTER / view.scale;
+  const inset = (value, low, span) => clamp(value, low + radius, low + span - radius);
   const away = (item) => distance(centre(floor, item), focus);
   const nearest = [...items].sort((a, b) => away(a) - away(b)).slice(0, MAX_POINTERS);
   return nearest.flatMap((item) => {
     const target = centre(floor, item);
     const angle = Math.atan2(target.y - focus.y, target.x - focus.x);
-    const inset = (value, low, span) => Math.min(Math.max(value, low + radius), low + span - radius);
     for (let reach = Math.min(away(item), view.width + view.height); reach > CELL; reach -= 10) {
       const onLine = { x: focus.x + reach * Math.cos(angle), y: focus.y + reach * Math.sin(angle) };
       const at = { x: inset(onLine.x, view.x, view.width), y: inset(onLine.y, view.y, view.height) };

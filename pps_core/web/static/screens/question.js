@@ -2,7 +2,7 @@
 
 import { html, icon } from "../dom.js";
 import { draw } from "../drawing/draw.js";
-import { buttons, sheet, stage } from "./parts.js";
+import { stage } from "./parts.js";
 
 // Where a move sits on a direction pad.
 const PLACES = {
@@ -16,17 +16,18 @@ const PLACES = {
   south: "bottom",
   backward: "bottom",
 };
-const PAD_LABEL = 16; // the most characters that fit a key of the pad
+const SHORT = 24; // the most characters that fit a key of the pad
 
-function fitsPad(choices) {
-  const places = choices.map((choice) => PLACES[choice.icon]).filter(Boolean);
-  const short = choices.every(({ label }) => label.length <= PAD_LABEL);
-  return short && places.length >= 3 && new Set(places).size === places.length;
+/** Moves form a direction pad, many short choices a grid of tiles, and any others a list. */
+function layoutOf(choices) {
+  if (choices.some(({ label }) => label.length > SHORT)) return "list";
+  const places = choices.map(({ icon }) => PLACES[icon]).filter(Boolean);
+  if (places.length >= 3 && new Set(places).size === places.length) return "pad";
+  return choices.length > 4 ? "tiles" : "list";
 }
 
 export function question(step, { floor, submit }) {
-  const short = step.choices.every(({ label }) => label.length <= PAD_LABEL);
-  const layout = fitsPad(step.choices) ? "pad" : short && step.choices.length > 4 ? "tiles" : "list";
+  const layout = layoutOf(step.choices);
   const keys = step.choices.map((choice, index) => {
     const onclick = ({ currentTarget }) => {
       if (!submit(index)) return;
@@ -37,6 +38,5 @@ export function question(step, { floor, submit }) {
   });
   const group = { class: `choices ${layout}`, role: "group", "aria-label": "Your answer" };
   const choices = html("div", group, keys);
-  if (!step.frames.length) return { element: sheet(step, buttons(choices)) };
   return { element: stage(step, "New question", draw(floor, step.frames), choices) };
 }

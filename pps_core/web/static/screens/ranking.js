@@ -16,6 +16,8 @@ function makeDraggable(row, grip, dropped) {
     const { top, height } = element.getBoundingClientRect();
     return top + height / 2;
   };
+  // Otherwise Chromium takes a quick drag for a fling, and swallows the next tap to end it.
+  grip.addEventListener("touchstart", (touch) => touch.preventDefault(), { passive: false });
   grip.addEventListener("pointerdown", (press) => {
     const offset = press.clientY - middle(row);
     grip.setPointerCapture(press.pointerId);
