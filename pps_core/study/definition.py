@@ -2,8 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from pps_core.domains import load_task
 from pps_core.errors import InputError, unknown
 from pps_core.files import Document, read_yaml
 from pps_core.study.blocks import BLOCKS, Block
-from pps_core.study.schema import FORMAT, study_schema
+from pps_core.study.schema import study_schema
 from pps_core.study.steps import Step, Welcome
 from pps_core.task import Task
 from pps_core.tutor import Tutor
@@ -91,12 +90,10 @@ def load_study(name_or_path: str | Path, *, allow_code: bool = False) -> Study:
         raise InputError(f"unknown study '{path}'; give a file or one of: {', '.join(BUILT_IN)}")
     document = read_yaml(path, SCHEMA)
     data = document.data
-    if data["format"] > FORMAT:
-        raise document.error(["format"], f"this PPS reads formats up to {FORMAT}; upgrade it")
 
     tasks = {}
     for name, source in data["tasks"].items():
-        with _located(document, "tasks", name):
+        with document.blaming("tasks", name):
             beside = path.parent / source
             is_file = beside.is_file() or beside.suffix
             tasks[name] = load_task(beside if is_file else source, allow_code=allow_code)
@@ -120,14 +117,14 @@ def load_study(name_or_path: str | Path, *, allow_code: bool = False) -> Study:
         done=Step(0, "done", progress=1.0, **data["done"]),
     )
     for arm in study.arms:
-        with _located(document, "arms", arm):
+        with document.blaming("arms", arm):
             _rehearse(study, arm)
     return study
 
 
 def _block(document: Document, index: int, tasks: Mapping[str, Task]) -> Block:
     [(kind, settings)] = document.data["steps"][index].items()
-    with _located(document, "steps", index, kind):
+    with document.blaming("steps", index, kind):
         if "task" in settings and settings["task"] not in tasks:
             raise InputError(unknown("task", settings["task"], tasks))
         return BLOCKS[kind](settings, tasks.get(settings.get("task")))
@@ -139,11 +136,3 @@ def _rehearse(study: Study, arm: str) -> None:
         tutor = study.tutor(arm, name)
         tutor.ask()
         tutor.show()
-
-
-@contextmanager
-def _located(document: Document, *place: str | int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise document.error(place, str(error)) from None

@@ -20,7 +20,7 @@ from pps_core.study.entries import Assessment, Basis, Event, Reply, Turn
 from pps_core.study.log import to_json
 from pps_core.study.protocol import Protocol, check
 from pps_core.study.robot import NoRobot, Robot
-from pps_core.study.roster import Member, assign, members
+from pps_core.study.roster import Member, assign
 from pps_core.study.steps import MAX_ID, MAX_KEY, Answer, Join, Step, Welcome
 from pps_core.study.store import Store
 
@@ -154,7 +154,7 @@ class Engine:
     # For the experimenter's desk, which holds the lock
 
     def members(self) -> list[Member]:
-        return members(self.store, time.time(), self.study.dropout_minutes)
+        return self.store.roster.members(time.time())
 
     def member(self, participant: str) -> Member:
         for member in self.members():

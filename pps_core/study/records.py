@@ -9,7 +9,7 @@ from pathlib import Path
 from pps_core.errors import InputError
 from pps_core.study.entries import Event, Turn
 from pps_core.study.log import FILE, Frozen, Log
-from pps_core.study.roster import Member, members
+from pps_core.study.roster import Member, Roster
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ def read(data: Path) -> Records:
         db.execute("BEGIN")  # one snapshot
         if not log.version(path):
             raise missing
-        study = log.frozen()
-        everyone = members(log, time.time(), study.dropout_minutes)
-        return Records(study, [Record(m, log.turns(m.id), log.events(m.id)) for m in everyone])
+        everyone = Roster(log).members(time.time())
+        sessions = [
+            Record(member, log.turns(member.id), log.events(member.id)) for member in everyone
+        ]
+        return Records(log.frozen(), sessions)

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pps_core.study.log import Log
 
@@ -29,7 +29,7 @@ class Member:
     progress: float
 
 
-MEMBERS = """
+MEMBER = """
 SELECT p.id, participant, study_id, session_id, p.time AS joined, s.time AS last_seen,
     s.number, s.kind, json_extract(basis, '$.task') AS task, progress,
     coalesce((SELECT detail FROM events WHERE session = p.id AND kind = 'marked'
@@ -37,31 +37,54 @@ SELECT p.id, participant, study_id, session_id, p.time AS joined, s.time AS last
     coalesce((SELECT detail FROM events WHERE session = p.id AND kind = 'assigned'), '') AS arm,
     (SELECT kind = 'released' FROM events WHERE session = p.id AND kind IN ('key', 'released')
         ORDER BY id DESC) AS released,
-    (SELECT detail = 'dropout' AND number = s.number FROM events WHERE session = p.id
-        AND kind = 'marked' ORDER BY id DESC) AS given_up
-FROM sessions p JOIN steps s
-    ON s.session = p.id AND s.number = (SELECT max(number) FROM steps WHERE session = p.id)
-ORDER BY p.id
+    CASE WHEN s.kind = 'done' THEN 'done'
+        WHEN (SELECT detail = 'dropout' AND number = s.number FROM events WHERE session = p.id
+            AND kind = 'marked' ORDER BY id DESC) THEN 'dropout'
+        ELSE 'active' END AS status
+FROM sessions p JOIN steps s ON s.session = p.id
+WHERE p.id = ? ORDER BY s.number DESC LIMIT 1
 """
 
 
-def members(log: Log, now: float, dropout_minutes: float) -> list[Member]:
-    """Everyone, in the order of joining.
+class Roster:
+    """Everyone in a log. It reads a person again only after `touch`, so asking is cheap."""
 
-    Someone unfinished is a dropout if the experimenter says so, if they have been silent for
-    `dropout_minutes`, or if a peer has done the whole study during their silence. An answer makes
-    them active again.
-    """
-    cursor = log.db.execute(MEMBERS)
-    columns = [column[0] for column in cursor.description]
-    rows = [dict(zip(columns, row, strict=True)) for row in cursor]
-    overtaken_at = {row["role"]: row["joined"] for row in rows if row["kind"] == "done"}
-    for row in rows:
-        deadline = max(now - 60 * dropout_minutes, overtaken_at.get(row["role"], 0))
-        gone = row.pop("given_up") or row["last_seen"] < deadline
-        row["status"] = "done" if row["kind"] == "done" else "dropout" if gone else "active"
-        row["released"] = bool(row["released"])
-    return [Member(**row) for row in rows]
+    def __init__(self, log: Log) -> None:
+        self._db = log.db
+        self._dropout_seconds = 60 * log.frozen().dropout_minutes
+        self._members: dict[int, Member] = {}
+        self._touched = {id_ for (id_,) in log.db.execute("SELECT id FROM sessions")}
+
+    def touch(self, session: int) -> None:
+        self._touched.add(session)
+
+    def members(self, now: float) -> list[Member]:
+        """In the order of joining.
+
+        Someone unfinished is a dropout if the experimenter says so, if they have been silent for
+        `dropout_minutes`, or if a peer has done the whole study during their silence. An answer
+        makes them active again.
+        """
+        for session in sorted(self._touched):
+            self._read(session)
+        self._touched.clear()
+        everyone = self._members.values()
+        overtaken_at = {member.role: member.joined for member in everyone if member.kind == "done"}
+
+        def judged(member: Member) -> Member:
+            deadline = max(now - self._dropout_seconds, overtaken_at.get(member.role, 0))
+            silent = member.status == "active" and member.last_seen < deadline
+            return replace(member, status="dropout") if silent else member
+
+        return [judged(member) for member in everyone]
+
+    def _read(self, session: int) -> None:
+        cursor = self._db.execute(MEMBER, [session])
+        if values := cursor.fetchone():
+            row = {column[0]: v for column, v in zip(cursor.description, values, strict=True)}
+            self._members[session] = Member(**row | {"released": bool(row["released"])})
+        else:
+            self._members.pop(session, None)
 
 
 def assign(arms: Sequence[str], peers: Iterable[Member], rng: random.Random) -> str:

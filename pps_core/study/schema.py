@@ -70,7 +70,7 @@ def study_schema(blocks: Mapping[str, Schema]) -> Schema:
         **keys(
             "A PPS study.",
             ["tasks", "steps"],
-            format={"type": "integer", "minimum": 1, "default": FORMAT},
+            format={"type": "integer", "minimum": 1, "maximum": FORMAT, "default": FORMAT},
             title={**TEXT, "default": "What will the robot do?"},
             welcome=TEXT,
             login=one_of("id", "prolific"),

@@ -12,6 +12,7 @@ from pps_core.study.blocks.teaching import Lesson
 from pps_core.study.definition import Study
 from pps_core.study.entries import Event, Reply, Turn
 from pps_core.study.log import FILE, FORMAT, TABLES, Frozen, Log, TaskSummary, to_json
+from pps_core.study.roster import Roster
 from pps_core.study.steps import Join
 
 
@@ -29,6 +30,7 @@ class Store(Log):
                 raise InputError(
                     f"cannot keep data in {folder} ({error}); choose another"
                 ) from None
+            self.roster = Roster(self)
             self._opened = opened.pop_all()
 
     def close(self) -> None:
@@ -57,6 +59,7 @@ class Store(Log):
         step, screen = turn.step, zlib.compress(to_json(turn.step).encode(), 1)
         row = step.number, turn.time, step.kind, step.progress, to_json(turn.basis), screen
         self._insert("steps", session, *row)
+        self.roster.touch(session)
 
     def add_answer(self, session: int, number: int, reply: Reply) -> None:
         row = reply.time, to_json(reply.value), reply.seconds, reply.score, reply.delivery
@@ -64,11 +67,13 @@ class Store(Log):
 
     def add_event(self, session: int, event: Event) -> None:
         self._insert("events", None, session, event.time, event.number, event.kind, event.detail)
+        self.roster.touch(session)
 
     def erase(self, session: int) -> bool:
         """Delete a session, and say whether its bytes have also left the files."""
         with self.transaction():
             self.db.execute("DELETE FROM sessions WHERE id = ?", [session])
+        self.roster.touch(session)
         return self._scrub()
 
     def _scrub(self) -> bool:
