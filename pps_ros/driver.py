@@ -119,7 +119,7 @@ class Driver(Node):
         return Demonstrate.Result(reason=ending.reason, detail=ending.detail)
 
     def _ended(self, ending: Ending) -> None:
-        if self._goal is not None or ending.reason in ORDERED:
+        if self._goal is not None or ending.reason != Reason.NOT_SIMULATED:  # not its base
             self._base.send(STILL)
             self._zeros_until = time.monotonic() + BURST
         if self._goal is not None:

@@ -8,3 +8,4 @@
     localiser_gap: 1.0  # AMCL publishes every 0.25 m by default
     scan_topic: ""  # obstacles are left to the Collision Monitor, which knows the footprint
     progress_timeout: 5.0
+    approach: 0.5  # blocked cells on a real map hold real things

@@ -30,7 +30,7 @@ class Settings:
     lag: float = _setting(0.35, "Seconds; twice the time from a command to its odometry", 0.02, 2)
     announce: float = _setting(2.0, "Seconds of notice before it moves", 0.1, 60)
     pause: float = _setting(1.5, "Seconds for a step that stays, and after travelling", 0, 60)
-    approach: float = _setting(0.75, "Metres that it may drive to reach a free cell", 0, 5)
+    approach: float = _setting(0.8, "Metres that it may drive to reach a free cell", 0, 5)
 
     pose_timeout: float = _setting(0.5, "Seconds after which odometry is stale", 0.05, 10)
     require_localisation: bool = _setting(False, "Refuse to move until a pose in the map has come")
