@@ -7,7 +7,7 @@ oneOf:
   - required: [gymnasium]
   - required: [transitions]
 properties:
-  format: {type: integer, minimum: 1, default: 1}
+  format: {type: integer, minimum: 1, maximum: 1, default: 1}
   title: {type: string, minLength: 1, maxLength: 200}
   policy:
     description: A CSV, NPZ or NPY file, or code as FILE.py:FUNCTION or MODULE:FUNCTION.

@@ -6,8 +6,10 @@ becomes what the schema expects in its place, and otherwise stays text.
 
 import copy
 import json
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -47,6 +49,24 @@ class Document:
         parts = f"{self.path}{line}", place.lstrip(".")[:100], message
         return InputError(" ".join(": ".join(filter(None, parts)).splitlines()))
 
+    @contextmanager
+    def blaming(self, *keys: str | int) -> Iterator[None]:
+        """Give any InputError the place of the value that led to it."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(keys, str(error)) from error
+
+    def file(self, *keys: str | int) -> Path:
+        """The file that the value at `keys` names, by a path from this file's folder."""
+        value: Any = self.data
+        for key in keys:
+            value = value[key]
+        path = self.path.parent / value.replace("\\", "/")
+        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a very long name)
+            raise self.error(keys, f"there is no file {path}; give a path from this file's folder")
+        return path
+
 
 def load_schema(path: Path) -> dict[str, Any]:
     """A JSON Schema (draft 7) that is written in JSON or YAML."""
@@ -55,13 +75,17 @@ def load_schema(path: Path) -> dict[str, Any]:
 
 
 def read_yaml(path: Path, schema: Schema) -> Document:
-    """Read a file of `key: value` lines, with the schema's defaults filled in."""
+    """Read a file of `key: value` lines, with the schema's defaults filled in.
+
+    If the schema gives the key `format` a maximum, a file of a newer format is refused as such.
+    """
     text = read_text(Path(path), syntax.MAX_BYTES)
     document = Document(Path(path), text)
     root = syntax.compose(text, document.path)
     if not isinstance(root, yaml.MappingNode):
         raise document.error((), "expected `key: value` lines, with a space after each colon")
     reader = _Reader(document, schema)
+    reader.check_format(root)
     document.data.update(reader.value(root, schema, ()))
     reader.check(document.data, schema, ())
     return document
@@ -71,6 +95,16 @@ def read_yaml(path: Path, schema: Schema) -> Document:
 class _Reader:
     document: Document
     root: Schema
+
+    def check_format(self, root: yaml.MappingNode) -> None:
+        """This comes first, since a newer format may have keys that the schema lacks."""
+        newest = self.root.get("properties", {}).get("format", {}).get("maximum")
+        for name, child in root.value if newest else ():
+            if fold(str(name.value)) == "format":
+                self.document.lines["format",] = name.start_mark.line + 1
+                if self.value(child, {"type": "integer"}, ("format",)) > newest:
+                    problem = f"this PPS reads formats up to {newest}; upgrade PPS"
+                    raise self.document.error(["format"], problem)
 
     def check(self, value: Any, schema: Schema, keys: Keys) -> None:
         shared = {key: self.root[key] for key in ("definitions", "$defs") if key in self.root}

@@ -37,7 +37,7 @@ class Taxi(Board):
         passengers, goals = np.unique(states // 4 % 5), np.unique(states % 4)
         if len(passengers) > 1:
             return cells
-        bound = f" bound for the {STANDS[goals[0]]}" if len(goals) == 1 else ""
+        bound = f", bound for the {STANDS[goals[0]]}" if len(goals) == 1 else ""
         place = "aboard" if passengers[0] == 4 else f"at the {STANDS[passengers[0]]}"
         return f"{cells}, with the passenger {place}{bound}"
 
