@@ -120,4 +120,4 @@ def test_operators_are_ready_only_on_their_answers(tmp_path):
     assert rows[0][1].startswith("Ready")
     assert rows[1][1].startswith("Not ready")
     assert task.descriptions[wrong] in rows[1][3]
-    assert "Latest wrong answers: At x = " in rows[1][3]
+    assert "Latest wrong answers: At (" in rows[1][3]

@@ -12,6 +12,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from pps_core.domains.preview import draw_floor
 from pps_core.study.report import statistics
@@ -65,11 +66,15 @@ def starts(results: Results, task: str) -> str:
         panels = figure.subplots(1, len(counts), squeeze=False)[0]
         for axes, (arm, count) in zip(panels, counts.items(), strict=True):
             draw_floor(axes, floor)
+            for item in results.landmarks(task):  # as cells, so that only starts are dots
+                axes.add_patch(Rectangle((item.column, item.row), 1, 1, fc=item.colour, alpha=0.3))
+                place = item.column + 0.5, item.row
+                axes.text(*place, _plain(item.label), size=7, ha="center", va="bottom", zorder=6)
             columns, rows = np.reshape(list(count), (-1, 2)).T
             sizes = 300 * np.array(list(count.values())) / max(most, 4)
             colour = _colour(results, arm)
             axes.scatter(columns + 0.5, rows + 0.5, sizes, colour, ec="black", lw=0.6, zorder=5)
-            axes.set(title=_title(results, arm), xticks=[], yticks=[], xlabel="", ylabel="")
+            axes.set_title(_title(results, arm))
         return _data_url(figure)
 
 

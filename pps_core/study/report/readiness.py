@@ -11,7 +11,7 @@ from pps_core.study.protocol import LONGEST_STEP
 from pps_core.study.records import Record, Records
 
 CERTIFYING = ("trace",)  # other methods count a demonstration as learnt without checking
-MISSES_SHOWN = 5
+MISSES_SHOWN = 4
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Readiness:
     participant: str
     ready: bool
     why: str
-    probability: float  # that the person believes in the taught policy
+    probability: float | None  # that the person believes in the taught policy, if any one fits
     right: int
     asked: int
     streak: int  # right answers in a row, at the end
@@ -70,7 +70,7 @@ def _assess(study: Frozen, session: Record, task: str) -> Readiness:
         session.member.participant,
         ready=not why,
         why=why or "The answers show mastery.",
-        probability=view.belief[view.taught] if view else float("nan"),
+        probability=view.belief[view.taught] if view and view.fits else None,
         right=marks.count(1),
         asked=len(marks),
         streak=len(list(takewhile(bool, reversed(marks)))),
@@ -79,7 +79,7 @@ def _assess(study: Frozen, session: Record, task: str) -> Readiness:
         demonstrations=len(answered) - len(marks),
         minutes=sum(min(reply.time - turn.time, LONGEST_STEP) for turn, reply in answered) / 60,
         mistakes=[(summary.descriptions[k], p) for k, p in view.mistakes.items()] if view else [],
-        misses=list(_misses(answered, summary.floor))[-MISSES_SHOWN:],
+        misses=list(dict.fromkeys(_misses(answered, summary.floor)))[-MISSES_SHOWN:],
     )
 
 
@@ -91,6 +91,6 @@ def _misses(answered: list[tuple[Turn, Reply]], floor: Floor | None) -> Iterator
             place = frame.caption.rstrip(".")
             if floor and frame.robot:
                 x, y = floor.to_map(frame.robot.column, frame.robot.row)
-                place = f"At x = {x:.2f} m, y = {y:.2f} m" + f" ({place})" * bool(place)
+                place = f"At ({x:.1f}, {y:.1f}) m" + f" ({place})" * bool(place)
             said, done = choices[reply.value].label, choices[turn.basis.correct].label
-            yield f"{place}: answered {said}; the robot chooses {done}."
+            yield f"{place}: chose “{said}”, not “{done}”."

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from pps_core.scene import Item
 from pps_core.study.export import tables
 from pps_core.study.records import Records
 from pps_core.study.report import statistics
@@ -102,6 +103,12 @@ class Results:
             if row["section"] == "demonstration":
                 chosen.setdefault(row["task"], {a: [] for a in self.arms})[row["arm"]].append(row)
         return chosen
+
+    def landmarks(self, task: str) -> tuple[Item, ...]:
+        """The items, such as doors, that any scene of a task began with."""
+        turns = (turn for session in self.finished.sessions for turn in session.turns)
+        scenes = (t.step.frames[0] for t in turns if t.basis.task == task and t.step.frames)
+        return tuple(dict.fromkeys(item for scene in scenes for item in scene.items))
 
     @staticmethod
     def sequences(demonstrations: Iterable[tables.Row]) -> int:
