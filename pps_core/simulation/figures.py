@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,11 @@ from pps_core.domains.preview import draw_floor, draw_frame
 from pps_core.scene import Frame
 from pps_core.simulation import estimates, paper, schoolyard
 from pps_core.simulation.kinds import PRIORS
-from pps_core.simulation.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, Pen, panels
+from pps_core.simulation.style import BLUE, GREY, ORANGE, PURPLE, RED, Pen, panels
 from pps_core.simulation.teachers import Teacher
 
 TASKS = ("rescue", "navigation")
-PENS = {"paper": RED, "generic": PURPLE, "generic:restart=true": GREY, "trace": GREEN}
+PENS = {"paper": RED, "generic": PURPLE, "generic:restart=true": GREY, "trace": BLUE}
 PARTICIPANTS = 15  # in each arm of Figure 8, as in the paper's study
 
 
@@ -62,7 +62,7 @@ def belief_estimation(runs: int, seed: int) -> Reproduction:
 def learning_curves(runs: int, seed: int) -> Reproduction:
     """Figure 5: does personalization teach a software update faster?"""
     figure, axes = panels(len(TASKS), len(paper.READINGS), 12, 7)
-    users = paper.users(runs * len(PRIORS), seed)
+    users, update = paper.users(runs * len(PRIORS), seed), paper.DEMONSTRATIONS
     numbers: dict[str, Any] = {}
     for name, row in zip(TASKS, axes, strict=True):
         task = load_task(name)
@@ -72,8 +72,9 @@ def learning_curves(runs: int, seed: int) -> Reproduction:
                 teacher = Teacher.parse(label)
                 lessons = [paper.software_update(task, teacher, u, reading, u.seed) for u in users]
                 beliefs = np.array([curves for curves, _ in lessons])
-                _learning(ax, beliefs, label, pen)
-                learnt[label] = beliefs[:, paper.DEMONSTRATIONS + 1 :, 1].T
+                _learning(ax, beliefs, range(update, 2 * update + 1), label, pen)
+                learnt[label] = beliefs[:, update + 1 :, 1].T
+            _learning(ax, beliefs, range(update + 1), "the same for all", Pen("black", ""))
             numbers[f"{name}, {reading.title}"] = {
                 label: {
                     "belief_in_new_policy": [asdict(estimates.mean(step)) for step in steps],
@@ -83,11 +84,9 @@ def learning_curves(runs: int, seed: int) -> Reproduction:
                 }
                 for label, steps in learnt.items()
             }
-            ax.axvline(paper.DEMONSTRATIONS, color="black", linewidth=0.8, linestyle=":")
-            ax.text(
-                paper.DEMONSTRATIONS, 1.03, "update", ha="center", fontsize=8, backgroundcolor="w"
-            )
-            ax.set(xlim=(0, 2 * paper.DEMONSTRATIONS + 0.2), ylim=(0, 1.08))
+            ax.vlines(update, 0, 1.01, color="black", linewidth=0.8, linestyle=":")
+            ax.text(update, 1.03, "update", ha="center", fontsize=8)
+            ax.set(xlim=(0, 2 * update + 0.2), ylim=(0, 1.08))
             ax.set_title(f"{name.capitalize()}: {reading.title}", fontsize=10)
         row[0].set_ylabel("The user's belief in the\nold (dashed) and new (solid) policy")
     for ax in axes[-1]:
@@ -113,10 +112,11 @@ def explanation_places(runs: int, seed: int) -> Reproduction:
                 for run in paper.software_update(task, Teacher.parse(label), user, reading, seed)[1]
             )
             ax.grid(False)
+            ax.spines[:].set_visible(True)
             draw_floor(ax, layout.floor)
             draw_frame(ax, Frame(items=task.view.frame(task.states[0]).items))
             places, counts = np.array(list(starts)) + 0.5, np.array(list(starts.values()))
-            ax.scatter(*places.T, 22 * counts, pen.colour, edgecolors="black", alpha=0.85, zorder=9)
+            ax.scatter(*places.T, 16 * counts, pen.colour, edgecolors="black", alpha=0.85, zorder=3)
             scored = reading.title.partition(",")[0]
             ax.set_title(f"{label}\n{scored}: {len(starts)} places", fontsize=10)
             numbers[f"{label}, {scored}"] = [[*place, n] for place, n in sorted(starts.items())]
@@ -159,16 +159,16 @@ def _estimates(ax: Axes, curves: NDArray[np.float64], truth: float) -> None:
     ax.set(xlim=(0, quizzes[-1]), ylim=(0, 1.02))
 
 
-def _learning(ax: Axes, beliefs: NDArray[np.float64], label: str, pen: Pen) -> None:
-    new = [estimates.mean(step) for step in beliefs[:, :, 1].T]
-    low, high = [e.low for e in new], [e.high for e in new]
-    ax.plot(beliefs[:, :, 0].mean(axis=0), color=pen.colour, linestyle="--", lw=1, alpha=0.5)
-    ax.plot([e.value for e in new], color=pen.colour, marker=pen.marker, ms=4, lw=1.8, label=label)
-    ax.fill_between(range(len(new)), low, high, color=pen.colour, alpha=0.15, linewidth=0)
+def _learning(ax: Axes, beliefs: NDArray[np.float64], steps: range, label: str, pen: Pen) -> None:
+    old, new = beliefs[:, steps, 0].mean(axis=0), [estimates.mean(beliefs[:, n, 1]) for n in steps]
+    means, low, high = zip(*map(astuple, new), strict=True)
+    ax.plot(steps, old, color=pen.colour, linestyle="--", lw=1, alpha=0.5)
+    ax.plot(steps, means, color=pen.colour, marker=pen.marker, mfc="none", lw=1.5, label=label)
+    ax.fill_between(steps, low, high, color=pen.colour, alpha=0.15, linewidth=0)
 
 
 def _finish(figure: Figure, source: Axes, title: str) -> None:
     """Put the title above the panels, and the legend of one of them between the two."""
     figure.suptitle(f"{title}\n\n")
     entries = source.get_legend_handles_labels()
-    figure.legend(*entries, loc="upper center", bbox_to_anchor=(0.5, 0.965), ncol=4, frameon=False)
+    figure.legend(*entries, loc="upper center", bbox_to_anchor=(0.5, 0.965), ncol=5, frameon=False)
