@@ -6,7 +6,7 @@ arms:
 tasks:
   site: navigation
 steps:
-  - consent: {title: Consent, text: "<b>Read</b> this.\n\nThen agree, or leave."}
+  - consent: {title: Consent, text: "<b>Read</b>\nthis.\n\nYou may:\n- agree\n- leave"}
   - survey:
       name: background
       title: About you

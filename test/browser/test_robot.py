@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 from serving import wait_until
+from tablet import PHONE
 
 from pps_core.study.definition import load_study
 from pps_core.study.engine import Engine
@@ -55,7 +56,7 @@ def test_screen_waits_for_the_robot_and_tells_its_phases(engine, tablet):
     expect(status).to_contain_text("about to move")
     engine.robot.status = RobotStatus("travelling")
     expect(status).to_contain_text("This is not a demonstration")
-    expect(action).to_contain_text("Watch the robot")
+    expect(action).to_contain_text("Get ready")
     expect(tablet.button("Replay")).to_be_disabled()
 
     engine.robot.status = RobotStatus("demonstrating")
@@ -70,6 +71,8 @@ def test_screen_waits_for_the_robot_and_tells_its_phases(engine, tablet):
 
 
 def test_stop_reaches_the_robot_and_the_screen_takes_over(engine, tablet):
+    tablet.page.set_viewport_size(PHONE)
+    expect(tablet.button("Stop the robot")).to_be_in_viewport(ratio=1)
     tablet.button("Stop the robot").tap()
     wait_until(lambda: "stopped from the tablet" in engine.robot.status.reason, "the stop")
     engine.robot.done("stopped")
@@ -89,7 +92,9 @@ def test_stop_that_cannot_get_through_says_so_and_is_repeated(engine, tablet):
 
 def test_heartbeat_goes_on_after_a_request_that_hangs(engine, tablet):
     held = []
-    tablet.page.route("**/api/step", lambda route: route.continue_() if held else held.append(route))
+    tablet.page.route(
+        "**/api/step", lambda route: route.continue_() if held else held.append(route)
+    )
     while not held:
         tablet.page.wait_for_timeout(50)
     engine.robot.status = RobotStatus("travelling")

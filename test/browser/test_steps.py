@@ -27,7 +27,8 @@ def test_markup_in_texts_and_ids_stays_text(server, open_tablet):
     expect(page.get_by_role("heading")).to_have_text("<i>Every</i> step")
     expect(tablet.main).to_contain_text("<script>alert(1)</script>")
     tablet.join("<img src=x>")
-    expect(tablet.main).to_contain_text("<b>Read</b> this.")
+    shown = page.locator(".sheet > p").all_inner_texts()
+    assert shown == ["<b>Read</b> this.", "You may:\n- agree\n- leave"]
     expect(page.get_by_role("banner")).to_contain_text("<img src=x>")
 
 

@@ -25,10 +25,11 @@ export function icon(name) {
   return svg("svg", attributes, svg("use", { href: `#icon-${name}` }));
 }
 
-/** Plain text, in which an empty line starts a paragraph. */
+/** Plain text. An empty line starts a paragraph; other lines run on, except list items. */
 export function paragraphs(text) {
   const parts = text.split(/\n\s*\n/).filter((part) => part.trim());
-  return parts.map((part) => html("p", { dir: "auto" }, part.trim()));
+  const flowed = (part) => part.trim().replace(/\n(?!\s*([-*•]|\d+[.)])\s)/g, " ");
+  return parts.map((part) => html("p", { dir: "auto" }, flowed(part)));
 }
 
 export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));

@@ -59,12 +59,15 @@ async function present(session, step, welcome) {
     deliver = null;
     return awaited;
   };
-  const screen = SCREENS[step.kind]({ ...step, title: step.title || welcome.title }, {
-    floor,
-    submit,
-    stop: () => api.stop(session.token),
-    handOver: welcome.login === "prolific" ? null : handOver,
-  });
+  const screen = SCREENS[step.kind](
+    { ...step, title: step.title || welcome.title },
+    {
+      floor,
+      submit,
+      stop: () => api.stop(session.token),
+      handOver: welcome.login === "prolific" ? null : handOver,
+    },
+  );
   shell.showStep(step, screen.element);
   const shown = performance.now();
   const replacement = await follow(session, step, screen);

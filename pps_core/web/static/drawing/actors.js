@@ -31,7 +31,8 @@ export function actors(floor, frames, size) {
   const body = path.length > 0 && svg("g", {}, robotShape(floor, poses[0]));
   const halo = svg("circle", { class: "halo", r: 58 });
   const robot = svg("g", {}, body && [halo, body]);
-  const start = path.length > 1 && use("start", { class: "robot", transform: placed(path[0], size) });
+  const start =
+    path.length > 1 && use("start", { class: "robot", transform: placed(path[0], size) });
   const [below, above] = [svg("g"), svg("g")];
   let items, shown;
 

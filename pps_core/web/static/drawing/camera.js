@@ -4,7 +4,7 @@ import { CELL } from "./shapes.js";
 
 const ALWAYS_WHOLE = 16; // cells: a floor of this size is never cut, even on a phone
 const READABLE = 26; // pixels to a cell, below which the camera moves in
-const CLOSE = 32; // pixels to a cell once it has
+const CLOSE = [18, 32]; // pixels to a cell once it has: a third of the floor, within these bounds
 const MARGIN = 3 * CELL; // kept around the robot's path
 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -42,7 +42,7 @@ export function closeView(floor, room, path) {
   const [x, y] = [Math.min(...xs), Math.min(...ys)];
   const span = { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
   const wanted = around(middle(span), span.width + 2 * MARGIN, span.height + 2 * MARGIN);
-  const scale = Math.min(fit(wanted, room), CLOSE / CELL);
+  const scale = Math.min(fit(wanted, room), clamp(3 * fit(floor, room) * CELL, ...CLOSE) / CELL);
   const width = Math.min(room.width / scale, floor.width);
   const height = Math.min(room.height / scale, floor.height);
   const view = around(middle(span), width, height);

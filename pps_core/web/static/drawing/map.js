@@ -7,7 +7,7 @@ import { CELL, bounds, centre, floorShape, itemShape, placed } from "./shapes.js
 import { itemNames, pointers, zoneNames } from "./signs.js";
 
 const SMALLEST_ICON = 24; // pixels
-const OVERVIEW = 0.25; // its longer side, as a share of the map's
+const OVERVIEW = 0.25; // a square one's side, as a share of the map's
 const OVERVIEW_CAPTION = 22; // pixels, as in drawing.css
 const GAP = 8; // pixels between the overview and the map's edge
 
@@ -21,7 +21,9 @@ function description(floor, { robot, items }) {
   return [
     `A map of ${floor.columns} columns and ${floor.rows} rows, counted from the south-west`,
     ...(robot ? [`The robot: ${place(robot)}${going("facing", robot)}`] : []),
-    ...items.map((item) => `${item.label} ${item.badge}: ${place(item)}${going("entered going", item)}`),
+    ...items.map(
+      (item) => `${item.label} ${item.badge}: ${place(item)}${going("entered going", item)}`,
+    ),
   ].join(". ");
 }
 
@@ -31,7 +33,8 @@ function resize(element, { width, height }, scale = 1) {
 
 /** Where the overview goes, in floor units: a corner far from the path, and free of `items`. */
 function overviewBox(whole, view, path, items) {
-  const side = OVERVIEW * Math.max(view.width, view.height);
+  const oblong = Math.max(whole.width / whole.height, whole.height / whole.width);
+  const side = OVERVIEW * Math.min(Math.sqrt(oblong), 1.5) * Math.max(view.width, view.height);
   const { scale } = camera.wholeView(whole, { width: side, height: side });
   const width = Math.max(whole.width * scale, 76 / view.scale);
   const height = whole.height * scale + OVERVIEW_CAPTION / view.scale;
@@ -72,7 +75,11 @@ export function map(floor, frames) {
 
   // The floor has a layer of its own, so that it is not painted again while the robot moves.
   const ground = svg("svg", { "aria-hidden": "true" }, floorShape(floor));
-  const top = svg("svg", { class: "top", role: "img", "aria-label": description(floor, frames[0]) });
+  const top = svg("svg", {
+    class: "top",
+    role: "img",
+    "aria-label": description(floor, frames[0]),
+  });
   const toggle = html("button", { class: "overview", onclick: switchView });
   const board = html("div", { class: "board" }, ground, top, toggle);
   const caption = html("figcaption", { dir: "auto" }, frames[0].caption);
@@ -98,7 +105,12 @@ export function map(floor, frames) {
       toggle.replaceChildren("Zoom in");
       return [];
     }
-    const box = overviewBox(whole, view, path, items.map((item) => centre(floor, item)));
+    const box = overviewBox(
+      whole,
+      view,
+      path,
+      items.map((item) => centre(floor, item)),
+    );
     toggle.replaceChildren(overview(floor, frames[0], view, path[0]), "Whole map");
     resize(toggle, box, view.scale);
     toggle.style.left = `${(box.x - view.x) * view.scale}px`;
@@ -127,7 +139,13 @@ export function map(floor, frames) {
     const occupied = [...path, ...seen.map((item) => centre(floor, item))];
     const taken = [...hidden, ...occupied.map((at) => camera.around(at, size * CELL))];
     const signs = [
-      pointers(floor, items.filter((item) => !inSight(item)), view, path[0], taken),
+      pointers(
+        floor,
+        items.filter((item) => !inSight(item)),
+        view,
+        path[0],
+        taken,
+      ),
       itemNames(floor, large ? seen : seen.filter(needsName), (size * CELL) / 2, view, taken),
       zoneNames(floor, view, path[0], taken),
     ];

@@ -45,7 +45,11 @@ const floorShapes = new WeakMap();
 
 export function floorShape(floor) {
   if (!floorShapes.has(floor)) {
-    const shape = (area) => areaShape(area, area.boxes.map((box) => rectangle(floor, box)));
+    const shape = (area) =>
+      areaShape(
+        area,
+        area.boxes.map((box) => rectangle(floor, box)),
+      );
     const group = svg(
       "g",
       {},
@@ -62,12 +66,12 @@ export function floorShape(floor) {
 export const use = (name, attributes) => svg("use", { href: `#icon-${name}`, ...attributes });
 
 function badgeShape(text) {
-  const width = 24 + 20 * text.length;
+  const width = 28 + 22 * text.length;
   return svg(
     "g",
     { class: "badge", transform: "translate(27 27)" },
-    svg("rect", { x: -width / 2, y: -22, width, height: 44, rx: 22 }),
-    svg("text", { y: 11 }, text),
+    svg("rect", { x: -width / 2, y: -25, width, height: 50, rx: 25 }),
+    svg("text", { y: 14 }, text),
   );
 }
 

@@ -83,7 +83,10 @@ export function pointers(floor, items, view, focus, taken) {
     const angle = Math.atan2(target.y - focus.y, target.x - focus.x);
     for (let reach = Math.min(away(item), view.width + view.height); reach > CELL; reach -= 10) {
       const onLine = { x: focus.x + reach * Math.cos(angle), y: focus.y + reach * Math.sin(angle) };
-      const at = { x: inset(onLine.x, view.x, view.width), y: inset(onLine.y, view.y, view.height) };
+      const at = {
+        x: inset(onLine.x, view.x, view.width),
+        y: inset(onLine.y, view.y, view.height),
+      };
       const box = around(at, 2 * radius);
       if (!contains(view, onLine) || taken.some((t) => overlap(t, box))) continue;
       taken.push(box);

@@ -1,4 +1,4 @@
-// A demonstration: the robot's run on screen and, when one takes part, what the real robot is doing.
+// A demonstration: the run on screen and, when one takes part, what the real robot is doing.
 
 import { html, icon } from "../dom.js";
 import { draw } from "../drawing/draw.js";

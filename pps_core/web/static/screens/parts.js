@@ -35,7 +35,11 @@ export function continueButton(onclick) {
 
 /** A form that calls `onsubmit` and never leaves the page. */
 export function form(attributes, onsubmit, ...children) {
-  const element = html("form", { novalidate: true, autocomplete: "off", ...attributes }, ...children);
+  const element = html(
+    "form",
+    { novalidate: true, autocomplete: "off", ...attributes },
+    ...children,
+  );
   element.addEventListener("submit", (event) => {
     event.preventDefault();
     onsubmit();

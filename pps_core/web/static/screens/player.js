@@ -36,7 +36,7 @@ export function player({ frames, choices }, drawing, ended = () => {}) {
     described = index;
     const [picture, label, detail] =
       index < 0
-        ? ["watch", "Watch the robot", `${count} ${count === 1 ? "step" : "steps"}`]
+        ? ["watch", "Get ready", `${count} ${count === 1 ? "step" : "steps"} to come`]
         : index < choices.length
           ? [choices[index].icon, choices[index].label, `Step ${index + 1} of ${count}`]
           : ["check", "End of the demonstration", "Replay it as often as you like"];

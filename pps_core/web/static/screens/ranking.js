@@ -48,7 +48,8 @@ export function ranking(step, { submit }) {
   const input = html("input", { id: "objective", maxlength: MAX_OBJECTIVE, dir: "auto" });
   const texts = () => Array.from(ranked.children, (row) => row.dataset.text);
   const sayPlace = (text) => {
-    status.textContent = `“${text}” is number ${texts().indexOf(text) + 1} of ${texts().length}.`;
+    const order = texts();
+    status.textContent = `“${text}” is number ${order.indexOf(text) + 1} of ${order.length}.`;
   };
 
   function makeRow(text) {

@@ -32,7 +32,11 @@ export function consent(step, { submit }) {
     submit(false);
   }
   const decline = html("button", { onclick: () => dialog.showModal() }, "I do not agree");
-  const agree = html("button", { class: "primary continue", onclick: () => submit(true) }, "I agree");
+  const agree = html(
+    "button",
+    { class: "primary continue", onclick: () => submit(true) },
+    "I agree",
+  );
   return { element: sheet(step, buttons(decline, agree), dialog) };
 }
 

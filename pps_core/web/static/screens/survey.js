@@ -20,7 +20,8 @@ function choice(field, id, caption) {
         "div",
         { class: short ? "options" : "options long" },
         options,
-        !field.required && html("button", { type: "button", class: "quiet", onclick: clear }, "Clear"),
+        !field.required &&
+          html("button", { type: "button", class: "quiet", onclick: clear }, "Clear"),
       ),
     ),
     read: () => inputs.find((input) => input.checked)?.value ?? "",
