@@ -2,6 +2,7 @@
 
 Starts the real server on loopback, with its data on disk and its console open, and prints a table.
 The clients share the machine, so their own delays count against the server.
+CROWDS are the numbers of participants to try, until the server saturates.
 """
 
 import asyncio
@@ -85,14 +86,15 @@ async def load(server: Server, seats: int, think: float, seconds: float) -> list
 
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.option("--study", default="paper")
-@click.option("--seconds", default=60.0, help="The length of each run.")
+@click.option("--answers", default=36_000, help="Offered in each run: 120 steps of 300 people.")
 @click.argument("crowds", type=click.IntRange(1, 10_000), nargs=-1)
-def main(study: str, seconds: float, crowds: tuple[int, ...]) -> None:
+def main(study: str, answers: int, crowds: tuple[int, ...]) -> None:
     print("| Participants | Answers/s | p50 ms | p95 ms | p99 ms | Errors | CPU | Peak MB |")
     print("|---:|---:|---:|---:|---:|---:|---:|---:|")
-    for crowd in crowds or (300, 600, 1200, 1800, 2400, 3600):
+    for crowd in crowds or (300, 600, 900, 1200, 1800, 2400):
         # One address may start only so many sessions, so a larger crowd is fewer, faster bots.
         seats = min(crowd, NEW_SESSIONS * 3 // 5)
+        seconds = TYPICAL * answers / crowd
         with serving(study) as server:
             before, started = server.cpu_seconds(), time.monotonic()
             bots = asyncio.run(load(server, seats, TYPICAL * seats / crowd, seconds))

@@ -129,7 +129,7 @@ def test_replies_are_never_cached_and_pages_run_only_their_own_code(server, pers
 
 def test_malformed_http_leaves_no_token_or_traceback_in_the_log(server, person):
     with socket.create_connection(("127.0.0.1", server.port), timeout=60) as connection:
-        connection.sendall(f"GET / HTTP/1.1\r\nAuthorization : {person.token}\r\n\r\n".encode())
+        connection.sendall(f"Authorization: Bearer {person.token}\r\n\r\n".encode())
         assert b" 400 " in connection.recv(100)
     assert person.current().ok() == person.step
     assert person.token not in server.output
