@@ -27,8 +27,11 @@ def load_task(name_or_path: str | Path, *, allow_code: bool = False) -> Task:
     A file may name Python code to import only if `allow_code` is true.
     """
     path = task_path(name_or_path)
+    keys = [fold(key) for key in read_yaml(path, {}).data]
+    if "resolution" in keys:
+        raise InputError(f"{path}: this is a Nav2 map; `pps init --map` makes a task from it")
     # A misspelt `policy` goes to the reader that can suggest the word.
-    if get_close_matches("policy", map(fold, read_yaml(path, {}).data), cutoff=0.8):
+    if get_close_matches("policy", keys, cutoff=0.8):
         from pps_core.domains.policies import policy_task
 
         return policy_task(path, allow_code)

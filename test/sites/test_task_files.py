@@ -98,7 +98,7 @@ def many_goals(count):
 @pytest.mark.parametrize(
     ("keys", "mention"),
     [
-        ({"format": 2, "novel": 1}, r"line \d+: format: .* not 2; upgrade"),
+        ({"format": 2, "novel": 1}, r"line \d+: format: .*upgrade"),
         ({"zone": []}, r"line \d+: .*did you mean 'zones'"),
         ({"zones": [{**BAY, "rule": "keepout"}]}, r"zones\[0\].rule: .*keep_out"),
         ({"zones": [BAY, BAY]}, r"zones\[1\]: 'loading bay' is taken"),
@@ -108,9 +108,9 @@ def many_goals(count):
         ({"goals": [{"name": "a", "at": [9, 9]}]}, r"goals\[0\].at: .*off the floor"),
         ({"floor": {"drawing": "...\n.."}}, "row 2 from the top has 2 cells"),
         ({"floor": {"drawing": "..x"}}, "'x'; add it to `legend`"),
-        ({"floor": {"map": "gone.yaml"}}, "floor.map: .*no such file"),
+        ({"floor": {"map": "gone.yaml"}}, "floor.map: there is no file"),
         ({"robot": {"actions": ["stay", "forward"]}}, "heading: false"),
-        ({"previous": "gone.yaml"}, "previous: .*no such file"),
+        ({"previous": "gone.yaml"}, "previous: there is no file"),
         ({"previous": {"rules": {"bay": "none"}}, "zones": [BAY]}, "unknown zone 'bay'"),
         ({"likelihood": "ration"}, "likelihood: .*did you mean 'ratio'"),
         ({"goals": many_goals(30)}, "limit of 5,000,000 states"),

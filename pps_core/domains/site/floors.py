@@ -1,8 +1,6 @@
 """The `floor` of a task file: a drawing, or a Nav2 map with its keep-out mask."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -27,15 +25,6 @@ class Ground:
     map: Path | None = None
     masked: tuple[tuple[Box, ...], ...] = ()  # each separate region of the keep-out mask
     notes: tuple[str, ...] = ()
-
-
-@contextmanager
-def at(document: Document, *keys: str | int) -> Iterator[None]:
-    """Give the file, line and key to a mistake found inside."""
-    try:
-        yield
-    except InputError as error:
-        raise document.error(keys, str(error)) from None
 
 
 def area(kind: str, label: str, cells: Mask) -> Area:
@@ -73,14 +62,13 @@ def masked_cells(mask: Map, grid: Grid) -> Mask:
 
 def _mapped(document: Document) -> Ground:
     given, robot = document.data["floor"], document.data["robot"]
-    with at(document, "floor", "map"):
-        source = read_map(document.path.parent / given["map"])
-    with at(document, "floor", "cell"):
+    source = read_map(document.file("floor", "map"))
+    with document.blaming("floor", "cell"):
         whole = map_grid(source, float(given["cell"]), robot["radius"])
     parts = ndimage.label(whole.free)[0]
     visited = []
     for index, goal in enumerate(document.data["goals"]):
-        with at(document, "goals", index, "at"):
+        with document.blaming("goals", index, "at"):
             visited.append(parts[whole.cell(goal["at"])[::-1]])
     grid = Grid(replace(_cropped(whole.floor, np.isin(parts, visited)), robot=robot["icon"]), True)
     notes = source.notes()
@@ -91,8 +79,9 @@ def _mapped(document: Document) -> Ground:
     ground = Ground(grid, source.document.path, notes=tuple(notes))
     if "keepout" not in given:
         return ground
-    with at(document, "floor", "keepout"):
-        return _with_mask(ground, read_map(document.path.parent / given["keepout"]))
+    mask = read_map(document.file("floor", "keepout"))
+    with document.blaming("floor", "keepout"):
+        return _with_mask(ground, mask)
 
 
 def _with_mask(ground: Ground, mask: Map) -> Ground:

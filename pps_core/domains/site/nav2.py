@@ -86,11 +86,9 @@ def read_map(path: Path) -> Map:
         raise InputError(f"{path}: this is a map's image; give the YAML file that names it")
     document = read_yaml(path, SCHEMA)
     data = document.data
-    image = path.parent / Path(data["image"]).expanduser()
+    image = document.file("image")
     try:
         grey, clear = _pixels(image)
-    except FileNotFoundError:
-        raise document.error(["image"], f"there is no file {image}") from None
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         mend = "crop it or lower its resolution"
         raise document.error(["image"], f"over {MAX_PIXELS:,} pixels, the limit; {mend}") from None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pps_core import likelihood
-from pps_core.domains.site.floors import Ground, area, at, read_floor
+from pps_core.domains.site.floors import Ground, area, read_floor
 from pps_core.domains.site.grid import Grid
 from pps_core.domains.site.model import DIRECTIONS, Goal, Plan, Rule, Site
 from pps_core.errors import InputError, unknown
@@ -13,7 +13,6 @@ from pps_core.files import Document, load_schema, read_yaml
 from pps_core.files.text import fold, match
 from pps_core.scene import AREA_COLOURS, Area
 
-FORMAT = 1
 MAX_STATES = 5_000_000
 SCHEMA = load_schema(Path(__file__).with_name("site.schema.yaml"))
 ACTIONS = {
@@ -42,7 +41,7 @@ class Zone:
 
 def read_site(path: Path) -> Site:
     """Read and check a task file. Nothing is planned yet."""
-    document = _open(path)
+    document = read_yaml(path, SCHEMA)
     data = document.data
     ground = read_floor(document)
     grid = ground.grid
@@ -52,8 +51,7 @@ def read_site(path: Path) -> Site:
     previous: Plan | None = None
     old_zones: list[Zone] = []
     if isinstance(data.get("previous"), str):
-        with at(document, "previous"):
-            previous, old_zones = _old_file(path.parent / data["previous"], grid, goals, zones)
+        previous, old_zones = _old_file(document.file("previous"), grid, goals, zones)
     elif "previous" in data:
         previous = _old_values(document, goals, zones)
     return Site(
@@ -72,16 +70,6 @@ def read_site(path: Path) -> Site:
         map=ground.map,
         notes=ground.notes,
     )
-
-
-def _open(path: Path) -> Document:
-    """The format is read first, since a newer file may have keys that this version refuses."""
-    peek = read_yaml(path, {"properties": {"format": SCHEMA["properties"]["format"]}})
-    if (version := peek.data["format"]) > FORMAT:
-        raise peek.error(["format"], f"this PPS reads format {FORMAT}, not {version}; upgrade it")
-    if match("image", peek.data):
-        raise InputError(f"{path}: this is a Nav2 map; `pps init --map` makes a task from it")
-    return read_yaml(path, SCHEMA)
 
 
 def _check_size(document: Document, grid: Grid) -> None:
@@ -113,14 +101,14 @@ def _actions(document: Document) -> tuple[str, ...]:
 def _likelihood(document: Document) -> str | None:
     if (rule := document.data.get("likelihood")) is None:
         return None
-    with at(document, "likelihood"):
+    with document.blaming("likelihood"):
         return _known("likelihood rule", rule, likelihood.RULES)
 
 
 def _goals(document: Document, grid: Grid) -> tuple[Goal, ...]:
     goals: list[Goal] = []
     for index, given in enumerate(document.data["goals"]):
-        with at(document, "goals", index, "at"):
+        with document.blaming("goals", index, "at"):
             cell = grid.cell(given["at"])
         for other in goals:
             if fold(other.name) == fold(given["name"]):
@@ -159,7 +147,7 @@ def _plan(document: Document, goals: tuple[Goal, ...], zones: list[Zone], *withi
     """The plan at the top of the file, with whatever the key `within` says instead."""
     given = {**document.data, **(document.data[within[0]] if within else {})}
     named = {goal.name: goal for goal in goals}
-    with at(document, *within, "visit"):
+    with document.blaming(*within, "visit"):
         visit = [named[_known("goal", name, named)] for name in given.get("visit", named)]
         if len(set(visit)) < len(visit):
             raise InputError("a goal is listed twice; give a second visit a goal of its own")
@@ -172,7 +160,7 @@ def _plan(document: Document, goals: tuple[Goal, ...], zones: list[Zone], *withi
 def _old_values(document: Document, goals: tuple[Goal, ...], zones: list[Zone]) -> Plan:
     named = {zone.name: zone for zone in zones}
     for written, kind in document.data["previous"].get("rules", {}).items():
-        with at(document, "previous", "rules", written):
+        with document.blaming("previous", "rules", written):
             name = _known("zone", written, named)
         named[name] = replace(named[name], kind=kind)
     return _plan(document, goals, list(named.values()), "previous")
@@ -182,7 +170,7 @@ def _old_file(
     path: Path, grid: Grid, goals: tuple[Goal, ...], zones: list[Zone]
 ) -> tuple[Plan, list[Zone]]:
     """An older file's plan and zones. A zone that was only renamed has not changed."""
-    document = _open(path)
+    document = read_yaml(path, SCHEMA)
     ground = read_floor(document)
     if replace(ground.grid.floor, areas=(), robot="") != replace(grid.floor, areas=(), robot=""):
         raise InputError(f"{path} has another grid; give both files the same map and `cell`")

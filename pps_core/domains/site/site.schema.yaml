@@ -4,7 +4,7 @@ type: object
 additionalProperties: false
 required: [floor, goals]
 properties:
-  format: {type: integer, minimum: 1, default: 1}
+  format: {type: integer, minimum: 1, maximum: 1}
   title: {$ref: "#/definitions/words"}
   floor:
     type: object
