@@ -12,20 +12,21 @@ Floats = NDArray[np.float64]
 # an idea of their own that no candidate describes. favourite: the share of taps on one button.
 STYLES = (
     # slip, stray, favourite, prior
+    (0.10, 0.1, 0.0, 0.02),
+    (0.10, 0.3, 0.0, 0.12),
+    (0.30, 0.3, 0.0, 0.03),
+    (0.10, 0.8, 0.0, 0.03),
     (0.03, 0.0, 0.0, 0.18),
     (0.12, 0.0, 0.0, 0.24),
     (0.30, 0.0, 0.0, 0.22),
     (0.50, 0.0, 0.0, 0.03),
     (0.95, 0.0, 0.0, 0.01),
-    (0.10, 0.1, 0.0, 0.02),
-    (0.10, 0.3, 0.0, 0.12),
-    (0.30, 0.3, 0.0, 0.03),
-    (0.10, 0.8, 0.0, 0.03),
     (0.10, 0.0, 0.3, 0.07),
     (0.10, 0.0, 0.6, 0.02),
     (0.10, 0.0, 0.95, 0.03),
 )
-LEARNING = np.array([0.03, 0.45, 0.9])  # the chance of dropping a mistake that a run contradicts
+STRAYING = sum(stray > 0 for _, stray, _, _ in STYLES)  # these styles come first
+LEARNING = np.array([0.01, 0.4, 0.9])  # the chance of dropping a mistake that a run contradicts
 LEARNING_PRIOR = np.array([0.15, 0.3, 0.55])
 
 

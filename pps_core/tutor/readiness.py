@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pps_core.tutor.habits import Floats
+from pps_core.tutor.habits import STRAYING, Floats
 from pps_core.tutor.posterior import Posterior
+
+SUSPICION = 8  # own ideas count this many times their probability, as few questions can meet them
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,15 +24,15 @@ class Readiness:
     def start(cls, posterior: Posterior) -> "Readiness":
         return cls(np.tile(np.minimum(posterior.hazards, 1), (len(posterior.styles), 1)))
 
-    def answered(self, departing: NDArray[np.integer], likelihoods: Floats) -> "Readiness":
-        """After an answer, with the (Y, 1 + D) likelihoods that `Posterior.likelihoods` gives."""
-        odds = self.odds.copy()
-        ratios = likelihoods[:, 1:] / likelihoods[:, :1]
-        odds[:, departing] = np.minimum(odds[:, departing] * ratios, 1)
-        return Readiness(odds)
+    def answered(self, ratios: Floats) -> "Readiness":
+        """After an answer with these (Y, K) likelihood ratios."""
+        odds = self.odds * ratios
+        return Readiness(np.minimum(odds, 1, out=odds))
 
     def doubt(self, posterior: Posterior, n_states: int) -> Floats:
         """(Y,): the chance of each style, together with an error that answers have not excluded."""
-        unasked = (n_states - len(posterior.asked)) * posterior.habits.stray
-        left = self.odds.sum(axis=1) + posterior.strayed.sum(axis=1) + unasked
-        return posterior.styles * np.minimum(left, 1)
+        ideas, stray = posterior.ideas, posterior.habits.stray
+        left = self.odds.sum(axis=1) + (n_states - len(ideas.states)) * stray
+        left[:STRAYING] += ideas.totals.sum(axis=1)
+        styles = posterior.styles * np.where(stray > 0, SUSPICION, 1)
+        return styles / styles.sum() * np.minimum(left, 1)

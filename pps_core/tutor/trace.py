@@ -3,16 +3,14 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pps_core.errors import InputError
 from pps_core.scene import steps_from
-from pps_core.task import Task
 from pps_core.tutor import wording
-from pps_core.tutor.cache import per_task
 from pps_core.tutor.events import Explanation, Question
 from pps_core.tutor.habits import Floats
 from pps_core.tutor.method import Method
+from pps_core.tutor.mistakes import kinds_of_question, parts, wrong_candidates
 from pps_core.tutor.options import number, switch
 from pps_core.tutor.posterior import Posterior
 from pps_core.tutor.readiness import Readiness
@@ -20,10 +18,13 @@ from pps_core.tutor.runs import doubt_of, doubts
 from pps_core.tutor.splits import around, blur, contrasts, entropy, information, splits
 
 SEARCHING = 0.1  # with more chance than this of a mistake, questions seek it; with less, proof
+SIDE_ISSUE = 0.1  # while seeking, what an own idea is worth beside a mistake
+HARD_TO_TEACH = 0.15  # below this chance of learning, a quiz comes between demonstrations
+IN_A_ROW = 3  # the most demonstrations with no question between them
 NOISES = np.array([0.05, 0.15, 0.3, 0.6])  # the levels for which questions are scored
 WORTH_SHOWING = 0.05  # the least chance of correcting something that justifies a demonstration
 EQUALLY_USEFUL = 0.97  # the share of the best run's worth that `nearest` accepts
-FIRST_STEP = 0.02  # the extra worth of a correction that comes at the very start of a run
+FIRST_STEP = 0.1  # the extra worth of a correction that comes at the very start of a run
 UNFORESEEN = 0.01  # the share of a given prior that is spread over all candidates
 
 
@@ -34,7 +35,7 @@ class Trace(Method):
     Weakness: a rare mistake that no candidate describes is found only if a question falls on it.
     """
 
-    risk: float = 0.03  # the chance of a remaining mistake at which a person has mastered the task
+    risk: float = 0.02  # the chance of a remaining mistake at which a person has mastered the task
     nearest: bool = False  # of equally useful runs, take the one nearest to where the last ended
 
     def __post_init__(self) -> None:
@@ -42,19 +43,20 @@ class Trace(Method):
         number("risk", self.risk, 0.001, 0.5)
         if switch("nearest", self.nearest) and self.task.view.layout is None:
             raise InputError("nearest needs a task with a floor, and this one has none")
+        self.shown_after: tuple[int, ...] = ()  # how many answers came before each demonstration
         self._begin(self.belief, np.zeros(len(self.belief)))
 
     def answer(self, state: int, action: int) -> None:
-        likelihoods = self.posterior.likelihoods(state, action)
-        departing, _ = self.posterior.candidates.departing(state)
-        self.readiness: Readiness = self.readiness.answered(departing, likelihoods)
-        self._believe(self.posterior.answered(state, action, likelihoods))
+        posterior, ratios = self.posterior.answered(state, action)
+        self.readiness: Readiness = self.readiness.answered(ratios)
+        self._believe(posterior)
         self.proven = self._mistaken() <= self.risk and self._unproven().sum() <= self.risk
         super().answer(state, action)
 
     def show(self, explanation: Explanation) -> None:
         doubt = doubt_of(self.posterior.candidates, explanation)
         self._believe(self.posterior.watched(explanation.states, doubt, self.taught))
+        self.shown_after += (len(self.asked),)
         super().show(explanation)
 
     def teach(self, candidate: int) -> None:
@@ -69,7 +71,6 @@ class Trace(Method):
     def question_scores(self) -> Floats:
         posterior, style = self.posterior, self.posterior.habits
         table = contrasts(self.task, self.taught)
-        strayed = self._strayed()
         if self._mistaken() > SEARCHING:
             weights = posterior.styles
             noise = NOISES[np.abs(NOISES - (1 - weights @ style.attention)).argmin()]
@@ -77,17 +78,18 @@ class Trace(Method):
             # Two mistakes that are both certain leave an answer open, yet it tells nothing.
             open_ = np.maximum(posterior.held, posterior.alone)
             by_split = np.minimum(gain, table @ self._yes_or_no(open_, noise))
-            again = 0.5 * self._yes_or_no(strayed, noise)
+            again = SIDE_ISSUE * self._yes_or_no(posterior.strayed, noise)
+            unmet = SIDE_ISSUE * posterior.styles @ style.stray
         else:
             weights = self._unproven()
             weights = weights / (weights.sum() or 1.0)
             by_split = table @ (posterior.styles @ self.readiness.odds + posterior.held)
-            again = strayed
+            again, unmet = posterior.strayed, posterior.styles @ style.stray
         # A right answer on someone's favourite button proves little.
-        split, action, of_state = _kinds(self.task, self.taught)
+        split, action, of_state = kinds_of_question(self.task, self.taught)
         power = (1 - weights @ style.lapses)[action]
-        fresh = (by_split[split] + 0.5 * posterior.styles @ style.stray) * power
-        rows = self.rows(posterior.asked)
+        fresh = (by_split[split] + unmet) * power
+        rows = self.rows(posterior.ideas.states)
         repeated = (by_split[split[of_state[rows]]] + again) * power[of_state[rows]]
         unit = max(fresh.max(), repeated.max(initial=0.0)) or 1.0
         scores = (fresh / unit).take(of_state)
@@ -96,7 +98,8 @@ class Trace(Method):
 
     def choose_demonstration(self) -> Explanation:
         held = self.posterior.held
-        worth = self._corrections(self.horizon)
+        shares = self.belief * self.posterior.wrong
+        worth = self._corrections(shares, self.horizon)
         if self.nearest and self.shown:
             scores = np.where(
                 worth >= worth.max() - (1 - EQUALLY_USEFUL) * abs(worth.max()),
@@ -104,10 +107,12 @@ class Trace(Method):
                 -np.inf,
             )
         else:
-            scores = (worth + FIRST_STEP * self._corrections(1)) / (np.abs(worth).max() or 1.0)
+            scores = (worth + FIRST_STEP * self._corrections(shares, 1)) / (
+                np.abs(worth).max() or 1.0
+            )
         run = self.best_run(scores)
         corrected = held * doubt_of(self.posterior.candidates, run)
-        strayed = self._strayed()[np.isin(self.posterior.asked, run.states)]
+        strayed = self.posterior.strayed[np.isin(self.posterior.ideas.states, run.states)]
         return replace(run, reason=wording.reason(self.task, corrected, strayed.sum()))
 
     def choose_step(self) -> type[Question] | type[Explanation] | None:
@@ -119,8 +124,10 @@ class Trace(Method):
         if self.proven:
             return None
         posterior = self.posterior
-        meets = min(self._corrections(self.horizon).max(), 1.0)
-        strayed = self._strayed().max(initial=0.0)
+        if self._owes_a_question():
+            return Question
+        meets = min(self._corrections(posterior.held, self.horizon).max(), 1.0)
+        strayed = self.posterior.strayed.max(initial=0.0)
         exposes = min(max((contrasts(self.task, self.taught) @ posterior.held).max(), strayed), 1.0)
         exposes *= posterior.styles @ posterior.habits.attention
         wasted = (1 - meets) * self.demonstration_seconds
@@ -150,8 +157,8 @@ class Trace(Method):
         one = (1 - UNFORESEEN) * belief + UNFORESEEN / len(belief)
         several = np.maximum(_independent(one, self.taught), held)
         for whole in np.flatnonzero(one > max(0.1, 1.5 / len(one))).tolist():
-            several = np.maximum(several, one[whole] * _parts(self.task, self.taught, whole))
-        wrong = _wrong(self.task, self.taught)
+            several = np.maximum(several, one[whole] * parts(self.task, self.taught, whole))
+        wrong = wrong_candidates(self.task, self.taught)
         self._believe(Posterior.start(around(self.task, self.taught), wrong, one, several))
         self.readiness = Readiness.start(self.posterior)
         self.proven = False
@@ -159,19 +166,23 @@ class Trace(Method):
     def _believe(self, posterior: Posterior) -> None:
         self.posterior, self.belief = posterior, posterior.belief(self.taught)
 
+    def _owes_a_question(self) -> bool:
+        """Only answers tell whether showing helps, so it never goes on unchecked."""
+        since = [len(self.asked) - count for count in self.shown_after[-IN_A_ROW:]]
+        if self.posterior.learning < HARD_TO_TEACH and since and since[-1] < self.quiz_size:
+            return True
+        return since == [0] * IN_A_ROW
+
     def _mistaken(self) -> float:
         return float(self.belief[self.posterior.wrong].sum())
-
-    def _strayed(self) -> Floats:
-        return self.posterior.styles @ self.posterior.strayed
 
     def _unproven(self) -> Floats:
         return self.readiness.doubt(self.posterior, len(self.task.states))
 
-    def _corrections(self, steps: int) -> Floats:
-        """(N,): how many of this person's mistakes each run is expected to contradict."""
-        worth = doubts(self.task, self.taught, steps, 0.0) @ self.posterior.held
-        worth[self.rows(self.posterior.asked)] += self._strayed()
+    def _corrections(self, weights: Floats, steps: int) -> Floats:
+        """(N,): the weight of the mistakes that each run contradicts, an own idea included."""
+        worth = doubts(self.task, self.taught, steps, 0.0) @ weights
+        worth[self.rows(self.posterior.ideas.states)] += self.posterior.strayed
         return worth
 
     def _yes_or_no(self, chance: Floats, noise: float) -> Floats:
@@ -193,35 +204,3 @@ class Trace(Method):
 def _independent(belief: Floats, taught: int) -> Floats:
     """(K,): independent mistakes in the proportions of `belief`, and as likely to be all absent."""
     return -np.expm1(np.log(belief[taught]) * belief / ((1 - belief[taught]) or 1.0))
-
-
-@per_task
-def _kinds(task: Task, taught: int) -> tuple[NDArray[np.intp], ...]:
-    """The split and the right action of each kind of question, and (N,) the kind of each state."""
-    count, right = len(task.choices), task.candidates.policy(taught)[task.states]
-    kinds, of_state = np.unique(splits(task, taught).of_state * count + right, return_inverse=True)
-    return kinds // count, kinds % count, of_state
-
-
-@per_task
-def _wrong(task: Task, taught: int) -> NDArray[np.bool_]:
-    """(K,): the candidates that prefer another action than the taught one in some state."""
-    table, preferred = splits(task, taught), task.candidates.preferred.astype(np.int32)
-    departures = table.departures
-    right = preferred[table.base][departures.indices]
-    return _any(preferred[departures.data - 1] != right, departures.indptr)
-
-
-@per_task
-def _parts(task: Task, taught: int, whole: int) -> NDArray[np.bool_]:
-    """(K,): the candidates whose every departure from the taught policy `whole` also makes."""
-    candidates = around(task, taught)
-    departures = candidates.departures
-    differs = (
-        candidates.preferred[departures.data - 1] != candidates.policy(whole)[departures.indices]
-    )
-    return ~_any(differs, departures.indptr)
-
-
-def _any(flags: NDArray[np.bool_], starts: NDArray[np.integer]) -> NDArray[np.bool_]:
-    return np.array([part.any() for part in np.split(flags, starts[1:-1])])

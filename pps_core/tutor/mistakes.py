@@ -1,0 +1,40 @@
+"""How a task's candidates stand to the policy being taught, and to each other."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pps_core.task import Task
+from pps_core.tutor.cache import per_task
+from pps_core.tutor.splits import around, splits
+
+
+@per_task
+def kinds_of_question(task: Task, taught: int) -> tuple[NDArray[np.intp], ...]:
+    """The split and the right action of each kind of question, and (N,) the kind of each state."""
+    count, right = len(task.choices), task.candidates.policy(taught)[task.states]
+    kinds, of_state = np.unique(splits(task, taught).of_state * count + right, return_inverse=True)
+    return kinds // count, kinds % count, of_state
+
+
+@per_task
+def wrong_candidates(task: Task, taught: int) -> NDArray[np.bool_]:
+    """(K,): the candidates that prefer another action than the taught one in some state."""
+    table, preferred = splits(task, taught), task.candidates.preferred.astype(np.int32)
+    departures = table.departures
+    right = preferred[table.base][departures.indices]
+    return _any(preferred[departures.data - 1] != right, departures.indptr)
+
+
+@per_task
+def parts(task: Task, taught: int, whole: int) -> NDArray[np.bool_]:
+    """(K,): the candidates whose every departure from the taught policy `whole` also makes."""
+    candidates = around(task, taught)
+    departures = candidates.departures
+    differs = (
+        candidates.preferred[departures.data - 1] != candidates.policy(whole)[departures.indices]
+    )
+    return ~_any(differs, departures.indptr)
+
+
+def _any(flags: NDArray[np.bool_], starts: NDArray[np.integer]) -> NDArray[np.bool_]:
+    return np.array([part.any() for part in np.split(flags, starts[1:-1])])
