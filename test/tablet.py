@@ -4,11 +4,13 @@ import contextlib
 import os
 import random
 import shutil
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
 from pps_core.study import records
 
+AXE = Path(__file__).parents[1] / "node_modules/axe-core/axe.min.js"
 LANDSCAPE = {"width": 1024, "height": 768}
 PORTRAIT = {"width": 768, "height": 1024}
 PHONE = {"width": 375, "height": 667}
@@ -65,6 +67,14 @@ class Tablet:
     def number(self):
         self.ready()
         return int(self.main.get_attribute("data-number"))
+
+    def violations(self):
+        """What axe-core finds on the screen, of any weight, as (rule, element)."""
+        assert AXE.is_file(), "axe-core is missing: run `npm ci`"
+        self.ready()
+        self.page.evaluate(AXE.read_text())
+        found = self.page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
+        return [(rule["id"], node["html"]) for rule in found for node in rule["nodes"]]
 
     def enter(self, participant):
         self.page.get_by_label("Participant ID").fill(participant)

@@ -82,6 +82,7 @@ def test_large_map_is_shown_close_up_with_every_goal_seen_or_pointed_to(question
     expect(page.locator(".top .robot")).to_be_in_viewport()
     assert page.locator(".pointer").count() > 0
     assert set(page.locator(".name").all_text_contents()) > names
+    assert not tablet.violations()
 
     tablet.button("Whole map").tap()
     expect(page.locator(".pointer")).to_have_count(0)

@@ -58,6 +58,7 @@ def test_screen_waits_for_the_robot_and_tells_its_phases(engine, tablet):
     expect(status).to_contain_text("This is not a demonstration")
     expect(action).to_contain_text("Get ready")
     expect(tablet.button("Replay")).to_be_disabled()
+    assert not tablet.violations()
 
     engine.robot.status = RobotStatus("demonstrating")
     expect(action).to_contain_text("Step")

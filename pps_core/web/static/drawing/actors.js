@@ -17,13 +17,13 @@ function itemsOf(floor, { items }, size) {
     const picture = svg("g", { transform: placed({ x: aside, y: 0 }, shrink) }, itemShape(item));
     const at = centre(floor, item);
     const element = svg("g", { class: "item" }, disc, picture);
-    const entry = item.heading !== null && entryShape(item);
-    const place = (child) => child && svg("g", { transform: placed(at, size) }, child);
-    return { at, element, above: place(element), below: place(entry) };
+    const place = (child, scale) => svg("g", { transform: placed(at, scale) }, child);
+    const below = item.heading !== null && place(entryShape(item), Math.max(size, 1));
+    return { at, element, above: place(element, size), below };
   });
 }
 
-/** `size` enlarges the icons where cells are too small to see. Returns `{ element, seek }`. */
+/** `size` is an icon's width in cells. Returns `{ element, seek }`. */
 export function actors(floor, frames, size) {
   const poses = frames.map(({ robot }) => robot);
   const path = poses.every(Boolean) ? poses.map((pose) => centre(floor, pose)) : [];

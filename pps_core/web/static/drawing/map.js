@@ -6,9 +6,10 @@ import * as camera from "./camera.js";
 import { CELL, bounds, centre, floorShape, itemShape, placed } from "./shapes.js";
 import { itemNames, pointers, zoneNames } from "./signs.js";
 
-const SMALLEST_ICON = 24; // pixels
+const ICON = [24, 130]; // pixels: an icon fills its cell, within these bounds
 const OVERVIEW = 0.25; // a square one's side, as a share of the map's
 const OVERVIEW_CAPTION = 22; // pixels, as in drawing.css
+const ZOOM_IN = { width: 76, height: 44 }; // pixels: the button that replaces the overview
 const GAP = 8; // pixels between the overview and the map's edge
 
 const COMPASS = ["east", "north", "west", "south"];
@@ -31,13 +32,21 @@ function resize(element, { width, height }, scale = 1) {
   Object.assign(element.style, { width: `${width * scale}px`, height: `${height * scale}px` });
 }
 
-/** Where the overview goes, in floor units: a corner far from the path, and free of `items`. */
-function overviewBox(whole, view, path, items) {
+/** In pixels, with its caption. */
+function overviewSize(whole, view) {
   const oblong = Math.max(whole.width / whole.height, whole.height / whole.width);
-  const side = OVERVIEW * Math.min(Math.sqrt(oblong), 1.5) * Math.max(view.width, view.height);
+  const share = OVERVIEW * Math.min(Math.sqrt(oblong), 1.5);
+  const side = share * Math.max(view.width, view.height) * view.scale;
   const { scale } = camera.wholeView(whole, { width: side, height: side });
-  const width = Math.max(whole.width * scale, 76 / view.scale);
-  const height = whole.height * scale + OVERVIEW_CAPTION / view.scale;
+  return {
+    width: Math.max(whole.width * scale, ZOOM_IN.width),
+    height: whole.height * scale + OVERVIEW_CAPTION,
+  };
+}
+
+/** The best corner of `view` for something of a size in pixels: off the path and the items. */
+function freeCorner(view, size, path, items) {
+  const [width, height] = [size.width / view.scale, size.height / view.scale];
   const gap = GAP / view.scale;
   const corners = [view.x + view.width - width - gap, view.x + gap].flatMap((x) =>
     [view.y + gap, view.y + view.height - height - gap].map((y) => ({ x, y, width, height })),
@@ -99,23 +108,14 @@ export function map(floor, frames) {
 
   /** Put the button that switches views in place, and return the part of the floor it hides. */
   function placeToggle(view) {
-    toggle.classList.toggle("plain", zoomedOut);
-    toggle.removeAttribute("style");
-    if (zoomedOut) {
-      toggle.replaceChildren("Zoom in");
-      return [];
-    }
-    const box = overviewBox(
-      whole,
-      view,
-      path,
-      items.map((item) => centre(floor, item)),
-    );
-    toggle.replaceChildren(overview(floor, frames[0], view, path[0]), "Whole map");
+    if (zoomedOut) toggle.replaceChildren("Zoom in");
+    else toggle.replaceChildren(overview(floor, frames[0], view, path[0]), "Whole map");
+    const places = items.map((item) => centre(floor, item));
+    const box = freeCorner(view, zoomedOut ? ZOOM_IN : overviewSize(whole, view), path, places);
     resize(toggle, box, view.scale);
     toggle.style.left = `${(box.x - view.x) * view.scale}px`;
     toggle.style.top = `${(box.y - view.y) * view.scale}px`;
-    return [box];
+    return box;
   }
 
   function layOut() {
@@ -124,13 +124,14 @@ export function map(floor, frames) {
     const large = camera.isLarge(whole, space);
     const close = large && !zoomedOut;
     const view = close ? camera.closeView(whole, space, path) : camera.wholeView(whole, space);
-    const size = Math.max(1, SMALLEST_ICON / (view.scale * CELL));
+    const cell = view.scale * CELL;
+    const size = camera.clamp(cell, ...ICON) / cell;
     resize(board, view, view.scale);
-    board.classList.toggle("far", view.scale * CELL < 10);
+    board.classList.toggle("far", cell < 10);
     for (const layer of [ground, top]) layer.setAttribute("viewBox", camera.viewBox(view));
 
     toggle.hidden = !large;
-    const hidden = large ? placeToggle(view) : [];
+    const hidden = large ? [placeToggle(view)] : [];
     const inSight = (item) => {
       const at = centre(floor, item);
       return camera.contains(view, at) && !hidden.some((box) => camera.contains(box, at));

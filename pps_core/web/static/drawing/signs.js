@@ -40,7 +40,8 @@ function spotsIn(part, view) {
     })),
   );
   const beside = [part.y - 0.7 * line, part.y + part.height + 0.7 * line].map((y) => ({ x, y }));
-  return [...inside, ...beside];
+  const tiny = Math.max(part.width, part.height) < 2.5 * line; // its name would hide it
+  return tiny ? beside : [...inside, ...beside];
 }
 
 /** The names of the zones in view. Where space is short, those nearest `focus` get it. */
