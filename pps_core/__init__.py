@@ -1,6 +1,6 @@
 """PPS teaches a person what a robot will do."""
 
-from os import PathLike
+from pathlib import Path
 
 from pps_core import likelihood
 from pps_core.errors import InputError
@@ -10,7 +10,7 @@ from pps_core.tutor import Explanation, Question, Tutor
 __all__ = ["Explanation", "InputError", "Question", "Task", "Tutor", "likelihood", "load_task"]
 
 
-def load_task(name_or_path: str | PathLike[str], *, allow_code: bool = False) -> Task:
+def load_task(name_or_path: str | Path, *, allow_code: bool = False) -> Task:
     """A built-in task ("training", "navigation", "rescue", "warehouse"), or one from a file.
 
     A task file may name code to import only if `allow_code` is true.

@@ -15,7 +15,7 @@ from pps_core.tutor.options import number, switch
 from pps_core.tutor.posterior import Posterior
 from pps_core.tutor.readiness import Readiness
 from pps_core.tutor.runs import doubt_of, doubts
-from pps_core.tutor.splits import around, blur, contrasts, entropy, information, splits
+from pps_core.tutor.splits import around, blur, contrasts, entropy, information
 
 SEARCHING = 0.1  # with more chance than this of a mistake, questions seek it; with less, proof
 SIDE_ISSUE = 0.1  # while seeking, what an own idea is worth beside a mistake
@@ -23,7 +23,7 @@ HARD_TO_TEACH = 0.15  # below this chance of learning, a quiz comes between demo
 IN_A_ROW = 3  # the most demonstrations with no question between them
 NOISES = np.array([0.05, 0.15, 0.3, 0.6])  # the levels for which questions are scored
 WORTH_SHOWING = 0.05  # the least chance of correcting something that justifies a demonstration
-EQUALLY_USEFUL = 0.97  # the share of the best run's worth that `nearest` accepts
+AS_USEFUL = 0.03  # the share of the best run's worth that `nearest` may give up
 FIRST_STEP = 0.1  # the extra worth of a correction that comes at the very start of a run
 UNFORESEEN = 0.01  # the share of a given prior that is spread over all candidates
 
@@ -76,8 +76,8 @@ class Trace(Method):
             noise = NOISES[np.abs(NOISES - (1 - weights @ style.attention)).argmin()]
             gain = information(self.task, self.taught, noise, posterior.alone, posterior.hazards)
             # Two mistakes that are both certain leave an answer open, yet it tells nothing.
-            open_ = np.maximum(posterior.held, posterior.alone)
-            by_split = np.minimum(gain, table @ self._yes_or_no(open_, noise))
+            uncertain = np.maximum(posterior.held, posterior.alone)
+            by_split = np.minimum(gain, table @ self._yes_or_no(uncertain, noise))
             again = SIDE_ISSUE * self._yes_or_no(posterior.strayed, noise)
             unmet = SIDE_ISSUE * posterior.styles @ style.stray
         else:
@@ -97,21 +97,15 @@ class Trace(Method):
         return scores
 
     def choose_demonstration(self) -> Explanation:
-        held = self.posterior.held
         shares = self.belief * self.posterior.wrong
         worth = self._corrections(shares, self.horizon)
+        unit = np.abs(worth).max() or 1.0
         if self.nearest and self.shown:
-            scores = np.where(
-                worth >= worth.max() - (1 - EQUALLY_USEFUL) * abs(worth.max()),
-                -self._distances(),
-                -np.inf,
-            )
+            useful = worth >= worth.max() - AS_USEFUL * abs(worth.max())
+            run = self.best_run(np.where(useful, -self._distances(), -np.inf))
         else:
-            scores = (worth + FIRST_STEP * self._corrections(shares, 1)) / (
-                np.abs(worth).max() or 1.0
-            )
-        run = self.best_run(scores)
-        corrected = held * doubt_of(self.posterior.candidates, run)
+            run = self.best_run((worth + FIRST_STEP * self._corrections(shares, 1)) / unit)
+        corrected = self.posterior.held * doubt_of(self.posterior.candidates, run)
         strayed = self.posterior.strayed[np.isin(self.posterior.ideas.states, run.states)]
         return replace(run, reason=wording.reason(self.task, corrected, strayed.sum()))
 
@@ -123,11 +117,11 @@ class Trace(Method):
         """
         if self.proven:
             return None
-        posterior = self.posterior
         if self._owes_a_question():
             return Question
+        posterior = self.posterior
         meets = min(self._corrections(posterior.held, self.horizon).max(), 1.0)
-        strayed = self.posterior.strayed.max(initial=0.0)
+        strayed = posterior.strayed.max(initial=0.0)
         exposes = min(max((contrasts(self.task, self.taught) @ posterior.held).max(), strayed), 1.0)
         exposes *= posterior.styles @ posterior.habits.attention
         wasted = (1 - meets) * self.demonstration_seconds

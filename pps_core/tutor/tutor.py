@@ -176,7 +176,8 @@ class Tutor:
     def _check(self, run: Explanation) -> None:
         if not isinstance(run, Explanation) or not 0 < len(run.states) == len(run.actions):
             raise InputError("show() takes an Explanation with one action for each of its states")
-        for state in (*run.states, run.end):
-            self._state(state)
+        self._state(run.end)
+        for state in run.states:
+            self._row(state)
         for action in run.actions:
             self._action(action)

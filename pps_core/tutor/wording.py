@@ -44,7 +44,7 @@ def reason(task: Task, corrected: Floats, strayed: float) -> str:
 
 def _listed(task: Task, chances: Floats, least: float, joint: str = "and") -> str:
     ranked = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances >= least)]
-    named = [f"{task.descriptions[k]} ({chances[k]:.0%})" for k in ranked[:MOST_NAMED]]
+    named = [f"{task.descriptions[k]} ({min(chances[k], 0.99):.0%})" for k in ranked[:MOST_NAMED]]
     if len(ranked) > MOST_NAMED:
         named.append(f"holds {'some of ' * (joint == 'or')}{len(ranked) - MOST_NAMED} more")
     return f", {joint} ".join(named)

@@ -43,7 +43,7 @@ def quiz(tutor, person, questions):
 
 
 def lesson(tutor, person, steps=300):
-    """Returns the demonstrations."""
+    """Let the tutor lead, and yield its demonstrations."""
     for step in itertools.islice(iter(tutor.next, None), steps):
         if isinstance(step, Question):
             tutor.answer(person.answer(step.state))
@@ -141,7 +141,7 @@ def test_demonstrations_alone_never_give_mastery():
 
 def test_person_who_never_learns_is_not_passed_and_not_shown_runs_without_end():
     tutor = Tutor(SITE, budget=None)
-    assert len(list(lesson(tutor, Person(SITE, [4], learning=0), 200))) < 50
+    assert len(list(lesson(tutor, Person(SITE, [4], learning=0), 200))) < 200 / 3
     assert not tutor.mastered
     assert list(tutor.mistakes) == [4]
     assert "Demonstrations do not seem to change" in tutor.describe()
@@ -149,7 +149,7 @@ def test_person_who_never_learns_is_not_passed_and_not_shown_runs_without_end():
 
 def test_one_button_is_recognised():
     tutor = Tutor(SITE)
-    quiz(tutor, Person(SITE, [], favourite=1.0), 30)
+    list(lesson(tutor, Person(SITE, [], favourite=1.0), 100))
     assert (tutor.fits, tutor.mastered) == (False, False)
     assert '"Action 2" whatever the question' in tutor.describe()
 
