@@ -42,8 +42,8 @@ class Habits:
 
     @property
     def careless(self) -> NDArray[np.bool_]:
-        """(Y,): the styles whose answers say next to nothing."""
-        return self.attention < 0.1
+        """(Y,): the styles in which most answers are given without thought."""
+        return self.attention < 0.4
 
 
 @cache

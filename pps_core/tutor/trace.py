@@ -136,7 +136,8 @@ class Trace(Method):
 
     def fits(self) -> bool:
         style = self.posterior.habits
-        return bool(self.posterior.styles[(style.stray > 0) | style.careless].sum() < 0.9)
+        outside = self.posterior.styles[(style.stray > 0) | style.careless].sum()
+        return self.proven or bool(outside < 0.9)
 
     def mistakes(self) -> Floats:
         return self.posterior.held

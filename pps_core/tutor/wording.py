@@ -6,7 +6,7 @@ from pps_core.task import Task
 from pps_core.tutor.habits import Floats
 from pps_core.tutor.posterior import Posterior
 
-LIKELY = 0.5
+LIKELY, POSSIBLE = 0.5, 0.15
 MOST_NAMED = 3
 
 
@@ -21,9 +21,9 @@ def description(task: Task, posterior: Posterior, answers: int, mastered: bool, 
         belief = f"This person probably {_listed(task, held, LIKELY)}."
     elif not answers:
         belief = "Nothing is known yet about what this person believes."
-    elif held.max() >= 0.15:
+    elif held.max() >= POSSIBLE:
         belief = (
-            f"No mistake is certain yet. Perhaps this person {_listed(task, held, 0.15, 'or')}."
+            f"No mistake is certain yet. Perhaps this person {_listed(task, held, POSSIBLE, 'or')}."
         )
     else:
         belief = "No mistake stands out, but the answers do not yet show mastery."
@@ -33,12 +33,14 @@ def description(task: Task, posterior: Posterior, answers: int, mastered: bool, 
 def reason(task: Task, corrected: Floats, strayed: float) -> str:
     """Why a run was chosen, from the (K,) chance that it corrects each mistake, or an own idea."""
     best = corrected.max()
-    if strayed > max(best, 0.15):
+    if strayed > max(best, POSSIBLE):
         return "It shows a place where this person was wrong in a way that no candidate explains."
     if best >= LIKELY:
         return f"It is shown because this person probably {_listed(task, corrected, LIKELY)}."
     if best > 0:
-        return f"It is shown in case this person {_listed(task, corrected, best / 2, 'or')}."
+        others = np.count_nonzero(corrected >= best / 10) - 1
+        rest = f", or holds one of {others} other mistakes that it also corrects" * bool(others > 1)
+        return f"It is shown in case this person {task.descriptions[corrected.argmax()]}{rest}."
     return "It shows what the robot does; there is no mistake to correct."
 
 
