@@ -20,6 +20,7 @@ from pps_core.tutor.splits import around, blur, contrasts, entropy, information
 SEARCHING = 0.1  # with more chance than this of a mistake, questions seek it; with less, proof
 SIDE_ISSUE = 0.1  # while seeking, what an own idea is worth beside a mistake
 HARD_TO_TEACH = 0.15  # below this chance of learning, a quiz comes between demonstrations
+CARELESS = 0.5  # so it does above this chance of careless answers, and control questions begin
 IN_A_ROW = 3  # the most demonstrations with no question between them
 NOISES = np.array([0.05, 0.15, 0.3, 0.6])  # the levels for which questions are scored
 WORTH_SHOWING = 0.05  # the least chance of correcting something that justifies a demonstration
@@ -71,7 +72,11 @@ class Trace(Method):
     def question_scores(self) -> Floats:
         posterior, style = self.posterior, self.posterior.habits
         table = contrasts(self.task, self.taught)
-        if self._mistaken() > SEARCHING:
+        if self._careless() > CARELESS and len(self.asked) % 2:
+            # A control question, on which no likely mistake bears, tells carelessness from one.
+            weights = posterior.styles * style.careless / self._careless()
+            by_split, again, unmet = np.exp(-(table @ posterior.held)), 0 * posterior.strayed, 0.0
+        elif self._mistaken() > SEARCHING:
             weights = posterior.styles
             noise = NOISES[np.abs(NOISES - (1 - weights @ style.attention)).argmin()]
             gain = information(self.task, self.taught, noise, posterior.alone, posterior.hazards)
@@ -164,9 +169,13 @@ class Trace(Method):
     def _owes_a_question(self) -> bool:
         """Only answers tell whether showing helps, so it never goes on unchecked."""
         since = [len(self.asked) - count for count in self.shown_after[-IN_A_ROW:]]
-        if self.posterior.learning < HARD_TO_TEACH and since and since[-1] < self.quiz_size:
+        in_vain = self.posterior.learning < HARD_TO_TEACH or self._careless() > CARELESS
+        if in_vain and since and since[-1] < self.quiz_size:
             return True
         return since == [0] * IN_A_ROW
+
+    def _careless(self) -> float:
+        return float(self.posterior.styles @ self.posterior.habits.careless)
 
     def _mistaken(self) -> float:
         return float(self.belief[self.posterior.wrong].sum())
