@@ -119,11 +119,12 @@ def _arrows(ax: Axes, task: Task, view: SiteView, goal: Goal | None) -> None:
     cells, thin = view.layout.cells[: world.poses], math.ceil(max(world.shape) / MOST_ARROWS)
     reverses = np.array([action == "backward" for action in world.site.actions])[actions]
     drawn = view.usable & (travel >= 0) & ~reverses & ~(cells % thin).any(axis=1)
-    steps = np.array(STEPS)[travel[drawn]] * 0.7 * thin
+    length, pivot = (0.45, "tail") if world.site.heading else (0.7, "mid")
+    steps = np.array(STEPS)[travel[drawn]] * length * thin
     draw_floor(ax, floor)
     if drawn.any():
-        style = {"units": "xy", "scale": 1, "width": 0.09 * thin, "headwidth": 4, "pivot": "mid"}
-        ax.quiver(*(cells[drawn] + 0.5).T, *steps.T, color=ROBOT_COLOUR, **style)
+        style = {"units": "xy", "scale": 1, "width": length * thin / 8, "headwidth": 4}
+        ax.quiver(*(cells[drawn] + 0.5).T, *steps.T, color=ROBOT_COLOUR, pivot=pivot, **style)
     draw_frame(ax, replace(view.frame(first), robot=None))
     ax.set_title(_plain(f"The robot's moves: {goal.label if goal else 'no job pending'}"))
 

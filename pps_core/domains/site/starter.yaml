@@ -12,6 +12,8 @@ floor:
 robot:
   radius: $radius  # metres
   heading: false  # true: it has a front, and moves forward, backward or turns on the spot
+  # Of equally quick moves it takes the first in this list. Tell your trainees.
+  # actions: [stay, east, north, west, south]
 
 # A goal is a job that is pending or done, unless it says `presence: always`.
 goals:
