@@ -40,7 +40,7 @@ class Node(rclpy.node.Node):
         choices: Sequence[str] = (),
     ) -> Setting:
         """Declare a read-only parameter of the default's type, and return its checked value."""
-        kind: type = type(default)
+        kind: Any = type(default)
         expected = f"one of {', '.join(choices)}" if choices else KINDS[kind]
         expected += f", at least {low:g}" if low > -math.inf else ""
         expected += f", at most {high:g}" if high < math.inf else ""
@@ -54,7 +54,7 @@ class Node(rclpy.node.Node):
         value: Any = self.declare_parameter(name, default, descriptor).value
         if kind is float and type(value) is int:
             value = float(value)
-        if type(value) is not kind or (
+        if kind is not type(value) or (
             kind in (int, float) and not (math.isfinite(value) and low <= value <= high)
         ):
             raise InputError(f"parameter {name}: expected {expected}, but got {value!r}")

@@ -24,6 +24,7 @@ class Log:
 def read_log(path: Path, task: Task) -> Log:
     """Read the column `action`, and either `state` or the columns that name a place on a floor."""
     table = read_table(path, ["action"])
+    states: NDArray[np.integer]
     if "state" in table.columns:
         states = table.indexes("state", len(task.candidates.base))
     else:

@@ -82,7 +82,8 @@ class Roster:
         cursor = self._db.execute(MEMBER, [session])
         if values := cursor.fetchone():
             row = {column[0]: v for column, v in zip(cursor.description, values, strict=True)}
-            self._members[session] = Member(**row | {"released": bool(row["released"])})
+            row["released"] = bool(row["released"])
+            self._members[session] = Member(**row)
         else:
             self._members.pop(session, None)
 

@@ -1,6 +1,6 @@
 """The console's downloads, made by `pps export` and `pps report` in a process of their own.
 
-On a thread, seconds of pandas would compete with participants for the interpreter.
+On a thread, seconds of statistics and drawing would compete with participants for the interpreter.
 """
 
 import shutil
