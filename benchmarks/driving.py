@@ -38,6 +38,7 @@ OWN_TOPICS = {"cmd_vel_topic": "cmd_vel", "odom_topic": "odom", "pose_topic": "a
 def perform(rig: Rig, lessons: Sequence[Course]) -> list[tuple[str, bool, float, float]]:
     """For each: how it ended, whether it entered a blocked cell, and its miss."""
     outcomes = []
+    rig.ready()
     for lesson in lessons:
         rig.arm()
         del rig.truths[:-1], rig.statuses[:-1], rig.commands[:]
@@ -59,7 +60,7 @@ def accuracy(graph: Graph, count: int, robots: int, localiser: bool) -> None:
         faults = FAULTS | {"localiser": localiser, "seed": index}
         graph.start("sim_robot", remap=remap, rate=20.0, x=start.x, y=start.y, **faults)
         graph.start("driver", config=REAL, remap=remap, **OWN_TOPICS)
-        rigs.append(Rig(graph, name, name).ready())
+        rigs.append(Rig(graph, name, name))
         plans.append(lessons)
     with ThreadPoolExecutor(robots) as pool:
         outcomes = [outcome for share in pool.map(perform, rigs, plans) for outcome in share]

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 import yaml
@@ -57,10 +58,8 @@ def nodes(context: LaunchContext) -> list[Node]:
     arguments = [
         word for file in files(robot, given["profile"]) for word in ("--params-file", file)
     ]
-    for name in PARAMETERS:
-        value = robot if name == "robot" else given[name]
-        quoted = json.dumps(value, ensure_ascii=False) if type(DEFAULTS[name]) is str else value
-        arguments += ["-p", f"{name}:={quoted}"]
+    values = {name: as_yaml(name, (given | {"robot": robot})[name]) for name in PARAMETERS}
+    arguments += [word for name in values for word in ("-p", f"{name}:={values[name]}")]
     actions = [
         Node(
             package="pps_ros",
@@ -74,23 +73,38 @@ def nodes(context: LaunchContext) -> list[Node]:
         )
         for name in dict.fromkeys(chosen)
     ]
-    if one_of("rviz", given["rviz"], ("true", "false", "1", "0")) in ("true", "1"):
-        actions += rviz(given["namespace"], given["use_sim_time"])
+    if switch("rviz", given["rviz"]):
+        actions += rviz(given["namespace"], values["use_sim_time"])
     return actions
 
 
-def one_of(argument: str, value: str, valid: "tuple[str, ...] | dict") -> str:
+def as_yaml(name: str, text: str) -> str:
+    """An argument, written so that it reaches a node with the type of its default."""
+    if isinstance(DEFAULTS[name], bool):
+        return json.dumps(switch(name, text))
+    if isinstance(DEFAULTS[name], int) and text.isdecimal():
+        return str(int(text))  # ROS reads a leading 0 as octal
+    return json.dumps(text, ensure_ascii=False)
+
+
+def switch(argument: str, text: str) -> bool:
+    return one_of(argument, text, ("true", "false", "1", "0")) in ("true", "1")
+
+
+def one_of(argument: str, value: str, valid: Collection[str]) -> str:
     if value.lower() not in valid:
         raise ValueError(f"{argument}:={value} is unknown here; use one of: {', '.join(valid)}")
     return value.lower()
 
 
 def files(robot: str, profile: str) -> list[str]:
-    """The parameter files. A later one overrides an earlier."""
-    paths = [CONFIG / "defaults.yaml"]
+    """The parameter files. A later one overrides an earlier.
+
+    defaults.yaml is not among them: where a name is set twice, ROS prefers a number or a boolean to
+    text, and so would pass over port:=eighty in silence.
+    """
     profiles = {path.stem: path for path in sorted(CONFIG.glob("robots/*.yaml"))}
-    if robot != "none":
-        paths.append(profiles[robot])
+    paths = [] if robot == "none" else [profiles[robot]]
     if (own := Path(profile).expanduser()).is_file():
         paths.append(own)
     elif profile:

@@ -34,6 +34,7 @@ class BaseTopics:
                 )
             self._places = node.create_publisher(PoseStamped, "sim_robot/place", 1)
         self._commands = node.create_publisher(self._type, self._topic, 10)
+        self._listeners = 0
         node.create_subscription(Odometry, settings.odom_topic, self._on_odometry, NEWEST)
         # AMCL latches its pose and is silent at rest. Other localisers do not latch.
         for qos in (LATCHED, NEWEST):
@@ -52,6 +53,11 @@ class BaseTopics:
             header = messages.header(messages.clock(self._node), self._settings.base_frame)
             command = TwistStamped(header=header, twist=command)
         self._commands.publish(command)
+
+    def has_new_listener(self) -> bool:
+        """Whether the commands have gained a subscriber since this was last asked."""
+        before, self._listeners = self._listeners, self._commands.get_subscription_count()
+        return self._listeners > before
 
     def place(self, pose: Pose2D) -> None:
         """Have the simulated base put down at `pose`."""

@@ -19,5 +19,6 @@
 
     # A busy computer should slow the simulation down, and not disarm it.
     command_timeout: 0.06
-    pose_timeout: 1.5
+    pose_timeout: 2.0
+    progress_timeout: 10.0
     study_timeout: 3.0

@@ -10,11 +10,13 @@ import time
 from contextlib import ExitStack, contextmanager
 
 import rclpy
+import yaml
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 from ros import workspace
 
 CONFIG = workspace.PREFIX / "share" / "pps_ros" / "config"
+DEFAULTS = yaml.safe_load((CONFIG / "defaults.yaml").read_text())["/**"]["ros__parameters"]
 PATIENCE = 90.0  # seconds; only a failing test waits this long
 
 
@@ -84,16 +86,16 @@ class Graph(ExitStack):
         self.callback(self._end)
 
     def start(self, name, *, config=(), remap=(), prefix=(), env=None, **parameters):
-        """Start an installed node with defaults.yaml, further files of config/, and parameters.
+        """Start an installed node as the launch file does: files of config/, then parameters.
 
         `remap` holds rules such as "__ns:=/lab", and `prefix` a command such as `ip netns exec a`.
         """
         command = [*prefix, workspace.PREFIX / "lib" / "pps_ros" / name, "--ros-args"]
-        for file in ("defaults.yaml", *config):
+        for file in config:
             command += ["--params-file", CONFIG / file]
         for rule in remap:
             command += ["-r", rule]
-        for key, value in parameters.items():
+        for key, value in (DEFAULTS | parameters).items():
             command += ["-p", f"{key}:={json.dumps(value, default=str)}"]
         variables = workspace.environment() | {"ROS_DOMAIN_ID": str(self.domain)} | (env or {})
         log = self.folder / f"{len(self.processes)}-{name}.log"

@@ -32,13 +32,25 @@ def course(picture, *waypoints, **placement):
 class Goal:
     """A goal that has been sent. `feedback` grows."""
 
-    def __init__(self, client, goal):
-        self.feedback = []
-        reply = client.send_goal_async(goal, lambda message: self.feedback.append(message.feedback))
+    def __init__(self, executor, client, goal):
+        self.feedback, self._executor = [], executor
+        reply = self._ask(client.send_goal_async, goal, self._on_feedback)
         until(reply.done)
-        self.handle = reply.result()
-        self.accepted = self.handle.accepted
-        self.reply = self.handle.get_result_async() if self.accepted else None
+        self._handle = reply.result()
+        self.accepted = self._handle.accepted
+        self.reply = self._ask(self._handle.get_result_async) if self.accepted else None
+
+    def _ask(self, request, *arguments):
+        """An action client loses a reply that comes while another thread is still asking."""
+        replies = []
+        self._executor.create_task(lambda: replies.append(request(*arguments)))
+        return until(lambda: replies)[0]
+
+    def _on_feedback(self, message):
+        self.feedback.append(message.feedback)
+
+    def cancel(self):
+        self._ask(self._handle.cancel_goal_async)
 
     def result(self):
         until(self.reply.done)
@@ -84,7 +96,8 @@ class Rig:
         return self.graph.call(Trigger, f"{self.namespace}/stop")
 
     def send(self, goal):
-        return Goal(self.client, messages.to_goal(goal) if isinstance(goal, Course) else goal)
+        goal = messages.to_goal(goal) if isinstance(goal, Course) else goal
+        return Goal(self.graph.executor, self.client, goal)
 
     def moving(self):
         """Wait until the base is told to move, and does."""

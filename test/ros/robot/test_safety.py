@@ -74,7 +74,7 @@ def test_disarming_stops_it(rig):
 
 def test_cancelling_stops_it_and_then_leaves_cmd_vel_to_others(rig):
     goal = drive(rig)
-    goal.handle.cancel_goal_async()
+    goal.cancel()
     assert goal.result().reason == "cancelled"
     assert goal.reply.result().status == GoalStatus.STATUS_CANCELED
     rig.stopped()
