@@ -3,7 +3,6 @@
 python benchmarks/speed.py [CASE ...]
 """
 
-import json
 import resource
 import subprocess
 import sys
@@ -17,7 +16,8 @@ from numpy.typing import NDArray
 from pps_core import Task, Tutor, load_task
 
 ACTIONS = 5
-QUESTIONS, DEMONSTRATIONS = 200, 40
+QUESTIONS, DEMONSTRATIONS = 200, 40  # in a lesson
+ROUNDS = 25  # lessons
 
 
 def site(side: int, mistakes: int, shape: str = "patches") -> Task:
@@ -50,8 +50,8 @@ def timed(work: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def dense_question(task: Task) -> float:
-    """The median time of one dense float64 product and the entropy of the answers."""
+def dense_questions(task: Task) -> list[float]:
+    """Each round's median time for one dense float64 product and the entropy of the answers."""
     count = len(task.candidates)
     table = np.empty((count, len(task.states) * ACTIONS))
     for candidate, row in enumerate(table):
@@ -62,32 +62,41 @@ def dense_question(task: Task) -> float:
         answers = (belief @ table).reshape(-1, ACTIONS)
         return np.einsum("sa,sa->s", answers, np.log(answers + 1e-12)).argmin()
 
-    return float(np.median([timed(choose) for _ in range(15)]))
+    return [float(np.median([timed(choose) for _ in range(10)])) for _ in range(ROUNDS)]
 
 
-def measure(make: Callable[[], Task], method: str, with_dense: bool) -> dict[str, float]:
-    """Time a lesson with a person who holds one mistake and gives 10% random answers."""
-    task, rng = make(), np.random.default_rng(1)
+def lesson(task: Task, method: str) -> tuple[list[float], list[float]]:
+    """The time of each question and run, for a person with one mistake and 10% random answers."""
+    tutor, rng = Tutor(task, method), np.random.default_rng(1)
     held = task.candidates.policy((task.robot + 1) % len(task.candidates))
-    tutor = Tutor(task, method)
 
     def question() -> None:
         state = tutor.ask().state
         tutor.answer(int(rng.integers(ACTIONS) if rng.random() < 0.1 else held[state]))
 
-    first = timed(question) + timed(tutor.show)
     questions, shows = [], []
     for _ in range(DEMONSTRATIONS):
         questions += [timed(question) for _ in range(QUESTIONS // DEMONSTRATIONS)]
         shows.append(timed(tutor.show))
-    return {
-        "first": first,
-        "question": float(np.median(questions)),
-        "question_p95": float(np.percentile(questions, 95)),
-        "show_p95": float(np.percentile(shows, 95)),
-        "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
-        "dense": dense_question(task) if with_dense else 0.0,  # last, as it needs 640 MB
-    }
+    return questions, shows
+
+
+def measure(make: Callable[[], Task], method: str, with_dense: bool) -> str:
+    """One row. A shared machine's speed wanders, so both sides give their best and worst round."""
+    task, rounds = make(), []
+    while len(rounds) < ROUNDS and sum(sum(times) for times, _ in rounds) < 30_000:
+        rounds.append(lesson(task, method))
+    questions, shows = np.array([q for q, _ in rounds]), np.array([s for _, s in rounds])
+    medians = np.median(questions, axis=1)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    row = (
+        f"{questions[0, 0] + shows[0, 0]:10.0f}{medians.min():8.2f}{medians.max():8.2f}"
+        f"{np.percentile(questions, 95):8.2f}{np.percentile(shows, 95):10.2f}{megabytes:9.0f}"
+    )
+    if not with_dense:
+        return row
+    dense = dense_questions(task)  # last, as it needs 640 MB
+    return f"{row}  {min(dense):.1f} to {max(dense):.1f} ({min(dense) / medians.min():.1f}x)"
 
 
 CASES: dict[str, tuple[Callable[[], Task], str, bool]] = {
@@ -104,24 +113,15 @@ CASES: dict[str, tuple[Callable[[], Task], str, bool]] = {
 
 def main(names: list[str]) -> None:
     if names[:1] == ["--child"]:
-        print(json.dumps(measure(*CASES[names[1]])))
+        print(f"{names[1]:22}{measure(*CASES[names[1]])}")
         return
     if unknown := set(names) - set(CASES):
         sys.exit(f"unknown case {min(unknown)!r}; use any of: {', '.join(CASES)}")
     print("Times in ms. A question is ask() and answer(); the first use builds the task's tables.")
-    print(
-        f"{'':22}{'first use':>10}{'question':>10}{'p95':>8}{'show p95':>10}{'peak MB':>9}  dense"
-    )
+    columns = f"{'first use':>10}{'best':>8}{'worst':>8}{'p95':>8}{'show p95':>10}{'peak MB':>9}"
+    print(f"{'':22}{columns}  dense (best over best)", flush=True)
     for name in names or CASES:
-        row = json.loads(subprocess.check_output([sys.executable, __file__, "--child", name]))
-        dense = (
-            f"{row['dense']:.1f} ({row['dense'] / row['question']:.1f}x)" if row["dense"] else ""
-        )
-        print(
-            f"{name:22}{row['first']:10.0f}{row['question']:10.2f}{row['question_p95']:8.2f}"
-            f"{row['show_p95']:10.2f}{row['megabytes']:9.0f}  {dense}",
-            flush=True,
-        )
+        subprocess.run([sys.executable, __file__, "--child", name], check=True)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """The ways in which `trace` allows for a person answering and learning, whatever they believe."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +40,7 @@ class Habits:
     stray: Floats  # (Y,)
     favourite: NDArray[np.intp]  # (Y,) the button, or -1
 
-    @property
+    @cached_property
     def careless(self) -> NDArray[np.bool_]:
         """(Y,): the styles in which most answers are given without thought."""
         return self.attention < 0.4

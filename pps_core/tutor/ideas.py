@@ -1,10 +1,11 @@
 """A person's own ideas: wrong answers that come back in a state, and that no candidate explains."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from pps_core.tutor.habits import STRAYING, Floats, Habits
 
@@ -31,9 +32,9 @@ class Ideas:
         """(Z, n): the chance of any own idea."""
         return self.chances.sum(axis=0)
 
-    def meeting(self, states: ArrayLike) -> "Ideas":
+    def meeting(self, states: Sequence[int]) -> "Ideas":
         """With these states stored too."""
-        new = [state for state in np.unique(states) if state not in self.states]
+        new = sorted({state for state in states if state not in self.states})
         if not new:
             return self
         count = len(self.chances)
@@ -57,7 +58,7 @@ class Ideas:
         chances[..., (self.states == state).argmax()] = after[:, :STRAYING]
         return Ideas(self.habits, self.policy, self.states, chances)
 
-    def watched(self, states: ArrayLike, learning: float) -> "Ideas":
+    def watched(self, states: Sequence[int], learning: float) -> "Ideas":
         """After a run through `states`, in each of which an idea is dropped with this chance."""
         met = self.meeting(states)
         return replace(met, chances=met.chances * (1 - learning * np.isin(met.states, states)))

@@ -1,8 +1,8 @@
 """What every teaching method has in common."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from dataclasses import KW_ONLY, dataclass
+from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -132,13 +132,13 @@ class Method(ABC):
         if len(set(repeats)) < len(scores):
             scores[repeats] = -np.inf
         used = [*self.asked, *(explanation.states[0] for explanation in self.shown)]
-        row = self._best(scores, used, self.rng(0, len(self.asked)))
+        row = self._best(scores, used, 0, len(self.asked))
         return Question(int(self.task.states[row]))
 
     def best_run(self, scores: NDArray[np.floating], reason: str = "") -> Explanation:
         """The run with the highest of the (N,) scores. Answers have no part in breaking ties."""
         used = [explanation.states[0] for explanation in self.shown]
-        return self.runs.explanation(self._best(scores, used, self.rng(1, len(used))), reason)
+        return self.runs.explanation(self._best(scores, used, 1, len(used)), reason)
 
     def rows(self, states: ArrayLike) -> NDArray[np.intp]:
         """The places in `task.states` of those of `states` that are in it."""
@@ -151,13 +151,12 @@ class Method(ABC):
         """Random numbers that depend on the seed and `key` alone, never on earlier draws."""
         return np.random.default_rng([self.seed, *key])
 
-    def _best(self, scores: NDArray[np.floating], used: list[int], rng: np.random.Generator) -> int:
+    def _best(self, scores: NDArray[np.floating], used: list[int], *key: int) -> int:
         """Ties go to the least used state, and then by the seed."""
-        tied = scores >= scores.max() - TIE
-        uses = Counter(row for row in self.rows(used).tolist() if tied[row])
-        tied[list(uses)] = False
-        rows = np.flatnonzero(tied)
-        if not len(rows):
-            fewest = min(uses.values())
-            rows = np.sort([row for row, count in uses.items() if count == fewest])
-        return int(rows[rng.integers(len(rows))])
+        rows = np.flatnonzero(scores >= scores.max() - TIE)
+        if len(rows) > 1:
+            states, before = self.task.states[rows], np.sort(used)
+            uses = before.searchsorted(states, "right") - before.searchsorted(states)
+            rows = rows[uses == uses.min()]
+        draw = blake2b(repr((self.seed, *key)).encode(), digest_size=8)  # quicker than an `rng`
+        return int(rows[int.from_bytes(draw.digest(), "big") % len(rows)])

@@ -109,15 +109,15 @@ class Posterior:
         if_one = (usual * (self.one @ ratios[..., None]))[..., 0]
         scale = ((1 - DRIFT) / if_one)[..., None]
         one = self.one * (usual * scale)
-        one[..., departing] = self.one[..., departing] * unusual * scale
+        one[..., departing] *= unusual / usual
         one += DRIFT / one.shape[-1]
 
         opposed = candidates.preferred[followed] != candidates.preferred[candidates.base[state]]
         several, shows = self.several.copy(), departing[opposed]
         held, if_several = explain(several[..., shows], usual, unusual[..., opposed])
-        several[..., shows] = np.clip(held, DRIFT / one.shape[-1], SURE) * self.wrong[shows]
+        several[..., shows] = held.clip(DRIFT / one.shape[-1], SURE) * self.wrong[shows]
 
-        joint = self.weights * np.stack([if_one, if_several])
+        joint = self.weights * np.array([if_one, if_several])
         evidence = joint.sum(axis=(0, 2)) / self.styles
         weights = (1 - DRIFT) * joint / joint.sum() + DRIFT * _first_weights(self.habits)
         ideas = ideas.answered(state, action, evidence)
@@ -144,18 +144,19 @@ def explain(held: Floats, usual: Floats, unusual: Floats) -> tuple[Floats, Float
     Returns:
         The (..., D) posterior of each mistake in `held`, and the (...) probability of the answer.
     """
-    tiny = 1e-300
-    none = (1 - held).prod(axis=-1, keepdims=True)
-    count, pull = held.sum(axis=-1, keepdims=True), (held * unusual).sum(axis=-1, keepdims=True)
+    # NumPy is several times faster with the short axis first.
+    held, usual, unusual = (np.ascontiguousarray(array.T) for array in (held, usual, unusual))
+    tiny, absent, pulls = 1e-300, 1 - held, held * unusual
+    none, count, pull = absent.prod(axis=0), held.sum(axis=0), pulls.sum(axis=0)
 
-    no_other = np.minimum(none / (1 - held), 1)
-    others = count - held
-    theirs = np.clip((pull - held * unusual) / (others + tiny), 0, 1)
-    if_not = no_other * usual + (1 - no_other) * theirs
-    decides = no_other + (1 - no_other) ** 2 / (1 - no_other + others + tiny)
-    if_held = decides * unusual + (1 - decides) * theirs
-    evidence = none * usual + (1 - none) * pull / (count + tiny)
-    return held * if_held / (held * if_held + (1 - held) * if_not), evidence[..., 0]
+    no_other = np.minimum(none / absent, 1)
+    some_other, others = 1 - no_other, count - held + tiny
+    theirs = np.minimum(np.abs(pull - pulls) / others, 1)
+    if_not = no_other * usual + some_other * theirs
+    decides = no_other + some_other**2 / (some_other + others)
+    joint = held * (theirs + decides * (unusual - theirs))
+    evidence = none * usual[0] + (1 - none) * pull / (count + tiny)
+    return (joint / (joint + absent * if_not)).T, evidence.T
 
 
 @cache

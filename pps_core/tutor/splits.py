@@ -86,9 +86,9 @@ def information(
         answers += pulls
     answers += (1 - answers.sum(axis=0)) * table.base_answers
     spread = entropy(blur(answers, noise, len(answers)))
-    if task.candidates.deterministic:
-        return spread - entropy(blur(task.candidates.distributions[0], noise, len(answers)))
     base, change = _own_entropies(task, taught, noise)
+    if task.candidates.deterministic:
+        return spread - base
     several = 0.0 if hazards is None else per_hazard * (change @ hazards)
     return spread - (base + change @ belief + several)
 
@@ -133,5 +133,7 @@ def _own_entropies(task: Task, taught: int, noise: float) -> tuple[Floats, csc_m
     table = splits(task, taught)
     own = entropy(blur(task.candidates.distributions.T, noise, len(task.choices)))
     base, departures = own[table.base], table.departures
+    if task.candidates.deterministic:  # all are as certain
+        return base, csc_matrix(departures.shape)
     change = own[departures.data - 1] - base[departures.indices]
     return base, refilled(departures, change)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import entr
 
 from pps_core.errors import InputError
 from pps_core.scene import steps_from
@@ -15,12 +16,12 @@ from pps_core.tutor.options import number, switch
 from pps_core.tutor.posterior import Posterior
 from pps_core.tutor.readiness import Readiness
 from pps_core.tutor.runs import doubt_of, doubts
-from pps_core.tutor.splits import around, blur, contrasts, entropy, information
+from pps_core.tutor.splits import around, blur, contrasts, information
 
 SEARCHING = 0.1  # with more chance than this of a mistake, questions seek it; with less, proof
 SIDE_ISSUE = 0.1  # while seeking, what an own idea is worth beside a mistake
 HARD_TO_TEACH = 0.15  # below this chance of learning, a quiz comes between demonstrations
-CARELESS = 0.5  # so it does above this chance of careless answers, and control questions begin
+CARELESS = 0.25  # so it does above this chance of careless answers, and control questions begin
 IN_A_ROW = 3  # the most demonstrations with no question between them
 NOISES = np.array([0.05, 0.15, 0.3, 0.6])  # the levels for which questions are scored
 WORTH_SHOWING = 0.05  # the least chance of correcting something that justifies a demonstration
@@ -57,6 +58,7 @@ class Trace(Method):
     def show(self, explanation: Explanation) -> None:
         doubt = doubt_of(self.posterior.candidates, explanation)
         self._believe(self.posterior.watched(explanation.states, doubt, self.taught))
+        self.unrefuted: Floats = self.unrefuted * (1 - self.posterior.learning * doubt)
         self.shown_after += (len(self.asked),)
         super().show(explanation)
 
@@ -75,21 +77,23 @@ class Trace(Method):
         if self._careless() > CARELESS and len(self.asked) % 2:
             # A control question, on which no likely mistake bears, tells carelessness from one.
             weights = posterior.styles * style.careless / self._careless()
-            by_split, again, unmet = np.exp(-(table @ posterior.held)), 0 * posterior.strayed, 0.0
+            by_split = np.exp(-(table @ posterior.held))
+            again, unmet = 0 * posterior.strayed, 0.0
         elif self._mistaken() > SEARCHING:
             weights = posterior.styles
             noise = NOISES[np.abs(NOISES - (1 - weights @ style.attention)).argmin()]
             gain = information(self.task, self.taught, noise, posterior.alone, posterior.hazards)
             # Two mistakes that are both certain leave an answer open, yet it tells nothing.
             uncertain = np.maximum(posterior.held, posterior.alone)
-            by_split = np.minimum(gain, table @ self._yes_or_no(uncertain, noise))
-            again = SIDE_ISSUE * self._yes_or_no(posterior.strayed, noise)
-            unmet = SIDE_ISSUE * posterior.styles @ style.stray
+            worth = self._yes_or_no(np.concatenate([uncertain, posterior.strayed]), noise)
+            by_split = np.minimum(gain, table @ worth[: len(uncertain)])
+            again = SIDE_ISSUE * worth[len(uncertain) :]
+            unmet = SIDE_ISSUE * float(posterior.styles @ style.stray)
         else:
             weights = self._unproven()
             weights = weights / (weights.sum() or 1.0)
             by_split = table @ (posterior.styles @ self.readiness.odds + posterior.held)
-            again, unmet = posterior.strayed, posterior.styles @ style.stray
+            again, unmet = posterior.strayed, float(posterior.styles @ style.stray)
         # A right answer on someone's favourite button proves little.
         split, action, of_state = kinds_of_question(self.task, self.taught)
         power = (1 - weights @ style.lapses)[action]
@@ -102,7 +106,8 @@ class Trace(Method):
         return scores
 
     def choose_demonstration(self) -> Explanation:
-        shares = self.belief * self.posterior.wrong
+        """The run that corrects most: what the person believes, and what they may turn to next."""
+        shares = self.belief * self.posterior.wrong + self.unrefuted
         worth = self._corrections(shares, self.horizon)
         unit = np.abs(worth).max() or 1.0
         if self.nearest and self.shown:
@@ -161,6 +166,7 @@ class Trace(Method):
         wrong = wrong_candidates(self.task, self.taught)
         self._believe(Posterior.start(around(self.task, self.taught), wrong, one, several))
         self.readiness = Readiness.start(self.posterior)
+        self.unrefuted = wrong / (wrong.sum() or 1)  # (K,) what runs have left of each mistake
         self.proven = False
 
     def _believe(self, posterior: Posterior) -> None:
@@ -192,9 +198,9 @@ class Trace(Method):
     def _yes_or_no(self, chance: Floats, noise: float) -> Floats:
         """The information in an answer that turns on one thing, which is true with this chance."""
         count = max(len(self.task.choices), 2)
-        miss = noise / count
-        spread = entropy(blur(np.stack([chance, 1 - chance]), noise, count))
-        return spread - entropy(np.array([1 - noise + miss, miss]))
+        yes, miss = blur(chance, noise, count), noise / count
+        hit = 1 - noise + miss
+        return entr(yes) + entr(hit + miss - yes) - (entr(hit) + entr(miss))
 
     def _distances(self) -> Floats:
         """(N,): the moves from the end of the last run to each start."""

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from random_tasks import for_random_seeds, random_task, site
 
-from pps_core import Explanation, Question, Task, Tutor
+from pps_core import Explanation, Question, Task, Tutor, load_task
 from pps_core.tutor import habits, posterior
 
 SITE = site()
@@ -204,3 +204,11 @@ def test_nearest_takes_an_equally_useful_run_that_starts_nearer():
         trips = [cells[a.end] - cells[b.states[0]] for a, b in itertools.pairwise(shown)]
         travel[nearest] = np.abs(trips).sum()
     assert travel[True] < travel[False]
+
+
+def test_a_correction_also_rules_out_what_the_person_could_turn_to():
+    task = load_task("rescue")
+    for held in set(range(len(task.names))) - {task.robot}:
+        run = Tutor(task, prior=np.eye(len(task.names))[held]).show()
+        fitting = (task.actions[:, run.states] == run.actions).all(axis=1)
+        assert np.flatnonzero(fitting).tolist() == [task.robot]
