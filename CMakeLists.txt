@@ -41,4 +41,12 @@ foreach(node study tablet scene driver sim_robot)
   install_program(${node} pps_ros.${node} lib/${PROJECT_NAME})
 endforeach()
 
+# The tests that need only rosdep's packages. `make test` adds those with a browser and with DDS.
+if(BUILD_TESTING)
+  find_package(ament_cmake_pytest REQUIRED)
+  foreach(area task tutor simulation files study analysis)
+    ament_add_pytest_test(${area} test/${area} TIMEOUT 600 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  endforeach()
+endif()
+
 ament_package()
