@@ -43,9 +43,11 @@ endforeach()
 
 # The tests that need only rosdep's packages. `make test` adds those with a browser and with DDS.
 if(BUILD_TESTING)
-  find_package(ament_cmake_pytest REQUIRED)
+  enable_testing()
   foreach(area task tutor simulation files study analysis)
-    ament_add_pytest_test(${area} test/${area} TIMEOUT 600 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    add_test(NAME ${area} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+      COMMAND "${Python3_EXECUTABLE}" -m pytest test/${area}
+        "--junit-xml=${PROJECT_BINARY_DIR}/test_results/${area}.xml")
   endforeach()
 endif()
 
