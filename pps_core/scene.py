@@ -6,7 +6,7 @@ Participants see all of a `Floor` and a `Frame`, so neither may give the policy 
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -97,12 +97,8 @@ class Floor:
 
     def solid(self) -> NDArray[np.bool_]:
         """(rows, columns): the cells that an obstacle fills."""
-        mask = np.zeros((self.rows, self.columns), dtype=bool)
-        for area in self.areas:
-            if area.kind != "zone":
-                for column, row, width, height in area.boxes:
-                    mask[row : row + height, column : column + width] = True
-        return mask
+        boxes = (box for area in self.areas if area.kind != "zone" for box in area.boxes)
+        return to_mask(boxes, (self.rows, self.columns))
 
     def to_map(self, column: float, row: float) -> tuple[float, float]:
         """The centre of a cell, in metres in the `map` frame."""
@@ -142,6 +138,14 @@ class Layout:
     floor: Floor
     drivable: NDArray[np.bool_]  # (rows, columns): neither solid nor kept out
     cells: NDArray[np.integer]  # (S, 2): the column and row of each state
+
+
+def to_mask(boxes: Iterable[Sequence[int]], shape: tuple[int, ...]) -> NDArray[np.bool_]:
+    """(rows, columns): the cells in any of these boxes of column, row, width and height."""
+    mask = np.zeros(shape, dtype=bool)
+    for column, row, width, height in boxes:
+        mask[row : row + height, column : column + width] = True
+    return mask
 
 
 def steps_from(drivable: NDArray[np.bool_], column: int, row: int) -> NDArray[np.float64]:

@@ -10,6 +10,7 @@ from std_msgs.msg import Header
 
 from pps_core.errors import InputError
 from pps_ros import robot_messages as messages
+from pps_ros.conversions import MAP
 from pps_ros.driving import base
 from pps_ros.driving.geometry import Pose2D, Velocity
 from pps_ros.driving.pilot import Pilot
@@ -95,10 +96,10 @@ class BaseTopics:
         self._fix(message, messages.clock(self._node))
 
     def _fix(self, message: PoseWithCovarianceStamped, stamp: float) -> None:
-        if (frame := message.header.frame_id).lstrip("/") in ("", messages.MAP):
+        if (frame := message.header.frame_id).lstrip("/") in ("", MAP):
             self._pilot.tracker.fix(stamp, messages.from_pose(message.pose.pose))
         else:
-            text = f"ignored a pose in the frame {frame!r}; expected {messages.MAP!r}"
+            text = f"ignored a pose in the frame {frame!r}; expected {MAP!r}"
             self._node.get_logger().warning(text, throttle_duration_sec=5.0)
 
     def _on_scan(self, message: LaserScan) -> None:

@@ -6,8 +6,8 @@ from nav_msgs.msg import Path
 from std_msgs.msg import Header
 
 from pps_core.scene import Floor
-from pps_core.study.dispatch import MOVING
 from pps_core.study.engine import Change, Engine
+from pps_core.study.robot import MOVING
 from pps_core.study.steps import Step
 from pps_interfaces import msg
 from pps_ros import conversions

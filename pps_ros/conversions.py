@@ -177,8 +177,10 @@ def pose_message(x: float, y: float, yaw: float = 0.0, z: float = 0.0) -> MapPos
 
 
 def read_pose(pose: MapPose) -> tuple[float, float, float]:
-    """x, y and yaw of a pose that is level."""
-    return pose.position.x, pose.position.y, 2 * math.atan2(pose.orientation.z, pose.orientation.w)
+    """x, y and yaw, also of a pose that is tilted or whose quaternion is not of unit length."""
+    q = pose.orientation
+    yaw = math.atan2(2 * (q.w * q.z + q.x * q.y), q.w**2 + q.x**2 - q.y**2 - q.z**2)
+    return pose.position.x, pose.position.y, yaw
 
 
 def path_message(header: Header, floor: Floor, frames: Sequence[Frame]) -> Path:

@@ -1,13 +1,12 @@
 """Between ROS and the values of `pps_ros.driving`: messages in both directions, and parameters."""
 
-import math
 from array import array
 from dataclasses import fields
 from typing import Any, TypeVar
 
 import numpy as np
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion, Twist, TwistStamped, Vector3
+from geometry_msgs.msg import Pose, PoseStamped, Twist, TwistStamped, Vector3
 from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Header
 
@@ -15,13 +14,13 @@ from pps_core import scene
 from pps_core.errors import InputError
 from pps_interfaces.action import Demonstrate
 from pps_interfaces.msg import Waypoint
+from pps_ros.conversions import MAP, pose_message, read_pose
 from pps_ros.driving.geometry import Pose2D, Velocity
 from pps_ros.driving.plan import Course
 from pps_ros.driving.safety import Scan
 from pps_ros.driving.settings import BaseSettings, Settings
 from pps_ros.node import Node
 
-MAP = "map"
 Declared = TypeVar("Declared", Settings, BaseSettings)
 
 
@@ -45,14 +44,11 @@ def header(at: float, frame: str) -> Header:
 
 
 def from_pose(pose: Pose) -> Pose2D:
-    q = pose.orientation
-    yaw = math.atan2(2 * (q.w * q.z + q.x * q.y), q.w**2 + q.x**2 - q.y**2 - q.z**2)
-    return Pose2D(pose.position.x, pose.position.y, yaw)
+    return Pose2D(*read_pose(pose))
 
 
 def to_pose(pose: Pose2D) -> Pose:
-    turn = Quaternion(z=math.sin(pose.yaw / 2), w=math.cos(pose.yaw / 2))
-    return Pose(position=Point(x=float(pose.x), y=float(pose.y)), orientation=turn)
+    return pose_message(pose.x, pose.y, pose.yaw)
 
 
 def in_map(pose: Pose2D, at: float) -> PoseStamped:

@@ -10,6 +10,7 @@ from geometry_msgs.msg import (
 from nav_msgs.msg import Odometry
 
 from pps_ros import robot_messages as messages
+from pps_ros.conversions import MAP
 from pps_ros.driving.base import FRAME, Base, Reading
 from pps_ros.driving.geometry import Pose2D
 from pps_ros.driving.settings import BaseSettings
@@ -52,7 +53,7 @@ class SimRobot(Node):
         for reading in odometry:
             self._publish_odometry(reading)
         for reading in fixes:
-            fix = PoseWithCovarianceStamped(header=messages.header(reading.stamp, messages.MAP))
+            fix = PoseWithCovarianceStamped(header=messages.header(reading.stamp, MAP))
             fix.pose.pose = messages.to_pose(reading.pose)
             self._fixes.publish(fix)
         if self._truth.get_subscription_count():
@@ -61,7 +62,7 @@ class SimRobot(Node):
             believed = self._base.believed
             drift = self._base.truth.then(believed.sees(Pose2D()))
             transforms = [
-                _transform(now, messages.MAP, self._odom_frame, drift),
+                _transform(now, MAP, self._odom_frame, drift),
                 _transform(now, self._odom_frame, self._base_frame, believed),
             ]
             self._transforms.publish(TFMessage(transforms=transforms))

@@ -12,8 +12,8 @@ from pps_core.domains.tabular import sources, toy_text
 from pps_core.domains.tabular.pictures import Pictures
 from pps_core.domains.tabular.tasks import build_task
 from pps_core.domains.tabular.world import Captions, Outcomes, World, build_world, check_size
-from pps_core.errors import InputError, unknown
-from pps_core.files.text import brief, match
+from pps_core.errors import InputError
+from pps_core.files.text import brief, one_of
 from pps_core.scene import Choice
 from pps_core.task import Task
 
@@ -68,9 +68,7 @@ def make_env(name: str, options: Mapping[str, Any]) -> Any:
         raise InputError('this task needs Gymnasium: pip install "gymnasium[toy-text]"') from None
     if ":" not in name:
         names = [*gymnasium.registry, *(key.rpartition("-v")[0] for key in gymnasium.registry)]
-        if (found := match(name, names)) is None:
-            raise InputError(unknown("environment", name, names))
-        name = found
+        name = one_of("environment", name, names)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

@@ -16,11 +16,10 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from pps_core.domains.preview import draw_floor, draw_frame
-from pps_core.domains.site.grid import to_mask
 from pps_core.domains.site.model import STEPS, Goal
 from pps_core.domains.site.nav2 import read_map
 from pps_core.domains.site.view import SiteView
-from pps_core.scene import ROBOT_COLOUR, Layout
+from pps_core.scene import ROBOT_COLOUR, Layout, to_mask
 from pps_core.task import Task
 
 WIDTH = 16  # inches

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from pps_core.errors import InputError
+from pps_core.errors import InputError, unknown
 
 TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
@@ -38,6 +38,14 @@ def match(word: str, valid: Iterable[str]) -> str | None:
     """The valid word that `word` spells, if any."""
     words, folded = list(valid), fold(word)
     return word if word in words else next((w for w in words if fold(w) == folded), None)
+
+
+def one_of(what: str, word: object, valid: Iterable[str]) -> str:
+    """The valid word that `word` spells; any other is refused as an unknown `what`."""
+    words = list(valid)
+    if (found := match(str(word), words)) is None:
+        raise InputError(unknown(what, str(word), words))
+    return found
 
 
 def brief(value: object) -> str:

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from pps_core.scene import Layout
 from pps_core.study.definition import Study
 from pps_core.study.entries import Event, Turn
-from pps_core.study.robot import Robot
+from pps_core.study.robot import MOVING, Robot
 from pps_core.study.steps import Step
 
 TABLET_TIMEOUT = 3.0  # seconds without a poll, after which a tablet is lost
-MOVING = ("announcing", "travelling", "demonstrating")
 NEVER_REPEATED = ("rejected", "skipped")  # the robot cannot do it, or the experimenter says so
 
 

@@ -6,10 +6,12 @@ from typing import Protocol
 
 from pps_core.scene import Floor, Frame, Layout
 
+MOVING = ("announcing", "travelling", "demonstrating")  # the phases of a demonstration
+
 
 @dataclass(frozen=True)
 class RobotStatus:
-    phase: str = "offline"  # or disarmed, idle, announcing, travelling, demonstrating
+    phase: str = "offline"  # or disarmed, idle, or one of MOVING
     reason: str = ""  # why it is disarmed
     armed_at: float = 0.0  # changes each time that the experimenter arms it
     simulated: bool = False

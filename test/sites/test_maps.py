@@ -3,10 +3,11 @@ import pytest
 from PIL import Image
 
 from pps_core import load_task
-from pps_core.domains.site.grid import to_boxes, to_mask
+from pps_core.domains.site.grid import to_boxes
 from pps_core.domains.site.nav2 import read_map
 from pps_core.domains.site.review import concerns
 from pps_core.errors import InputError
+from pps_core.scene import to_mask
 
 GREYS = [[0, 50, 100, 128, 205, 255]]
 GOALS = [{"name": "dock", "at": [-1.2, 1.8]}]

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from pps_core.domains.site import planner
-from pps_core.domains.site.grid import Box, Mask, to_mask
+from pps_core.domains.site.grid import Box, Mask
 from pps_core.domains.site.model import ONE_WAY, Rule, Site
 from pps_core.domains.site.tasks import usable_poses
 from pps_core.domains.site.world import World
 from pps_core.errors import InputError
-from pps_core.scene import steps_from
+from pps_core.scene import steps_from, to_mask
 
 PACE = 0.3
 ATTEMPTS = 60  # places tried in a row before the floor counts as full

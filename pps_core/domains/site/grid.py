@@ -102,10 +102,3 @@ def to_boxes(mask: Mask) -> tuple[Box, ...]:
         boxes += [(left, low, right - left, row - low) for (left, right), low in since.items()]
         since = runs
     return tuple(boxes)
-
-
-def to_mask(boxes: Iterable[Box], shape: tuple[int, ...]) -> Mask:
-    mask = np.zeros(shape, dtype=bool)
-    for column, row, width, height in boxes:
-        mask[row : row + height, column : column + width] = True
-    return mask

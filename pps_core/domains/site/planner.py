@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
-from pps_core.domains.site.grid import to_mask
 from pps_core.domains.site.model import ONE_WAY, Goal, Plan, Rule
 from pps_core.domains.site.world import World
+from pps_core.scene import to_mask
 
 Floats = NDArray[np.float64]
 

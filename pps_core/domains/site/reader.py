@@ -1,6 +1,5 @@
 """Reads a task file into a Site."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,9 +7,9 @@ from pps_core import likelihood
 from pps_core.domains.site.floors import Ground, area, read_floor
 from pps_core.domains.site.grid import Grid
 from pps_core.domains.site.model import DIRECTIONS, Goal, Plan, Rule, Site
-from pps_core.errors import InputError, unknown
+from pps_core.errors import InputError
 from pps_core.files import Document, load_schema, read_yaml
-from pps_core.files.text import fold, match
+from pps_core.files.text import fold, one_of
 from pps_core.scene import AREA_COLOURS, Area
 
 MAX_STATES = 5_000_000
@@ -102,7 +101,7 @@ def _likelihood(document: Document) -> str | None:
     if (rule := document.data.get("likelihood")) is None:
         return None
     with document.blaming("likelihood"):
-        return _known("likelihood rule", rule, likelihood.RULES)
+        return one_of("likelihood rule", rule, likelihood.RULES)
 
 
 def _goals(document: Document, grid: Grid) -> tuple[Goal, ...]:
@@ -148,7 +147,7 @@ def _plan(document: Document, goals: tuple[Goal, ...], zones: list[Zone], *withi
     given = {**document.data, **(document.data[within[0]] if within else {})}
     named = {goal.name: goal for goal in goals}
     with document.blaming(*within, "visit"):
-        visit = [named[_known("goal", name, named)] for name in given.get("visit", named)]
+        visit = [named[one_of("goal", name, named)] for name in given.get("visit", named)]
         if len(set(visit)) < len(visit):
             raise InputError("a goal is listed twice; give a second visit a goal of its own")
     if nearest := given.get("order") == "nearest":
@@ -161,7 +160,7 @@ def _old_values(document: Document, goals: tuple[Goal, ...], zones: list[Zone]) 
     named = {zone.name: zone for zone in zones}
     for written, kind in document.data["previous"].get("rules", {}).items():
         with document.blaming("previous", "rules", written):
-            name = _known("zone", written, named)
+            name = one_of("zone", written, named)
         named[name] = replace(named[name], kind=kind)
     return _plan(document, goals, list(named.values()), "previous")
 
@@ -191,9 +190,3 @@ def _old_file(
     visit = [places[goal.column, goal.row] for goal in plan.visit]
     visit = sorted(visit, key=goals.index) if plan.nearest else visit
     return replace(plan, visit=tuple(visit)), old_zones
-
-
-def _known(what: str, name: str, valid: Iterable[str]) -> str:
-    if (found := match(name, valid)) is None:
-        raise InputError(unknown(what, name, valid))
-    return found

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from pps_core.domains.site.model import DIRECTIONS, Goal
 from pps_core.domains.site.planner import Roads, kept_out
 from pps_core.domains.site.world import World
-from pps_core.errors import InputError, unknown
-from pps_core.files.text import brief, match, parse_number
+from pps_core.errors import InputError
+from pps_core.files.text import brief, one_of, parse_number
 from pps_core.scene import ITEM_COLOURS, Frame, Item, Layout, Pose
 
 
@@ -45,7 +45,7 @@ class SiteView:
         """From `at`, with `facing` (default east) and `present` (default all) where they apply."""
         world = self.world
         keys = ["at", *["facing"] * world.site.heading, *["present"] * bool(world.bits)]
-        given = {_word("key", key, keys): value for key, value in place.items()}
+        given = {one_of("key", key, keys): value for key, value in place.items()}
         at = given.get("at")
         if not isinstance(at, list | tuple) or len(at) != 2:
             raise InputError(f"expected `at: [x, y]` on the floor, {world.site.grid.extent()}")
@@ -53,7 +53,7 @@ class SiteView:
         column, row = world.site.grid.cell(point)
         if not self.layout.drivable[row, column]:
             raise InputError(f"{point} is in a keep-out zone; choose a place outside it")
-        heading = DIRECTIONS.index(_word("direction", given.get("facing", "east"), [*DIRECTIONS]))
+        heading = DIRECTIONS.index(one_of("direction", given.get("facing", "east"), DIRECTIONS))
         pose = (row * world.shape[1] + column) * world.headings + heading
         if not self.usable[pose]:
             raise InputError(f"the robot cannot get to {point} like that; choose another place")
@@ -61,14 +61,8 @@ class SiteView:
         present = given.get("present", list(bits)) or []
         if not isinstance(present, list | tuple):
             raise InputError(f"expected `present: [{', '.join(bits)}]`, got {brief(present)}")
-        scenario = sum({bits[_word("goal", name, list(bits))] for name in present})
+        scenario = sum({bits[one_of("goal", name, bits)] for name in present})
         return scenario * world.poses + pose
-
-
-def _word(what: str, word: Any, valid: list[str]) -> str:
-    if (found := match(str(word), valid)) is None:
-        raise InputError(unknown(what, str(word), valid))
-    return found
 
 
 def _item(goal: Goal) -> Item:
