@@ -1,0 +1,128 @@
+"""The manual's examples, run as a reader would: page by page, from an empty folder."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+from PIL import Image
+from serving import Server, pps
+
+from pps_core import load_task
+from pps_core.cli import main
+from pps_core.study.definition import load_study
+
+ROOT = Path(__file__).parents[2]
+PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"^(?:\w*\$ )?pps (.*)", re.MULTILINE)
+# What a page takes for granted.
+BEFORE = {"analysis.md": "serve paper"}
+
+
+def write_depot():
+    """An empty hall, and a mask, with the size and the names of Nav2's depot."""
+    hall, mask = np.pad(np.full((150, 298), 254), 2), np.full((154, 302), 254)
+    mask[10:25, 150:180] = 0
+    for name, pixels in (("depot", hall), ("depot_keepout", mask)):
+        Image.fromarray(np.uint8(pixels)).save(f"{name}.pgm")
+        keys = {"image": f"{name}.pgm", "resolution": 0.1, "origin": [0, 0, 0], "negate": 0}
+        keys |= {"occupied_thresh": 0.65, "free_thresh": 0.196}
+        Path(f"{name}.yaml").write_text(yaml.safe_dump(keys))
+
+
+def serve_a_bot(*arguments):
+    """`pps serve`, but on loopback and on free ports."""
+    options = main.get_command(None, "serve").make_context("serve", list(arguments)).params
+    study = options["study"]
+    server = Server(Path("server"), study, *["--allow-code"] * options["allow_code"])
+    name = load_study(study, allow_code=options["allow_code"]).name
+    server.data = options["data"] or Path("pps-data", name)
+    try:
+        played = pps("bots", server.start().url)
+        assert played.returncode == 0, played.stderr
+    finally:
+        server.kill()
+
+
+def run_command(line, shared_server):
+    name, *arguments = shlex.split(line, comments=True)
+    if name == "serve":
+        return serve_a_bot(*arguments)
+    if name == "bots":
+        arguments[0] = shared_server("quick").url
+    result = pps(name, *arguments)
+    assert result.returncode == 0, f"pps {line}: {result.stderr}"
+    return result.stdout
+
+
+def use_yaml(page, text):
+    keys = yaml.safe_load(text)
+    if page == "own-robot.md":
+        task = Path("site/task.yaml")
+        if "previous" in keys:
+            shutil.copy(task, "site/old_task.yaml")
+            task.write_text(task.read_text().replace("one_way_east", "one_way_west"))
+        task.write_text(yaml.safe_dump(yaml.safe_load(task.read_text()) | keys))
+        assert (load_task(task).previous is None) == ("previous" not in keys)
+    elif page == "task-files.md":
+        run_command("init --map depot.yaml --out site", None)
+        use_yaml("own-robot.md", blocks("own-robot.md", "yaml")[0])
+        task = Path("site/task.yaml")
+        task.write_text(task.read_text() + text)
+        assert "old main aisle" in load_task(task).names
+    elif page == "study.md":
+        Path("example.yaml").write_text(text)
+        serve_a_bot("example.yaml")
+    else:
+        assert list(keys["/**"]) == ["ros__parameters"]
+
+
+def blocks(page, language):
+    return [text for kind, text in BLOCK.findall(PAGES[page].read_text()) if kind == language]
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(PAGES[p].read_text())])
+def test_examples_run(page, tmp_path, monkeypatch, shared_server):
+    monkeypatch.chdir(tmp_path)
+    write_depot()
+    if page in BEFORE:
+        run_command(BEFORE[page], shared_server)
+    names, printed = {}, ""
+    for language, text in BLOCK.findall(PAGES[page].read_text()):
+        if language == "python":
+            exec(text, names)
+        elif language == "yaml":
+            use_yaml(page, text)
+        elif language == "text":  # output, whose counts are those of the real map
+            for line in text.splitlines():
+                assert line.lstrip(" 0123456789,") in printed
+        else:
+            printed = "".join(run_command(c, shared_server) or "" for c in COMMAND.findall(text))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_commands_in_the_text_have_those_options(page):
+    text = BLOCK.sub("", PAGES[page].read_text())
+    for name, rest in re.findall(r"`pps\s+(\w+)([^`]*)`", text):
+        options = {flag for option in main.get_command(None, name).params for flag in option.opts}
+        assert set(re.findall(r"--[\w-]+", rest)) <= options | {"--help"}, f"pps {name}{rest}"
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page].read_text()):
+        path = PAGES[page].parent / (target or page)
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+            assert anchor in {re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings}
+
+
+def test_every_page_and_every_command_is_in_the_readme():
+    readme = PAGES["README.md"].read_text()
+    assert [page for page in PAGES if f"(docs/{page})" not in readme] == ["README.md"]
+    assert [name for name in main.list_commands(None) if f"pps {name}" not in readme] == []
