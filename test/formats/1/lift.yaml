@@ -1,0 +1,4 @@
+format: 1
+title: Courier
+transitions: transitions.csv
+policy: policy.csv
