@@ -37,6 +37,40 @@ def test_held_enter_key_answers_one_question(server, person, tablet_at):
     assert reply.seconds > 0
 
 
+def test_reload_keeps_a_half_filled_survey_until_it_is_sent(server, person, tablet_at):
+    page = (tablet := tablet_at("survey")).page
+    number = tablet.number
+    page.get_by_label("Remarks").fill("Zoë\n机器人")
+    page.get_by_label("Daily").tap()
+    page.get_by_label("Left").tap()
+    tablet.button("Clear").tap()
+    for _ in range(2):
+        page.reload()
+        tablet.ready()
+    page.get_by_label("Age").fill("30")
+    tablet.button("Continue").tap()
+    expect(tablet.main).to_have_attribute("data-kind", "notice")
+    assert stored(server.data, person.participant)[number].value == (
+        "30",
+        "Daily",
+        "",
+        "Zoë\n机器人",
+    )
+    assert "Daily" not in page.evaluate("JSON.stringify(sessionStorage)")
+
+
+def test_reload_keeps_a_half_made_ranking(person, tablet_at):
+    page = (tablet := tablet_at("ranking")).page
+    a, b, c, d = (choice["label"] for choice in person.step["choices"])
+    tablet.button(f"Delete: {b}").tap()
+    tablet.button(f"Move up: {d}").tap()
+    page.get_by_label("Add an objective").fill("Mine")
+    tablet.button("Add").tap()
+    page.reload()
+    expect(page.locator(".objective")).to_have_text([a, d, c, "Mine"])
+    expect(tablet.button(f"Restore: {b}")).to_be_visible()
+
+
 def test_reload_and_back_show_the_current_step(tablet_at):
     tablet = tablet_at("question")
     tablet.answer()

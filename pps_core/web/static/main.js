@@ -8,10 +8,10 @@ import { ranking } from "./screens/ranking.js";
 import { consent, done, failure, notice } from "./screens/reading.js";
 import { start } from "./screens/start.js";
 import { survey } from "./screens/survey.js";
-import { forget, joinByLink, leave, recall, remember } from "./session.js";
+import { draftOf, forget, joinByLink, leave, recall, remember } from "./session.js";
 import * as shell from "./shell.js";
 
-// Each takes (step, { floor, submit, stop, handOver }) and returns { element, update? }.
+// Each takes (step, { floor, draft, submit, stop, handOver }) and returns { element, update? }.
 const SCREENS = { question, demonstration, notice, consent, survey, ranking, done };
 
 const HEARTBEAT = 400; // milliseconds between polls while a robot performs
@@ -63,6 +63,7 @@ async function present(session, step, welcome) {
     { ...step, title: step.title || welcome.title },
     {
       floor,
+      draft: draftOf(step),
       submit,
       stop: () => api.stop(session.token),
       handOver: welcome.login === "prolific" ? null : handOver,
@@ -89,9 +90,9 @@ async function present(session, step, welcome) {
   }
 }
 
-async function takePart(welcome, { participant, token, unsent }) {
+async function takePart(welcome, { participant, token, unsent, draft }) {
   const session = { participant, token };
-  remember(session);
+  remember({ ...session, draft });
   shell.setParticipant(welcome.login === "prolific" ? "" : participant, handOver);
   let step = await (unsent ? send(session, unsent) : api.step(token));
   for (;;) step = await present(session, step, welcome);

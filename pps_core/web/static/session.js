@@ -34,10 +34,22 @@ export function joinByLink() {
   };
 }
 
-/** `{ participant, token, unsent }` or null. `unsent` is an answer not yet confirmed. */
+/**
+ * `{ participant, token, unsent, draft }` or null. `unsent` is an answer not yet confirmed, and
+ * `draft` one that is still being filled in.
+ */
 export const recall = () => JSON.parse(sessionStorage.getItem(CURRENT));
 export const remember = (session) => sessionStorage.setItem(CURRENT, JSON.stringify(session));
 export const leave = () => sessionStorage.removeItem(CURRENT);
+
+/** A step's half-made value, which outlasts a reload. Sending any answer drops it. */
+export function draftOf({ number }) {
+  const kept = recall()?.draft;
+  return {
+    value: kept?.number === number ? kept.value : null,
+    save: (value) => recall() && remember({ ...recall(), draft: { number, value } }),
+  };
+}
 
 export function forget(participant) {
   localStorage.removeItem(keyName(participant));

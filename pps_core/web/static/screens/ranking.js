@@ -41,7 +41,7 @@ function makeDraggable(row, grip, dropped) {
   });
 }
 
-export function ranking(step, { submit }) {
+export function ranking(step, { draft, submit }) {
   const ranked = html("ol", { class: "ranked", "aria-label": "Objectives, most important first" });
   const deleted = html("ul", { class: "deleted", "aria-label": "Deleted objectives" });
   const status = html("p", { class: "hint", role: "status" });
@@ -76,10 +76,16 @@ export function ranking(step, { submit }) {
     return row;
   }
 
-  function remove(row, text) {
+  /** List an objective as deleted, and return its Restore button. */
+  function strike(text) {
     const onclick = () => add(text)?.querySelector(".up").focus();
     const restore = html("button", { "aria-label": `Restore: ${text}`, onclick }, "Restore");
     deleted.append(html("li", { "data-text": text }, html("s", { dir: "auto" }, text), restore));
+    return restore;
+  }
+
+  function remove(row, text) {
+    const restore = strike(text);
     ((row.nextSibling ?? row.previousSibling)?.querySelector(".up") ?? restore).focus();
     row.remove();
     status.textContent = `“${text}” is deleted.`;
@@ -105,7 +111,10 @@ export function ranking(step, { submit }) {
     if (input.value.trim() && add(input.value.trim())) input.value = "";
   }
 
-  ranked.append(...step.choices.map(({ label }) => makeRow(label)));
+  const suggested = step.choices.map(({ label }) => label);
+  ranked.append(...(draft.value ?? suggested).map(makeRow));
+  suggested.filter((text) => !texts().includes(text)).forEach(strike);
+  new MutationObserver(() => draft.save(texts())).observe(ranked, { childList: true });
   const adder = form(
     { class: "adder" },
     addTyped,

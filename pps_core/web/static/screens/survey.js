@@ -6,8 +6,9 @@ import { buttons, continueButton, form, sheet } from "./parts.js";
 const MAX_TEXT = 2000; // as in study/steps.py
 const SHORT_OPTION = 26; // characters, up to which options stand side by side
 
-function choice(field, id, caption) {
+function choice(field, id, caption, given) {
   const inputs = field.options.map((value) => html("input", { type: "radio", name: id, value }));
+  inputs.forEach((input) => (input.checked = input.value === given));
   const options = inputs.map((input) => html("label", { class: "option" }, input, input.value));
   const clear = () => inputs.forEach((input) => (input.checked = false));
   const short = field.options.every((option) => option.length <= SHORT_OPTION);
@@ -28,12 +29,13 @@ function choice(field, id, caption) {
   };
 }
 
-function typed(field, id, caption) {
+function typed(field, id, caption, given) {
   const isNumber = field.kind === "number";
   const shared = { id, maxlength: MAX_TEXT, "aria-describedby": `${id}-problem` };
   const input = isNumber
     ? html("input", { ...shared, class: "number", inputmode: "decimal" })
     : html("textarea", { ...shared, rows: 3, dir: "auto" });
+  input.value = given;
   return {
     element: html("div", {}, html("label", { for: id }, caption), input),
     read: () => input.value.trim(),
@@ -46,10 +48,10 @@ function fault(field, value) {
   return "";
 }
 
-function entry(field, index) {
+function entry(field, index, given = "") {
   const id = `field-${index}`;
   const caption = [field.label, !field.required && html("span", { class: "hint" }, " (optional)")];
-  const { element, read } = (field.kind === "choice" ? choice : typed)(field, id, caption);
+  const { element, read } = (field.kind === "choice" ? choice : typed)(field, id, caption, given);
   const problem = html("p", { id: `${id}-problem`, class: "problem" });
   element.classList.add("field");
   element.append(problem);
@@ -57,14 +59,17 @@ function entry(field, index) {
   return { element, read, check: () => !(problem.textContent = fault(field, read())) };
 }
 
-export function survey(step, { submit }) {
-  const entries = step.fields.map(entry);
+export function survey(step, { draft, submit }) {
+  const entries = step.fields.map((field, index) => entry(field, index, draft.value?.[index]));
+  const values = () => entries.map(({ read }) => read());
   function send() {
     const [faulty] = entries.filter(({ check }) => !check());
-    if (!faulty) return submit(entries.map(({ read }) => read()));
+    if (!faulty) return submit(values());
     faulty.element.querySelector("input, textarea").focus({ preventScroll: true });
     faulty.element.scrollIntoView({ block: "center" });
   }
   const fields = entries.map(({ element }) => element);
-  return { element: sheet(step, form({}, send, fields, buttons(continueButton()))) };
+  const save = () => draft.save(values());
+  const keeping = { oninput: save, onclick: save }; // Clear makes no input event
+  return { element: sheet(step, form(keeping, send, fields, buttons(continueButton()))) };
 }
