@@ -9,10 +9,11 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 APT := $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq
 BIN := .venv-test/bin
 WHEELS := $(if $(ROS_DISTRO),,test/ros/requirements-$(ROS_WHEELS).txt)
+CHROMIUM := $(if $(shell grep -sx ID=ubuntu /etc/os-release),chromium-browser,chromium)
 # The Debian package of each program that the tests need and this machine lacks.
 lacking = $(if $(shell command -v $(1)),,$(2))
 LACKING = $(strip $(call lacking,cmake,cmake) $(call lacking,g++,g++) $(call lacking,npm,npm) \
-	$(call lacking,ip,iproute2) $(call lacking,chromium,chromium) \
+	$(call lacking,ip,iproute2) $(if $(PPS_CHROMIUM),,$(call lacking,$(CHROMIUM),$(CHROMIUM))) \
 	$(shell $(PYTHON) -c 'import os, sysconfig; \
 		os.path.exists(sysconfig.get_path("include") + "/Python.h") or print("python3-dev")'))
 
