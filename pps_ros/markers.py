@@ -65,7 +65,8 @@ class Painter:
             yield self._pointer(at, self.floor.yaw + math.radians(item.heading), size[2])
         label = f"{item.label} {item.badge}" if item.badge not in item.label else item.label
         if label:
-            yield self.text(textwrap.fill(label, 12), at, 0.26, above=size[2] + 0.5)
+            behind = at[0], at[1] + 0.55 * self.floor.cell  # for the camera, so not over the item
+            yield self.text(textwrap.fill(label, 12), behind, 0.34, above=size[2] + 0.4)
 
     def path(self, frames: Sequence[Frame]) -> Iterator[Marker]:
         """A line through the cells of a demonstration, with a dot on each."""
