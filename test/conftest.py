@@ -1,7 +1,10 @@
 import functools
+import sys
+from pathlib import Path
 
 import pytest
 
+sys.path.insert(0, str(Path(__file__).parent))  # Ubuntu 22.04's pytest has no `pythonpath`
 pytest.register_assert_rewrite("serving", "crashing")
 
 from serving import Server  # noqa: E402
