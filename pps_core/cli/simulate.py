@@ -83,7 +83,7 @@ def command(
     plan = Plan(questions, demonstrations=limit, horizon=horizon)
     out.mkdir(parents=True, exist_ok=True)
     lessons = len(teachers) * len(kinds) * runs
-    with tqdm(total=lessons, unit="lesson", leave=False, delay=0.5) as bar:
+    with tqdm(total=lessons, unit="lesson", leave=False) as bar:
         seeds = range(seed, seed + runs)
         results = compare(task, teachers, kinds, seeds, plan, jobs or -1, bar.update)
     title = (

@@ -17,6 +17,7 @@ from pps_core.task import Task
 
 MAX_PAIRS = 2_000_000_000  # states x candidates
 MAX_DENSE_PAIRS = 100_000_000  # of them, for candidates that may differ everywhere
+SLOW_PAIRS = 2_000_000  # of them, which take about half a second
 
 
 def site_task(site: Site) -> Task:
@@ -26,7 +27,8 @@ def site_task(site: Site) -> Task:
     _check_size(world, plans)
     usable = np.tile(usable_poses(world, site.plan), world.scenarios)
     base = planner.policy(world, site.plan)
-    progress = tqdm(plans, "Planning candidates", unit="", delay=1, leave=False, disable=None)
+    quick = len(base) * len(plans) < SLOW_PAIRS  # tqdm's own `delay` is newer than Ubuntu 22.04
+    progress = tqdm(plans, "Planning candidates", unit="", leave=False, disable=quick or None)
     policies = (np.where(usable, planner.policy(world, plan), base) for plan in progress)
     task = Task(
         dynamics=world.dynamics(),
