@@ -20,7 +20,7 @@ def changed(array, place, value):
     return array
 
 
-CHANCES, ONE_HOT = np.eye(3)[MOVES], np.eye(2)[POLICIES]
+CHANCES, ONE_HOT = np.eye(3)[np.array(MOVES)], np.eye(2)[np.array(POLICIES)]
 
 
 @pytest.mark.parametrize(
