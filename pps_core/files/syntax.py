@@ -24,6 +24,8 @@ def compose(text: str, path: Path) -> yaml.Node:
         mend = "check the indentation, brackets and quotes; put text that holds ': ' in quotes"
         if "\t" in lines[line]:
             mend = "indent with spaces, not tabs"
+        elif "\xa0" in "".join(lines[max(line - 1, 0) : line + 1]):
+            mend = "retype the spaces here and on the line above, since one is a no-break space"
         elif "\\" in lines[line]:
             mend = "put text that holds a backslash in 'single quotes'"
         problem = " ".join(filter(None, (error.context, error.problem)))

@@ -13,6 +13,7 @@ import yaml
 from pps_core.domains import load_task
 from pps_core.errors import InputError, unknown
 from pps_core.files import Document, read_yaml
+from pps_core.files.text import one_of
 from pps_core.study.blocks import BLOCKS, Block
 from pps_core.study.schema import study_schema
 from pps_core.study.steps import Step, Welcome
@@ -125,8 +126,8 @@ def load_study(name_or_path: str | Path, *, allow_code: bool = False) -> Study:
 def _block(document: Document, index: int, tasks: Mapping[str, Task]) -> Block:
     [(kind, settings)] = document.data["steps"][index].items()
     with document.blaming("steps", index, kind):
-        if "task" in settings and settings["task"] not in tasks:
-            raise InputError(unknown("task", settings["task"], tasks))
+        if "task" in settings:
+            settings = settings | {"task": one_of("task", settings["task"], tasks)}
         return BLOCKS[kind](settings, tasks.get(settings.get("task")))
 
 

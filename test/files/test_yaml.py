@@ -101,6 +101,7 @@ def test_other_encodings_are_told_to_save_as_utf8(read, encoding):
         ("zones: [{at: [1,5,2,5]}]", "write decimals with a point"),
         ("robot: {radius: 0,3}", "write decimals with a point"),
         ("robot:\n\tradius: 1", "line 3: .*spaces, not tabs"),
+        ("extra:\xa0pasted\ncell: 1", "no-break space"),
         ("extra: {label: Hello, you}", "holds a comma in quotes"),
         ("robot: {radius:3}", "a space after each colon"),
         ("box: 3", "expected a list, got '3'"),

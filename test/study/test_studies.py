@@ -113,6 +113,21 @@ def test_from_previous_starts_at_the_old_policy(tmp_path):
     assert tutor.belief.argmax() == tutor.task.previous
 
 
+def test_names_in_a_study_may_be_in_any_letter_case(tmp_path):
+    text = """
+    tasks: {city: Rescue}
+    arms: {a: {method: Set Cover}}
+    steps:
+      - notice: {task: CITY, teach: Previous}
+      - test: {task: City, questions: [{show: {at: [0, 0]}, ask: Q, choices: [A, B], correct: b}]}
+    """
+    protocol = Protocol(study := study_from(tmp_path, text), "a")
+    protocol.absorb(protocol.present(0.0), True, 0.0)
+    basis, task = protocol.present(0.0).basis, study.tasks["city"]
+    assert (basis.task, basis.taught, basis.correct) == ("city", task.names[task.previous], 1)
+    assert study.arms["a"].method == "set_cover"
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

@@ -1,6 +1,7 @@
 """Blocks of one page: something to read, to agree to or to fill in."""
 
-from pps_core.errors import InputError, unknown
+from pps_core.errors import InputError
+from pps_core.files.text import one_of
 from pps_core.study.blocks.base import Block, Position, Screen
 from pps_core.study.entries import Basis
 from pps_core.study.schema import NAME, PLACE, TEXT, keys, list_of, texts
@@ -28,12 +29,10 @@ class Notice(Block):
     def prepare(self) -> None:
         self.states = (self.locate(self.settings["show"]),) if "show" in self.settings else ()
         if policy := self.settings.get("teach"):
-            named = {"robot": self.task.robot, "previous": self.task.previous}
-            named |= {name: k for k, name in enumerate(self.task.names) if name not in named}
-            self.teaches = named.get(policy)
-            if self.teaches is None:
-                valid = (name for name, candidate in named.items() if candidate is not None)
-                raise InputError(unknown("policy", policy, valid))
+            named = {name: k for k, name in enumerate(self.task.names)} | {"robot": self.task.robot}
+            if self.task.previous is not None:
+                named["previous"] = self.task.previous
+            self.teaches = named[one_of("policy", policy, named)]
 
     def present(self, at: Position, tutor: None) -> Screen:
         frames = tuple(map(self.still, self.states))

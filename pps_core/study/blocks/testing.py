@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from itertools import combinations
 from typing import Any
 
-from pps_core.errors import InputError, unknown
+from pps_core.errors import InputError
+from pps_core.files.text import one_of
 from pps_core.scene import Choice
 from pps_core.study.blocks.base import Block, Position, Screen
 from pps_core.study.entries import Basis
@@ -45,10 +46,8 @@ class Test(Block):
         if len(question) < 4:
             raise InputError("a teamwork question needs all of `ask`, `choices` and `correct`")
         labels, frames = question["choices"], (self.still(state),)
-        if question["correct"] not in labels:
-            raise InputError(unknown("choice", question["correct"], labels))
         step = Step(0, "question", question["ask"], frames=frames, choices=(*map(Choice, labels),))
-        correct = labels.index(question["correct"])
+        correct = labels.index(one_of("choice", question["correct"], labels))
         return step, Basis(section="teamwork", states=(state,), correct=correct)
 
 
