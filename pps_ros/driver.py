@@ -5,7 +5,6 @@ import time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.action.server import ServerGoalHandle
-from rclpy.clock import Clock, ClockType
 from rclpy.task import Future
 from std_srvs.srv import SetBool, Trigger
 
@@ -51,10 +50,9 @@ class Driver(Node):
             handle_accepted_callback=self._start,
             cancel_callback=self._on_cancel,
         )
-        steady = Clock(clock_type=ClockType.STEADY_TIME)  # a paused /clock must not pause these
-        self.create_timer(1 / settings.rate, self._tick, clock=steady)
-        self.create_timer(0.1, self._report, clock=steady)
-        self.create_timer(1.0, self._diagnose, clock=steady)
+        self.every(1 / settings.rate, self._tick)
+        self.every(0.1, self._report)
+        self.every(1.0, self._diagnose)
 
     def failed(self, error: Exception) -> None:
         super().failed(error)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import rclpy
 import rclpy.node
 from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
@@ -61,6 +62,10 @@ class Node(rclpy.node.Node):
         if choices and value not in choices:
             raise InputError(f"parameter {name}: {unknown('value', value, choices)}")
         return value
+
+    def every(self, seconds: float, callback: Callable[[], None]) -> None:
+        """A timer on the steady clock, which a paused /clock does not pause."""
+        self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def failed(self, error: Exception) -> None:
         """A callback has raised, perhaps on a bad message. The node goes on."""

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from rclpy.action import ActionClient
-from rclpy.clock import Clock, ClockType
 from rclpy.task import Future
 from std_srvs.srv import SetBool
 
@@ -63,7 +62,7 @@ class RobotLink:
         self._arm = node.create_client(SetBool, "arm")
         self._action = ActionClient(node, Demonstrate, "demonstrate")
         self._wake = node.create_guard_condition(self._work)
-        node.create_timer(BEAT, self._beat, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        node.every(BEAT, self._beat)
 
     @property
     def status(self) -> RobotStatus:

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from nav_msgs.msg import OccupancyGrid
-from rclpy.clock import Clock, ClockType
 from std_msgs.msg import Header
 from visualization_msgs.msg import Marker, MarkerArray
 
@@ -58,7 +57,7 @@ class Scene(Node):
         self.create_subscription(msg.Floor, "scene/floor", self._on_floor, LATCHED)
         self.create_subscription(msg.Step, "scene/step", self._on_step, LATCHED)
         self.create_subscription(msg.RobotStatus, "robot_status", self._on_status, 1)
-        self.create_timer(PERIOD, self._draw, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        self.every(PERIOD, self._draw)
 
     def _on_floor(self, message: msg.Floor) -> None:
         painter = Painter(conversions.read_floor(message))

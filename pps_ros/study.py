@@ -6,7 +6,6 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from rclpy.clock import Clock, ClockType
 from std_msgs.msg import String
 
 from pps_core.errors import Cause, Refusal
@@ -67,7 +66,7 @@ class Study(Node):
         self._serve(srv.StartSession, "start_session", self._start)
         self._serve(srv.GetStep, "get_step", self._step)
         self._serve(srv.RequestStop, "request_stop", self._stop)
-        self.create_timer(TICK, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        self.every(TICK, self._tick)
 
     def _serve(self, kind: Any, name: str, fill: Callable[[Any, Any], None]) -> None:
         def respond(request: Any, reply: Any) -> Any:

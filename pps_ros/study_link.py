@@ -12,7 +12,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rclpy.client import Client
-from rclpy.clock import Clock, ClockType
 
 from pps_core.errors import Cause, Refusal
 from pps_core.scene import Floor
@@ -51,7 +50,7 @@ class StudyLink:
         self._lock = threading.Lock()
         self._secret = uuid.uuid4()
         node.create_subscription(msg.Progress, "steps", self._confirm, EVENTS)
-        node.create_timer(REPEAT, self._repeat, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        node.every(REPEAT, self._repeat)
 
     async def welcome(self) -> Welcome:
         reply = await self._call(self._welcome, srv.GetWelcome.Request())

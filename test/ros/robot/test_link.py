@@ -17,6 +17,7 @@ SIDEWAYS = Frame(Pose(0, 0, 0)), Frame(Pose(0, 1, 0))
 
 def test_every_request_gets_one_answer_and_an_early_stop_is_not_lost(graph):
     graph.node.parameter = partial(Node.parameter, graph.node)
+    graph.node.every = partial(Node.every, graph.node)
     link, rig, answers = RobotLink(graph.node), Rig(graph), []
 
     def perform(frames):
