@@ -1,7 +1,7 @@
 // How many people each arm has. Pilots and bots are balanced, and so counted, on their own.
 
-import { html } from "../static/dom.js";
-import { byId, redraw } from "./view.js";
+import { byId, html } from "../static/dom.js";
+import { redraw } from "./view.js";
 
 const ROLES = { participant: "Participants", pilot: "Pilots", bot: "Bots (simulated)" };
 const STATUSES = { active: "Active", done: "Done", dropout: "Dropped" };

@@ -1,13 +1,13 @@
 // Keeps every part of the console up to date.
 
-import { html, sleep } from "../static/dom.js";
+import { byId, html, setText, sleep } from "../static/dom.js";
 import * as api from "./api.js";
 import { drawAddresses } from "./addresses.js";
 import { showArms } from "./arms.js";
 import { showPeople } from "./people.js";
 import { showPerson } from "./person.js";
 import { showRobot, showRobotUnknown } from "./robot.js";
-import { attempt, byId, redraw, setText } from "./view.js";
+import { attempt, redraw } from "./view.js";
 
 const PERIOD = { screen: 2000, robot: 500 }; // milliseconds between updates
 

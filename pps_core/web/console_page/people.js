@@ -1,7 +1,7 @@
 // Who is where. Rows are kept and updated in place, the newest first.
 
-import { html } from "../static/dom.js";
-import { byId, percent, redraw, setText } from "./view.js";
+import { byId, html, setText } from "../static/dom.js";
+import { percent, redraw } from "./view.js";
 
 const rows = new Map();
 

@@ -1,10 +1,10 @@
 // One person: their belief over time, and what the experimenter can do for them.
 
-import { html } from "../static/dom.js";
+import { byId, html, setText } from "../static/dom.js";
 import * as api from "./api.js";
 import { drawCourse } from "./chart.js";
 import { robotState } from "./people.js";
-import { attempt, byId, setText } from "./view.js";
+import { attempt } from "./view.js";
 
 const MARKS = {
   participant: "Count as participant",

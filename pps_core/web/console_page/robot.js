@@ -1,8 +1,8 @@
 // The robot's state, its arm and stop buttons, and the floor that it needs.
 
-import { html, svg } from "../static/dom.js";
+import { byId, html, setText, svg } from "../static/dom.js";
 import * as api from "./api.js";
-import { attempt, byId, redraw, setText } from "./view.js";
+import { attempt, redraw } from "./view.js";
 
 const PHASES = {
   offline: "Its driver does not answer.",

@@ -1,11 +1,8 @@
 // Updating the page without disturbing focus, a selection or a screen reader.
 
-export const byId = (id) => document.getElementById(id);
-export const percent = (share) => `${Math.round(100 * share)}%`;
+import { byId, setText } from "../static/dom.js";
 
-export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
-}
+export const percent = (share) => `${Math.round(100 * share)}%`;
 
 const drawn = new WeakMap();
 

@@ -32,4 +32,11 @@ export function paragraphs(text) {
   return parts.map((part) => html("p", { dir: "auto" }, flowed(part)));
 }
 
+export const byId = (id) => document.getElementById(id);
+
+/** Unchanged text is left alone, so that a screen reader does not repeat it. */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));

@@ -1,10 +1,9 @@
 // What surrounds every screen: the bar, the trouble banner, and the guard against double taps.
 
-import { html } from "./dom.js";
+import { byId, html, setText } from "./dom.js";
 
 const GUARD = 400; // milliseconds for which a new step ignores taps
 
-const byId = (id) => document.getElementById(id);
 const main = byId("main");
 let guard;
 
@@ -70,6 +69,5 @@ export function complain(message) {
 
 export function setTrouble(reason) {
   const kept = main.dataset.state === "sending" ? "Your answer is kept on this device. " : "";
-  const text = reason && `${sentence(reason)} ${kept}Trying again…`;
-  if (byId("trouble").textContent !== text) byId("trouble").textContent = text;
+  setText(byId("trouble"), reason && `${sentence(reason)} ${kept}Trying again…`);
 }
