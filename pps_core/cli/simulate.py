@@ -17,7 +17,7 @@ from pps_core.simulation.teachers import Teacher
 from pps_core.tutor import METHODS
 
 NEED_VALUES = ("highlights", "highlights_div", "disagreements")
-TEACHERS = ("set_cover", "trace", "paper", "generic", *NEED_VALUES, "random", "oracle")
+TEACHERS = ("set_cover", *METHODS, "oracle")  # the first is the reference
 LEARNERS = ("one_mistake", "several_mistakes")
 EPILOG = f"Methods: {', '.join(METHODS)}, oracle.\n\nLearners: {', '.join(KINDS)}."
 

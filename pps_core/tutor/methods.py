@@ -9,9 +9,9 @@ METHODS: dict[str, type[Method]] = {
     "trace": Trace,
     "paper": Paper,
     "generic": Generic,
-    "random": baselines.Random,
     "highlights": baselines.Highlights,
     "highlights_div": baselines.DiverseHighlights,
     "disagreements": baselines.Disagreements,
+    "random": baselines.Random,
     "set_cover": baselines.SetCover,
 }
