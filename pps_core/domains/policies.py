@@ -12,7 +12,7 @@ from pps_core.domains.tabular.tasks import build_task
 from pps_core.domains.tabular.transitions import read_world
 from pps_core.domains.tabular.world import World
 from pps_core.files import Document, load_schema, read_yaml
-from pps_core.files.text import match
+from pps_core.files.text import one_of
 from pps_core.likelihood import RULES
 from pps_core.task import Task
 
@@ -38,7 +38,7 @@ def policy_task(path: Path, allow_code: bool = False) -> Task:
     if "likelihood" not in data:
         return task
     with document.blaming("likelihood"):
-        return task.with_likelihood(match(data["likelihood"], RULES) or data["likelihood"])
+        return task.with_likelihood(one_of("likelihood rule", data["likelihood"], RULES))
 
 
 def _world(document: Document) -> tuple[World, str]:

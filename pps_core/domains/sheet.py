@@ -56,9 +56,10 @@ def draw_sheet(task: Task, path: Path) -> None:
         _overview(panel(0, 0, across), view)
         for index, goal in enumerate(goals, start=1):
             _arrows(panel(0, index, across), task, view, goal)
+    truth = task.candidates.policy(task.robot)
     for index, candidate in enumerate(mistakes):
         ax = panel(upper, index, ACROSS)
-        differs = task.candidates.policy(candidate) != task.candidates.policy(task.robot)
+        differs = task.candidates.policy(candidate) != truth
         states = task.states[differs[task.states]]
         if layout:
             _cells(ax, layout, states)

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import threading
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -21,8 +20,6 @@ from pps_core.study.report.results import Results
 COLOURS = "#8C8C8C", "#E69F00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
 # Labels stay text, so the browser can draw any script.
 STYLE: Any = {"svg.fonttype": "none", "font.size": 11, "text.usetex": False}
-
-_drawing = threading.Lock()  # matplotlib's settings are global
 
 
 def scores(results: Results) -> str:
@@ -105,7 +102,7 @@ def _plain(text: str) -> str:
 
 @contextmanager
 def _figure(width: float, height: float) -> Iterator[Figure]:
-    with _drawing, matplotlib.rc_context(STYLE), warnings.catch_warnings():
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield Figure((width, height), constrained_layout=True)
 

@@ -138,8 +138,8 @@ class Results:
         last = {(row["task"], row["participant"]): row for row in tables.assessments(self.finished)}
         held: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
         for (task, _), row in last.items():
-            belief = row["belief"]
-            likeliest = [name for name in belief if belief[name] == max(belief.values())]
+            most = max(row["belief"].values())
+            likeliest = [name for name, chance in row["belief"].items() if chance == most]
             if not row["fits"]:
                 view = "answers as no candidate would"
             elif len(likeliest) > 1:
