@@ -33,3 +33,28 @@ def shared_server(tmp_path_factory):
     """`shared_server(study)` is one server a study, for tests that only add their own people."""
     for serve in _servers(tmp_path_factory):
         yield functools.cache(serve)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tablet import chromium  # only here, since `colcon test` has no Playwright
+
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def open_tablet(browser):
+    """`open_tablet(url, ...)` is a new Tablet. The test fails if a script of its page does."""
+    from tablet import Tablet
+
+    tablets = []
+
+    def open_tablet(*arguments, **options):
+        tablets.append(Tablet(browser, *arguments, **options))
+        return tablets[-1]
+
+    yield open_tablet
+    for tablet in tablets:
+        tablet.context.close()
+    assert not [error for tablet in tablets for error in tablet.errors]

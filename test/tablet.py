@@ -34,6 +34,14 @@ def chromium():
         browser.close()
 
 
+def violations(page):
+    """What axe-core finds on a page, of any weight, as (rule, element)."""
+    assert AXE.is_file(), "axe-core is missing: run `npm ci`"
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
+    return [(rule["id"], node["html"]) for rule in found for node in rule["nodes"]]
+
+
 class Tablet:
     """A browser of its own, with a touch screen. `errors` gathers its scripts' failures."""
 
@@ -69,12 +77,8 @@ class Tablet:
         return int(self.main.get_attribute("data-number"))
 
     def violations(self):
-        """What axe-core finds on the screen, of any weight, as (rule, element)."""
-        assert AXE.is_file(), "axe-core is missing: run `npm ci`"
         self.ready()
-        self.page.evaluate(AXE.read_text())
-        found = self.page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
-        return [(rule["id"], node["html"]) for rule in found for node in rule["nodes"]]
+        return violations(self.page)
 
     def enter(self, participant):
         self.page.get_by_label("Participant ID").fill(participant)

@@ -1,28 +1,6 @@
 from pathlib import Path
 
 import pytest
-from tablet import Tablet, chromium
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def open_tablet(browser):
-    """`open_tablet(url, ...)` is a new Tablet. The test fails if a script of its page does."""
-    tablets = []
-
-    def open_tablet(*arguments, **options):
-        tablets.append(Tablet(browser, *arguments, **options))
-        return tablets[-1]
-
-    yield open_tablet
-    for tablet in tablets:
-        tablet.context.close()
-    assert not [error for tablet in tablets for error in tablet.errors]
 
 
 @pytest.fixture(scope="session")

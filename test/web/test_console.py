@@ -3,13 +3,12 @@
 import zipfile
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 import qrcode
 from playwright.sync_api import expect
 from serving import Console, assert_refused, wait_until
-from tablet import PHONE, Tablet, chromium
+from tablet import PHONE, violations
 
 from pps_core.study.definition import load_study
 from pps_core.study.engine import Engine
@@ -18,39 +17,17 @@ from pps_core.study.steps import Join
 from pps_core.web.console import hosted_console
 from pps_core.web.hosting import listen
 
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 DESK = {"width": 1366, "height": 900}
 AWKWARD = "<img src=x onerror=alert(1)> \"'/?#%& Zoë 机器人"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
 @pytest.fixture
-def open_console(browser):
-    windows = []
-
-    def open_console(link):
-        windows.append(Tablet(browser, link, DESK))
-        return windows[-1].page
-
-    yield open_console
-    for window in windows:
-        window.context.close()
-    assert not [error for window in windows for error in window.errors]
+def open_console(open_tablet):
+    return lambda link: open_tablet(link, DESK).page
 
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
-
-
-def assert_accessible(page):
-    page.evaluate(AXE.read_text(encoding="utf-8") + ";0")
-    violations = page.evaluate("axe.run()")["violations"]
-    assert not [(v["id"], [node["html"] for node in v["nodes"]]) for v in violations]
 
 
 def test_experimenter_follows_marks_moves_and_withdraws_a_person(serve, small, open_console):
@@ -58,7 +35,7 @@ def test_experimenter_follows_marks_moves_and_withdraws_a_person(serve, small, o
     page = open_console(server.console.link)
     expect(page.get_by_text("Nobody has joined yet.")).to_be_visible()
     assert server.console.token not in page.url
-    assert_accessible(page)
+    assert not violations(page)
 
     server.join("constructor").advance()
     person = server.join(AWKWARD)
@@ -85,7 +62,7 @@ def test_experimenter_follows_marks_moves_and_withdraws_a_person(serve, small, o
     assert server.join(AWKWARD).step == person.step
 
     press(page, "Withdraw…")
-    assert_accessible(page)
+    assert not violations(page)
     page.set_viewport_size(PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     press(page, "Keep the data")
@@ -173,7 +150,7 @@ def test_robot_is_armed_and_stopped_and_its_area_shown(open_console, tmp_path):
         expect(page.locator("#robot")).to_contain_text("Waiting for you to arm it")
 
         press(page, "007")
-        assert_accessible(page)
+        assert not violations(page)
         press(page, "Show on screen instead")
         wait_until(lambda: not engine.step(token).busy, "the demonstration to move to the screen")
 
