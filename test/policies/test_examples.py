@@ -1,7 +1,6 @@
 from pathlib import Path
 
 import pytest
-from tablet import Tablet, chromium
 
 from pps_core import Tutor, load_task
 from pps_core.simulation.kinds import make_learner
@@ -24,14 +23,13 @@ def test_a_simulated_learner_with_a_generated_mistake_is_put_right(name):
     assert tutor.mastered
 
 
-def test_taxi_is_drawn_on_the_tablet_with_named_actions(serve):
+def test_taxi_is_drawn_on_the_tablet_with_named_actions(serve, open_tablet):
     server = serve(EXAMPLES / "taxi/study.yaml")
     person = server.join("ann")
     person.advance("question")
-    with chromium() as browser:
-        tablet = Tablet(browser, server.url).take_over(person)
-        assert tablet.ready() == "question"
-        picture = tablet.page.locator("main img").first
-        assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)") > 300
-        assert tablet.button("Pick up").is_visible()
-        assert not tablet.errors
+    tablet = open_tablet(server.url).take_over(person)
+    assert tablet.ready() == "question"
+    picture = tablet.page.locator("main img").first
+    assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)") > 300
+    assert tablet.button("Pick up").is_visible()
+    assert not tablet.errors
