@@ -1,8 +1,8 @@
 """Choosing questions and demonstrations for one person."""
 
-from pps_core.tutor.events import Explanation, Question
+from pps_core.tutor.events import Explanation, Query, Question
 from pps_core.tutor.method import Method
 from pps_core.tutor.methods import METHODS
 from pps_core.tutor.tutor import Tutor
 
-__all__ = ["METHODS", "Explanation", "Method", "Question", "Tutor"]
+__all__ = ["METHODS", "Explanation", "Method", "Query", "Question", "Tutor"]

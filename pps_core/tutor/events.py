@@ -1,13 +1,30 @@
-"""What a tutor puts before a person."""
+"""What a tutor puts before a person, and what it makes of their answers."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from typing import Any
+
+from pps_core.task import Task
+from pps_core.tutor.options import whole
+
+
+class Query(ABC):
+    """Any type of question."""
+
+    @abstractmethod
+    def evidence(self, task: Any, answer: Any) -> Any:
+        """What an answer shows, as a `Model` observes it; InputError if it is no answer to this."""
 
 
 @dataclass(frozen=True)
-class Question:
+class Question(Query):
     """What will the robot do in this state?"""
 
     state: int
+
+    def evidence(self, task: Task, answer: int) -> tuple[int, int]:
+        """The state, and the action that the person expects in it."""
+        return self.state, whole("an action", answer, 0, len(task.choices) - 1)
 
 
 @dataclass(frozen=True)
@@ -18,3 +35,4 @@ class Explanation:
     actions: tuple[int, ...]
     end: int
     reason: str = field(default="", compare=False)  # why it was chosen; not for participants
+    corrects: tuple[int, ...] = field(default=(), compare=False)  # candidates, likeliest first

@@ -1,55 +1,34 @@
-"""What every teaching method has in common."""
+"""What every method of teaching states and actions has in common."""
 
-from abc import ABC, abstractmethod
-from dataclasses import KW_ONLY, dataclass
+from abc import abstractmethod
+from dataclasses import dataclass
 from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pps_core.errors import InputError
 from pps_core.task import Task
 from pps_core.tutor.events import Explanation, Question
-from pps_core.tutor.options import distribution, number, whole
+from pps_core.tutor.model import Model
+from pps_core.tutor.options import distribution, whole
 from pps_core.tutor.runs import Runs, runs
 
 TIE = 1e-9  # scores this close to the best are as good
-MAX_HORIZON = 1000
 
 
-@dataclass(eq=False)
-class Method(ABC):
-    """A model of one person, and the rules that choose from it. Keyword fields are its options.
+@dataclass(eq=False, kw_only=True)
+class Method(Model):
+    """A `Model` for a task of states and actions. `asked` holds the state of each answer."""
 
-    Choosing changes nothing. Events replace attributes and never change one in place, so that a
-    shallow copy is a snapshot.
-    """
-
-    task: Task
-    seed: int
-    quiz_size: int
-    horizon: int
-    _: KW_ONLY
-    taught: int = -1  # the candidate being taught; the tutor's default is the robot
     prior: ArrayLike | None = None  # (K,) the belief before any event
-    budget: float | None = 3600.0  # seconds, after which `next` ends the lesson
-    question_seconds: float = 8.0
-    demonstration_seconds: float = 45.0
 
     def __post_init__(self) -> None:
-        size = len(self.task.candidates)
-        self.seed = whole("seed", self.seed, 0)
-        self.quiz_size = whole("quiz_size", self.quiz_size, 1)
-        self.horizon = whole("horizon", self.horizon, 1, MAX_HORIZON)
-        self.taught = whole("taught", self.taught, 0, size - 1)
-        if self.budget is not None:
-            number("budget", self.budget, 0)
-        number("question_seconds", self.question_seconds, 0.001)
-        number("demonstration_seconds", self.demonstration_seconds, 0.001)
-        self.belief: NDArray[np.float64] = np.full(size, 1 / size)
+        self.task: Task
+        self.shown: tuple[Explanation, ...]
+        super().__post_init__()
         if self.prior is not None:
-            self.belief = distribution("prior", self.prior, size)
-        self.asked: tuple[int, ...] = ()  # the state of every answered question
-        self.shown: tuple[Explanation, ...] = ()
+            self.belief = distribution("prior", self.prior, len(self.belief))
         self.quiz: tuple[tuple[int, int], ...] = ()  # (state, answer) in the open quiz
         self.quiz_length = self.quiz_size
 
@@ -59,32 +38,7 @@ class Method(ABC):
     def question_scores(self) -> NDArray[np.float64]:
         """(N,): how good a question each of `task.states` makes."""
 
-    @abstractmethod
-    def choose_demonstration(self) -> Explanation:
-        """The best run to show now."""
-
-    @abstractmethod
-    def choose_step(self) -> type[Question] | type[Explanation] | None:
-        """Whether to ask, to show, or to end the lesson."""
-
-    @abstractmethod
-    def mastered(self) -> bool:
-        """Whether the person knows the taught policy."""
-
-    @abstractmethod
-    def understanding(self) -> float:
-        """The probability that the person takes in a demonstration."""
-
-    def fits(self) -> bool:
-        """Whether the candidates account for the answers. True if the method cannot tell."""
-        return True
-
-    def mistakes(self) -> NDArray[np.float64]:
-        """(K,): the probability that the person holds each wrong candidate."""
-        return np.where(np.arange(len(self.belief)) == self.taught, 0.0, self.belief)
-
     def describe(self) -> str:
-        """What the person most probably believes, in plain words."""
         held = int(self.belief.argmax())
         if self.belief[held] - self.belief.min() < TIE and len(self.belief) > 1:
             return "Nothing is known yet about what this person believes."
@@ -92,6 +46,9 @@ class Method(ABC):
         return f"This person most probably {what} ({self.belief[held]:.0%})."
 
     # Events; a method extends those that it learns from
+
+    def observe(self, evidence: tuple[int, int]) -> None:
+        self.answer(*evidence)
 
     def answer(self, state: int, action: int) -> None:
         """The person expects `action` in `state`."""
@@ -101,7 +58,6 @@ class Method(ABC):
             self.end_quiz()
 
     def start_quiz(self, size: int) -> None:
-        """The next `size` answers are one quiz."""
         self.end_quiz()
         self.quiz_length = size
 
@@ -109,14 +65,18 @@ class Method(ABC):
         """The open quiz, which may be empty, is over."""
         self.quiz, self.quiz_length = (), self.quiz_size
 
-    def show(self, explanation: Explanation) -> None:
-        """The person has watched a run."""
-        self.shown += (explanation,)
-
     def teach(self, candidate: int) -> None:
-        """From now on the robot follows another candidate."""
         self.end_quiz()
-        self.taught = candidate
+        super().teach(candidate)
+
+    def check(self, explanation: Explanation) -> None:
+        run = explanation
+        if not isinstance(run, Explanation) or not 0 < len(run.states) == len(run.actions):
+            raise InputError("show() takes an Explanation with one action for each of its states")
+        whole("a state", run.end, 0, len(self.task.candidates.base) - 1)
+        for state, action in zip(run.states, run.actions, strict=True):
+            self.row(state)
+            Question(state).evidence(self.task, action)
 
     # Choosing
 
@@ -147,9 +107,12 @@ class Method(ABC):
         places = np.minimum(known.searchsorted(wanted), len(known) - 1)
         return places[known[places] == wanted]
 
-    def rng(self, *key: int) -> np.random.Generator:
-        """Random numbers that depend on the seed and `key` alone, never on earlier draws."""
-        return np.random.default_rng([self.seed, *key])
+    def row(self, state: int) -> int:
+        """The place in `task.states` of a caller's state; InputError if it has none."""
+        rows = self.rows([whole("a state", state, 0, len(self.task.candidates.base) - 1)])
+        if not len(rows):
+            raise InputError(f"state {state} is never asked about or shown; use one of task.states")
+        return int(rows[0])
 
     def _best(self, scores: NDArray[np.floating], used: list[int], *key: int) -> int:
         """Ties go to the least used state, and then by the seed."""

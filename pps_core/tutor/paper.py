@@ -110,6 +110,8 @@ class Generic(Paper):
     ask nothing extend it, and replace `choose_demonstration`.
     """
 
+    listens = False
+
     comprehension: float = 0.75
     restart: bool = False  # forget the estimate at a software update
 

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from pps_core.errors import InputError, unknown
 from pps_core.task import Task
-from pps_core.tutor.events import Explanation, Question
+from pps_core.tutor.events import Explanation, Query, Question
 from pps_core.tutor.method import Method
 from pps_core.tutor.methods import METHODS
+from pps_core.tutor.model import Model
 from pps_core.tutor.options import whole
 
 
@@ -52,32 +53,45 @@ class Tutor:
             options["taught"] = task.robot
         self.task = task
         self.method = method
-        self._model = METHODS[method](task, seed, quiz_size, horizon, **options)
-        self._question: Question | None = None
-        self._before_show: Method | None = None
+        self._model: Model = METHODS[method](task, seed, quiz_size, horizon, **options)
+        self._question: Query | None = None
+        self._before_show: Model | None = None
         self._since_show: tuple[methodcaller, ...] = ()
 
-    def ask(self, state: int | None = None) -> Question:
-        """The open question, which stays the same until it is answered. Given a state, pose it."""
-        if state is not None:
-            self._question = Question(int(self.task.states[self._row(state)]))
+    def ask(self, state: int | Query | None = None) -> Any:
+        """The open question, which stays the same until it is answered.
+
+        Given a state or a question, pose that one.
+        """
+        if isinstance(state, Query):
+            self._question = state
+        elif state is not None:
+            self._question = Question(int(self._method.task.states[self._method.row(state)]))
         elif self._question is None:
             self._question = self._model.choose_question()
         return self._question
 
-    def answer(self, action: int) -> None:
+    def answer(self, action: Any) -> None:
         """Take the person's answer to the open question."""
         if self._question is None:
             raise InputError("no question is open; call ask() before answer()")
-        self._apply(methodcaller("answer", self._question.state, self._action(action)))
+        self.observe(self._question.evidence(self.task, action))
+
+    def observe(self, evidence: Any) -> None:
+        """Take what a question has made of an answer, and close any open question."""
+        self._apply(methodcaller("observe", evidence))
         self._question = None
 
-    def show(self, explanation: Explanation | None = None) -> Explanation:
+    def demonstration(self) -> Any:
+        """The demonstration that `show()` would choose. It changes nothing."""
+        return self._model.choose_demonstration()
+
+    def show(self, explanation: Any = None) -> Any:
         """Choose a demonstration, or take the one given, and credit the person with it."""
         if explanation is None:
-            explanation = self._model.choose_demonstration()
+            explanation = self.demonstration()
         else:
-            self._check(explanation)
+            self._model.check(explanation)
         self._before_show, self._since_show = copy(self._model), ()
         self._model.show(explanation)
         return explanation
@@ -90,8 +104,8 @@ class Tutor:
         for event in self._since_show:
             event(self._model)
 
-    def next(self) -> Question | Explanation | None:
-        """Ask or show, as the method sees fit. None once it is satisfied or out of budget."""
+    def propose(self) -> Any:
+        """The step that `next()` would take. It changes nothing."""
         if self._question is not None:
             return self._question
         model = self._model
@@ -99,11 +113,21 @@ class Tutor:
         cost = model.question_seconds if kind is Question else model.demonstration_seconds
         if kind is None or (model.budget is not None and self.seconds + cost > model.budget):
             return None
-        return self.ask() if kind is Question else self.show()
+        return model.choose_question() if kind is Question else model.choose_demonstration()
+
+    def next(self) -> Any:
+        """Ask or show, as the method sees fit. None once it is satisfied or out of budget."""
+        if (step := self.propose()) is None:
+            return None
+        return self.ask(step) if isinstance(step, Query) else self.show(step)
 
     def rollout(self, state: int) -> Explanation:
         """The taught policy's run from a state. It has no effect on the belief."""
-        return self._model.runs.explanation(self._row(state))
+        return self._method.runs.explanation(self._method.row(state))
+
+    def renew(self) -> None:
+        """Give a person who is `stuck` another try. What is known of them stays."""
+        self._apply(methodcaller("renew"))
 
     def start_quiz(self, size: int) -> None:
         """End any open quiz, and make the next `size` answers one quiz."""
@@ -111,7 +135,7 @@ class Tutor:
 
     def teach(self, candidate: int) -> None:
         """Switch to teaching another candidate, as after a software update."""
-        last = len(self.task.candidates) - 1
+        last = len(self.task.names) - 1
         self._apply(methodcaller("teach", whole("candidate", candidate, 0, last)))
 
     def describe(self) -> str:
@@ -132,6 +156,21 @@ class Tutor:
     def mastered(self) -> bool:
         """Whether the person knows the taught policy."""
         return self._model.mastered()
+
+    @property
+    def listens(self) -> bool:
+        """False for a method that ignores answers, whose `mastered` is therefore no verdict."""
+        return self._model.listens
+
+    @property
+    def stuck(self) -> bool:
+        """Whether the method has ended the lesson because more of it would not help."""
+        return self._model.stuck()
+
+    @property
+    def progress(self) -> float:
+        """How much of the way to mastery is done, from 0 to 1; 0 if the method cannot tell."""
+        return self._model.progress()
 
     @property
     def fits(self) -> bool:
@@ -161,23 +200,8 @@ class Tutor:
         event(self._model)
         self._since_show += (event,)
 
-    def _state(self, state: int) -> int:
-        return whole("a state", state, 0, len(self.task.candidates.base) - 1)
-
-    def _row(self, state: int) -> int:
-        rows = self._model.rows([self._state(state)])
-        if not len(rows):
-            raise InputError(f"state {state} is never asked about or shown; use one of task.states")
-        return int(rows[0])
-
-    def _action(self, action: int) -> int:
-        return whole("an action", action, 0, len(self.task.choices) - 1)
-
-    def _check(self, run: Explanation) -> None:
-        if not isinstance(run, Explanation) or not 0 < len(run.states) == len(run.actions):
-            raise InputError("show() takes an Explanation with one action for each of its states")
-        self._state(run.end)
-        for state in run.states:
-            self._row(state)
-        for action in run.actions:
-            self._action(action)
+    @property
+    def _method(self) -> Method:
+        if not isinstance(self._model, Method):
+            raise InputError("this task has no states; call ask() or show() with no argument")
+        return self._model

@@ -39,9 +39,7 @@ class Demonstrations(Block):
         self.length = self.settings["count"]
 
     def present(self, at: Position, tutor: Tutor) -> Screen:
-        run = tutor.show()
-        tutor.retract()
-        return self.demonstration(run)
+        return self.demonstration(tutor.demonstration())
 
 
 class Quizzes(Block):
@@ -87,12 +85,11 @@ class Lesson(Block):
         self.length = self.settings["steps"]
 
     def present(self, at: Position, tutor: Tutor) -> Screen | None:
-        chosen = None if self.share(at) >= 1 else tutor.next()
+        chosen = None if self.share(at) >= 1 else tutor.propose()
         if chosen is None:
             return None
         if isinstance(chosen, Question):
             return self.question(chosen.state, "quiz", tutor.taught)
-        tutor.retract()
         return self.demonstration(chosen)
 
     def share(self, at: Position) -> float:
