@@ -1,7 +1,8 @@
 """The one scene description behind the tablet's SVG, the RViz markers and the previews.
 
-Places are in cells: columns count from the left and rows from the bottom. Headings are in degrees,
-counter-clockwise from east. `Floor.to_map` turns a place into metres in the `map` frame.
+A `Place` is in metres in the `map` frame. What stands on a floor is in its cells: columns count
+from the left and rows from the bottom, and `Floor.to_map` turns them into a place. On a route task
+a cell is a pixel of the map. Headings are in degrees, counter-clockwise from east.
 Participants see all of a `Floor` and a `Frame`, so neither may give the policy away.
 """
 
@@ -14,6 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import dijkstra
+
+Place = tuple[float, float]
+Box = tuple[int, int, int, int]  # column, row, width, height
+Window = tuple[float, float, float, float]  # west, south, east and north, in metres
 
 # Okabe and Ito's colour-blind-safe palette, and neutral tones. Icons also differ in shape.
 ITEM_COLOURS = {
@@ -34,9 +39,20 @@ AREA_COLOURS = {
     "water": "#56B4E9",
     "furniture": "#C9A877",
     "plant": "#5FA87F",
+    "unknown": "#CDD1D6",
     "zone": "#F0E442",
 }
+RULE_COLOURS = {
+    "none": "#9CA3AF",
+    "keep_out": "#D55E00",
+    "slow": "#E69F00",
+    "avoid": "#CC79A7",
+    "lane": "#009E73",
+    "narrow": "#8A5A2B",
+    **{f"one_way_{to}": "#56B4E9" for to in ("east", "north", "west", "south")},
+}
 ROBOT_COLOUR = "#0072B2"
+DRAWN_COLOUR = "#1F2937"  # of a person's route, which is also dashed
 
 
 @dataclass(frozen=True)
@@ -48,6 +64,7 @@ class Choice:
 
     label: str
     icon: str = ""
+    rule: str = ""  # in a question about a zone, the key of RULE_COLOURS that this answer means
 
 
 @dataclass(frozen=True)
@@ -79,7 +96,18 @@ class Area:
     kind: str
     label: str
     colour: str
-    boxes: tuple[tuple[int, int, int, int], ...]  # column, row, width, height
+    boxes: tuple[Box, ...]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A part of the floor that one step points at. Its rule is empty while it is asked about."""
+
+    label: str
+    boxes: tuple[Box, ...]
+    rule: str = ""  # a key of RULE_COLOURS
+    text: str = ""  # the rule in one sentence
+    former: bool = False  # where a zone was before an update
 
 
 @dataclass(frozen=True)
@@ -94,6 +122,7 @@ class Floor:
     x: float = 0.0
     y: float = 0.0
     yaw: float = 0.0  # radians
+    radius: float = 0.0  # of a robot that drives freely, in metres; 0 if it moves cell by cell
 
     def solid(self) -> NDArray[np.bool_]:
         """(rows, columns): the cells that an obstacle fills."""
@@ -136,8 +165,8 @@ class Layout:
     """A floor, with what a robot needs to drive on it. Participants see only the floor."""
 
     floor: Floor
-    drivable: NDArray[np.bool_]  # (rows, columns): neither solid nor kept out
-    cells: NDArray[np.integer]  # (S, 2): the column and row of each state
+    drivable: NDArray[np.bool_]  # (rows, columns): where the robot's centre may be
+    cells: NDArray[np.integer]  # (S, 2): the column and row of each state; a route task has none
 
 
 def to_mask(boxes: Iterable[Sequence[int]], shape: tuple[int, ...]) -> NDArray[np.bool_]:

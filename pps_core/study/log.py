@@ -174,7 +174,7 @@ def _frame(data: dict[str, Any]) -> Frame:
 
 
 def _step(screen: bytes) -> Step:
-    data = json.loads(zlib.decompress(screen))
+    data = _tuples(json.loads(zlib.decompress(screen)))
     data["frames"] = tuple(map(_frame, data["frames"]))
     data["choices"] = tuple(Choice(**choice) for choice in data["choices"])
     data["fields"] = tuple(Field(**_tuples(field)) for field in data["fields"])

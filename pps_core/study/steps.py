@@ -1,18 +1,20 @@
 """What passes between a study and a tablet. `dataclasses.asdict` of each is its HTTP form.
 
-The participant is blind: nothing here holds a right answer, an arm or a belief.
+No open question holds its answer, and no step an arm or a belief. Only in training does a step give
+feedback or a verdict.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
-from pps_core.scene import Choice, Frame
+from pps_core.scene import Choice, Frame, Mark, Place, Window
 
 MAX_TEXT = 2000  # characters in one typed answer
 MAX_ID = 100  # characters in a participant's ID
 MAX_KEY = 256  # characters in a key, and in each ID from Prolific
 MAX_RANKED = 30  # objectives in a ranking
 
-Value = bool | int | tuple[str, ...]
+Value = bool | int | tuple[Any, ...]  # a tuple holds texts or places
 
 
 @dataclass(frozen=True)
@@ -33,13 +35,17 @@ class Step:
     | kind          | shows                              | value                                  |
     |---------------|------------------------------------|----------------------------------------|
     | question      | `frames[0]` and `choices`          | an index into `choices`                |
+    | route         | `start` and `goal`                 | 2 to 1,000 places that join them       |
     | demonstration | `frames`; `choices[i]` is the      | true                                   |
-    |               | action taken in `frames[i]`        |                                        |
+    |               | action taken in `frames[i]`. Or,   |                                        |
+    |               | on a route task, `route`           |                                        |
     | notice        | `text`, and any `frames`           | true                                   |
     | consent       | `text`                             | true, or false to leave and be erased  |
     | survey        | `fields`                           | a list with one text for each field    |
     | ranking       | `choices`, the suggested objectives| a list of texts, most important first  |
-    | done          | `text`, and any `code` and `link`  | none                                   |
+    | done          | `text`, and any `code` and `link`  | none; with `again`, true for a new try |
+
+    On a route task a step that shows the floor has one frame, with the site's goals and no robot.
     """
 
     number: int
@@ -55,6 +61,18 @@ class Step:
     link: str = ""
     busy: bool = False  # a robot has yet to finish this demonstration, so it cannot be confirmed
     robot: str = ""  # waiting, stopped, announcing, travelling, demonstrating, finished or aborted
+    start: Place | None = None
+    goal: Place | None = None
+    route: tuple[Place, ...] = ()  # the robot's, from `start` to `goal`
+    paces: tuple[float, ...] = ()  # the share of its full speed at which it leaves each of those
+    drawn: tuple[Place, ...] = ()  # the person's route, which this demonstration corrects
+    zone: str = ""  # the name of the zone that a question asks about
+    marks: tuple[Mark, ...] = ()  # what to highlight
+    window: Window | None = None  # the part of the floor that must be in view
+    goes_on: bool = False  # the robot's run does not end where this demonstration does
+    feedback: str = ""  # in training, a line on the answer before this step
+    ready: bool | None = None  # the verdict, on the last page of a training
+    again: bool = False  # the last page offers another try
 
 
 @dataclass(frozen=True)
