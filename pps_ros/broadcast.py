@@ -39,8 +39,11 @@ class Broadcast:
             self._explanations.publish(conversions.explanation_message(change))
             if step.task:
                 header = Header(stamp=self._clock.now().to_msg(), frame_id=conversions.MAP)
-                path = conversions.path_message(header, self._floor(step.task), step.frames)
-                self._paths.publish(path)
+                self._paths.publish(
+                    conversions.route_message(header, step.route)
+                    if step.route
+                    else conversions.path_message(header, self._floor(step.task), step.frames)
+                )
         with self._engine.lock:
             self._step, self._session = step, self._engine.store.session_of(change.participant)
 

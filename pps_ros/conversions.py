@@ -4,7 +4,8 @@ Numbers are cast on the way out, since ROS aborts the process on a NumPy integer
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +15,7 @@ from nav_msgs.msg import OccupancyGrid, Path
 from std_msgs.msg import Header
 
 from pps_core.errors import Cause, Refusal
-from pps_core.scene import Area, Choice, Floor, Frame, Item, Pose
+from pps_core.scene import Area, Box, Choice, Floor, Frame, Item, Mark, Place, Pose
 from pps_core.study.steps import Answer, Field, Join, Step, Value
 from pps_interfaces import msg, srv
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:  # only the study node loads the engine
 
 MAP = "map"  # the frame of every floor
 MAX_CELLS = 25_000_000  # in a floor that arrives in a message
+VERDICTS = {None: msg.Step.NO_VERDICT, True: msg.Step.READY, False: msg.Step.NOT_YET}
 
 
 def step_message(step: Step) -> msg.Step:
@@ -34,12 +36,24 @@ def step_message(step: Step) -> msg.Step:
         progress=float(step.progress),
         task=step.task,
         frames=[_frame_message(frame) for frame in step.frames],
-        choices=[msg.Choice(label=choice.label, icon=choice.icon) for choice in step.choices],
+        choices=[msg.Choice(**vars(choice)) for choice in step.choices],
         fields=[_field_message(field) for field in step.fields],
         code=step.code,
         link=step.link,
         busy=bool(step.busy),
         robot=step.robot,
+        start=points_message([] if step.start is None else [step.start]),
+        goal=points_message([] if step.goal is None else [step.goal]),
+        route=points_message(step.route),
+        paces=[float(pace) for pace in step.paces],
+        drawn=points_message(step.drawn),
+        zone=step.zone,
+        marks=[_mark_message(mark) for mark in step.marks],
+        window=[float(side) for side in step.window or ()],
+        goes_on=bool(step.goes_on),
+        feedback=step.feedback,
+        ready=VERDICTS[step.ready],
+        again=bool(step.again),
     )
 
 
@@ -52,7 +66,7 @@ def read_step(step: msg.Step) -> Step:
         progress=step.progress,
         task=step.task,
         frames=tuple(_read_frame(frame) for frame in step.frames),
-        choices=tuple(Choice(choice.label, choice.icon) for choice in step.choices),
+        choices=tuple(Choice(choice.label, choice.icon, choice.rule) for choice in step.choices),
         fields=tuple(
             Field(field.name, field.label, field.kind, tuple(field.options), field.required)
             for field in step.fields
@@ -61,19 +75,26 @@ def read_step(step: msg.Step) -> Step:
         link=step.link,
         busy=step.busy,
         robot=step.robot,
+        start=next(iter(read_points(step.start)), None),
+        goal=next(iter(read_points(step.goal)), None),
+        route=read_points(step.route),
+        paces=tuple(step.paces),
+        drawn=read_points(step.drawn),
+        zone=step.zone,
+        marks=tuple(
+            Mark(mark.label, _read_boxes(mark.boxes), mark.rule, mark.text, mark.former)
+            for mark in step.marks
+        ),
+        window=tuple(step.window) or None,
+        goes_on=step.goes_on,
+        feedback=step.feedback,
+        ready=None if step.ready == msg.Step.NO_VERDICT else step.ready == msg.Step.READY,
+        again=step.again,
     )
 
 
 def floor_message(task: str, floor: Floor) -> msg.Floor:
-    areas = [
-        msg.Area(
-            kind=area.kind,
-            label=area.label,
-            colour=area.colour,
-            boxes=[int(number) for box in area.boxes for number in box],
-        )
-        for area in floor.areas
-    ]
+    areas = [msg.Area(**vars(area) | {"boxes": _boxes_field(area.boxes)}) for area in floor.areas]
     return msg.Floor(
         task=task,
         columns=int(floor.columns),
@@ -84,11 +105,12 @@ def floor_message(task: str, floor: Floor) -> msg.Floor:
         x=float(floor.x),
         y=float(floor.y),
         yaw=float(floor.yaw),
+        radius=float(floor.radius),
     )
 
 
 def read_floor(floor: msg.Floor) -> Floor:
-    place = floor.cell, floor.x, floor.y, floor.yaw
+    place = floor.cell, floor.x, floor.y, floor.yaw, floor.radius
     if min(floor.columns, floor.rows, floor.cell) <= 0 or not all(map(math.isfinite, place)):
         raise ValueError("a floor needs columns, rows and a cell above 0, and a finite place")
     if floor.columns * floor.rows > MAX_CELLS:
@@ -105,8 +127,10 @@ def answer_message(identity: str, token: str, answer: Answer) -> msg.Answer:
         message.type, message.flag = msg.Answer.FLAG, answer.value
     elif isinstance(answer.value, int):
         message.type, message.index = msg.Answer.INDEX, answer.value
-    else:
+    elif all(isinstance(part, str) for part in answer.value):
         message.type, message.texts = msg.Answer.TEXTS, list(answer.value)
+    else:
+        message.type, message.places = msg.Answer.PLACES, points_message(answer.value)
     if answer.seconds is not None:
         message.seconds = float(answer.seconds)
     return message
@@ -117,9 +141,11 @@ def read_answer(answer: msg.Answer) -> Answer:
         msg.Answer.INDEX: answer.index,
         msg.Answer.FLAG: answer.flag,
         msg.Answer.TEXTS: tuple(answer.texts),
+        msg.Answer.PLACES: read_points(answer.places),
     }
     if answer.type not in values:
-        raise Refusal(Cause.INVALID, f"The type cannot be {answer.type}; use INDEX, FLAG or TEXTS.")
+        valid = "INDEX, FLAG, TEXTS or PLACES"
+        raise Refusal(Cause.INVALID, f"The type cannot be {answer.type}; use {valid}.")
     if answer.seconds == msg.Answer.UNTIMED:
         return Answer(answer.number, values[answer.type])
     if not 0 <= answer.seconds < math.inf:
@@ -147,7 +173,7 @@ def belief_message(change: "Change") -> msg.Belief:
 
 
 def explanation_message(change: "Change") -> msg.Explanation:
-    *states, end = map(int, change.basis.states)
+    *states, end = map(int, change.basis.states or [msg.Explanation.NO_STATE])
     return msg.Explanation(
         participant=change.participant,
         task=change.basis.task,
@@ -156,6 +182,7 @@ def explanation_message(change: "Change") -> msg.Explanation:
         actions=[int(action) for action in change.basis.actions],
         end=end,
         reason=change.basis.reason,
+        route=points_message(change.step.route),
     )
 
 
@@ -167,6 +194,14 @@ def raise_refusal(refusal: msg.Refusal) -> None:
     """Raise the refusal that a reply carries, if it carries one."""
     if refusal.cause != msg.Refusal.NONE:
         raise Refusal(Cause(refusal.cause), refusal.message)
+
+
+def points_message(places: Iterable[Sequence[float]]) -> list[Point]:
+    return [Point(x=float(x), y=float(y)) for x, y in places]
+
+
+def read_points(points: Iterable[Point]) -> tuple[Place, ...]:
+    return tuple((point.x, point.y) for point in points)
 
 
 def pose_message(x: float, y: float, yaw: float = 0.0, z: float = 0.0) -> MapPose:
@@ -195,6 +230,16 @@ def path_message(header: Header, floor: Floor, frames: Sequence[Frame]) -> Path:
         pose = pose_message(*floor.to_map(place.column, place.row), floor.yaw + heading)
         path.poses.append(PoseStamped(header=header, pose=pose))
     return path
+
+
+def route_message(header: Header, route: Sequence[Sequence[float]]) -> Path:
+    """One pose for each place, facing the next. The last faces as the one before it."""
+    yaws = [math.atan2(b[1] - a[1], b[0] - a[0]) for a, b in pairwise(route)] or [0.0]
+    poses = [
+        PoseStamped(header=header, pose=pose_message(x, y, yaw))
+        for (x, y), yaw in zip(route, [*yaws, yaws[-1]], strict=False)
+    ]
+    return Path(header=header, poses=poses)
 
 
 def map_message(header: Header, floor: Floor) -> OccupancyGrid:
@@ -244,6 +289,10 @@ def _field_message(field: Field) -> msg.Field:
     return msg.Field(**vars(field) | {"options": list(field.options)})
 
 
+def _mark_message(mark: Mark) -> msg.Mark:
+    return msg.Mark(**vars(mark) | {"boxes": _boxes_field(mark.boxes), "former": bool(mark.former)})
+
+
 def _heading_field(heading: int | None) -> int:
     return msg.Frame.NO_HEADING if heading is None else int(heading) % 360
 
@@ -252,5 +301,9 @@ def _read_heading(heading: int) -> int | None:
     return None if heading == msg.Frame.NO_HEADING else heading
 
 
-def _read_boxes(numbers: Sequence[int]) -> tuple[tuple[int, int, int, int], ...]:
+def _boxes_field(boxes: Iterable[Box]) -> list[int]:
+    return [int(number) for box in boxes for number in box]
+
+
+def _read_boxes(numbers: Sequence[int]) -> tuple[Box, ...]:
     return tuple(zip(numbers[::4], numbers[1::4], numbers[2::4], numbers[3::4], strict=True))

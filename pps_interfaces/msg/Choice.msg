@@ -2,3 +2,4 @@
 
 string label
 string icon  # stay, east, north, west, south, forward, backward, turn_left, turn_right, or empty
+string rule  # in a question about a zone, what this answer means, such as keep_out or none

@@ -11,3 +11,5 @@ float64 cell  # the side of a cell, in metres
 float64 x
 float64 y
 float64 yaw
+
+float64 radius  # of a robot that drives freely, in metres; 0 if it moves cell by cell

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,7 +7,7 @@ from rclpy.serialization import deserialize_message, serialize_message
 from std_msgs.msg import Header
 
 from pps_core.errors import Cause
-from pps_core.scene import Area, Choice, Floor, Frame, Item, Pose
+from pps_core.scene import Area, Choice, Floor, Frame, Item, Mark, Pose
 from pps_core.study.steps import Answer, Field, Join, Step
 from pps_interfaces import msg
 from pps_ros import conversions
@@ -20,21 +21,39 @@ def test_step_survives_the_wire_with_every_field_set():
     item = Item("door", "Zoë 机器人", "#8A5A2B", np.int64(1), 2, "3", 270)
     frames = Frame(Pose(np.int32(1), 2, 0), (item,), "c", "data:", 0.3), Frame(Pose(0, 0)), Frame()
     field = Field("age", "Age", "choice", ("a", "b"), required=False)
-    choices = (Choice("Stay", "stay"),)
+    choices = (Choice("Stay", "stay", "keep_out"),)
     step = Step(3, "k", "t", "x", 0.1, "task", frames, choices, (field,), "c", "l", True, "waiting")
+    step = replace(
+        step,
+        start=(0, 0),
+        goal=(np.float32(1.5), -2.1),
+        route=((0.0, 0.0), (0.1, 0.7), (1.5, -2.1)),
+        paces=(1, 0.3, 1.0),
+        drawn=((0.01, 0.02), (1.4, -2.0)),
+        zone="Bay",
+        marks=(Mark("Bay", ((np.int64(0), 1, 2, 3),), "slow", "It slows down.", np.True_),),
+        window=(-1, -3.3, 2.0, 1.0),
+        goes_on=True,
+        feedback="Right.",
+        ready=True,
+        again=True,
+    )
     assert all(vars(step).values()), "give the new field a value here, and convert it"
-    assert conversions.read_step(sent(conversions.step_message(step))) == step
+    for one in (step, replace(step, ready=False), Step(1, "notice")):
+        assert conversions.read_step(sent(conversions.step_message(one))) == one
 
 
 def test_floor_and_join_survive_the_wire():
     areas = (Area("zone", "Bay", "#F0E442", ((0, 1, 2, 3), (4, 5, 6, 7))),)
-    floor = Floor(10, 12, areas, "drone", 0.3, -1.1, 2.2, 0.7)
+    floor = Floor(10, 12, areas, "drone", 0.3, -1.1, 2.2, 0.7, 0.22)
     assert conversions.read_floor(sent(conversions.floor_message("t", floor))) == floor
     join = Join("007", "key", True, "study", "session")
     assert conversions.read_join(sent(conversions.join_message(join))) == join
 
 
-@pytest.mark.parametrize("value", [0, 1, -1, True, False, (), ("", "=1+1")])
+@pytest.mark.parametrize(
+    "value", [0, 1, -1, True, False, (), ("", "=1+1"), ((0.1, -2.0), (3.0, 1e300))]
+)
 @pytest.mark.parametrize("seconds", [None, 0.0, 1.234])
 def test_answer_keeps_its_value_and_its_type(value, seconds):
     answer = Answer(3, value, seconds)
@@ -50,4 +69,10 @@ def test_path_of_a_robot_without_heading_faces_its_moves():
     frames = [Frame(Pose(*cell)) for cell in [(0, 0), (0, 1), (0, 1), (1, 1)]]
     path = conversions.path_message(Header(), Floor(2, 2, cell=2.0, yaw=math.pi / 2), frames)
     expected = [(-1, 1, math.pi / 2), (-3, 1, math.pi), (-3, 1, math.pi), (-3, 3, math.pi / 2)]
+    np.testing.assert_allclose([conversions.read_pose(p.pose) for p in path.poses], expected)
+
+
+def test_path_of_a_route_faces_along_it():
+    path = conversions.route_message(Header(), [(1, 1), (1, 2), (0, 2)])
+    expected = [(1, 1, math.pi / 2), (1, 2, math.pi), (0, 2, math.pi)]
     np.testing.assert_allclose([conversions.read_pose(p.pose) for p in path.poses], expected)
