@@ -7,7 +7,7 @@ from std_msgs.msg import Header
 
 from pps_core.scene import Floor
 from pps_core.study.engine import Change, Engine
-from pps_core.study.robot import MOVING
+from pps_core.study.robot import MOVING, Phase
 from pps_core.study.steps import Step
 from pps_interfaces import msg
 from pps_ros import conversions
@@ -75,10 +75,9 @@ class Broadcast:
             return step
         # A simulated robot may follow a demonstration on the screen, with nobody waiting for it.
         if running and running.step.frames is step.frames:
-            phase = engine.robot.status.phase
-            return replace(step, robot=phase if phase in MOVING else "announcing")
+            return replace(step, robot=engine.robot.status.performing)
         followed = self._sent.robot and self._sent.frames is step.frames
-        return replace(step, robot="finished") if followed else step
+        return replace(step, robot=Phase.FINISHED) if followed else step
 
     def _floor(self, task: str) -> Floor:
         floor, robot = self._engine.floor(task), self._engine.robot

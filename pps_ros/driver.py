@@ -9,6 +9,7 @@ from rclpy.task import Future
 from std_srvs.srv import SetBool, Trigger
 
 from pps_core.errors import InputError
+from pps_core.study.robot import Phase
 from pps_interfaces.action import Demonstrate
 from pps_interfaces.msg import Heartbeat, RobotStatus
 from pps_ros import robot_messages as messages
@@ -161,7 +162,7 @@ class Driver(Node):
         if pilot.phase != self._phase:
             if pilot.latch is not None:
                 self.get_logger().info(f"not armed ({pilot.latch})")
-            elif self._phase == RobotStatus.DISARMED:
+            elif self._phase == Phase.DISARMED:
                 self.get_logger().info("armed")
             self._phase = pilot.phase
 

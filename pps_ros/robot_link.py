@@ -13,7 +13,7 @@ from std_srvs.srv import SetBool
 
 from pps_core.errors import InputError
 from pps_core.scene import Floor, Frame, Layout
-from pps_core.study.robot import RobotStatus
+from pps_core.study.robot import MOVING, Phase, RobotStatus
 from pps_interfaces import msg
 from pps_interfaces.action import Demonstrate
 from pps_ros import robot_messages as messages
@@ -70,11 +70,11 @@ class RobotLink:
             if (last := self._last) is None:
                 return RobotStatus()
             phase, reason = last.phase, str(Ending(last.reason, last.detail))
-            if phase != last.DISARMED:  # what is known here may be ahead of the driver's status
+            if phase != Phase.DISARMED:  # what is known here may be ahead of the driver's status
                 if last.stops < self._stops:
-                    phase, reason = last.DISARMED, self._stop_reason
+                    phase, reason = Phase.DISARMED, self._stop_reason
                 elif self._aborted is not None and self._aborted[0] == last.armed_at:
-                    phase, reason = last.DISARMED, self._aborted[1]
+                    phase, reason = Phase.DISARMED, self._aborted[1]
             return RobotStatus(phase, reason, last.armed_at, last.simulated)
 
     def place(self, floor: Floor) -> Floor:
@@ -146,7 +146,7 @@ class RobotLink:
                 return
             if self._last or (self._action.server_is_ready() and self._arm.service_is_ready()):
                 self._last, self._silent = status, 0
-            if self._job is not None and status.phase not in (status.IDLE, status.DISARMED):
+            if self._job is not None and status.phase in MOVING:
                 self._job.unseen = 0
 
     def _on_armed(self, stops: int, _: Future) -> None:

@@ -11,7 +11,7 @@ from std_msgs.msg import Header
 from visualization_msgs.msg import Marker, MarkerArray
 
 from pps_core.scene import Floor, Frame
-from pps_core.study.robot import MOVING
+from pps_core.study.robot import MOVING, Phase
 from pps_core.study.steps import Step
 from pps_interfaces import msg
 from pps_ros import conversions
@@ -22,9 +22,9 @@ from pps_ros.node import LATCHED, Node, run
 PERIOD = 0.1  # seconds between drawings while something moves
 STALE = 2.0  # seconds after which the robot's last pose is no longer drawn
 NO_FLOOR = Painter(Floor(columns=1, rows=1))
-NOTICES = {
-    "announcing": "The robot is about to move.",
-    "travelling": "The robot is going to its start. This is not a demonstration.",
+NOTICES: dict[str, str] = {
+    Phase.ANNOUNCING: "The robot is about to move.",
+    Phase.TRAVELLING: "The robot is going to its start. This is not a demonstration.",
 }
 
 
@@ -104,12 +104,12 @@ class Scene(Node):
         if not step.frames or step.frames[0].robot is None:
             return Moment(step, base=base, notice=notice)
         places = [self._place(frame) for frame in step.frames]
-        if base and step.robot in MOVING and phase == "demonstrating":
+        if base and step.robot in MOVING and phase == Phase.DEMONSTRATING:
             ahead = min(self._reached + 1, len(places) - 1)
             if math.dist(base[:2], places[ahead][:2]) < self._painter.floor.cell / 3:
                 self._reached = ahead
             return Moment(step, self._reached, robot=base)
-        if step.robot == "finished":
+        if step.robot == Phase.FINISHED:
             return Moment(step, len(places) - 1, robot=base or places[-1])
         if step.busy or step.robot in MOVING:
             return Moment(step, 0, places[0], base, notice)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pps_core.scene import Layout
 from pps_core.study.definition import Study
 from pps_core.study.entries import Event, Turn
-from pps_core.study.robot import MOVING, Robot
+from pps_core.study.robot import TRANSITIONS, Phase, Robot
 from pps_core.study.steps import Step
 
 TABLET_TIMEOUT = 3.0  # seconds without a poll, after which a tablet is lost
@@ -22,9 +22,16 @@ class Booking:
     step: Step
     layout: Layout
     seen: float  # the tablet's last poll
-    state: str = "waiting"  # or held, running, finished, aborted
-    armed_at: float | None = None  # a held booking waits for an arming later than this one
+    phase: Phase = Phase.WAITING  # a key of TRANSITIONS
+    armed_at: float | None = None  # a stopped booking waits for an arming later than this one
     performer: str = "robot"
+
+    def meet(self, event: str) -> bool:
+        """Follow TRANSITIONS, and say whether the event applies in this phase."""
+        following = TRANSITIONS[self.phase].get(event)
+        if following is not None:
+            self.phase, self.armed_at = following, None
+        return following is not None
 
 
 class Dispatcher:
@@ -66,10 +73,12 @@ class Dispatcher:
         if not past and self._study.delivery != "robot":
             return
         self._bookings[session] = booking
+        booking.meet("start" if past else "hold")
         if not past:
-            booking.state = "held"
-        elif past[-1].kind == "performed":
-            booking.state, booking.performer = "finished", past[-1].detail
+            return
+        if past[-1].kind == "performed":
+            booking.meet("finish")
+            booking.performer = past[-1].detail
         elif past[-1].kind == "aborted":
             self._fall_back(booking, past[-1].detail)
         else:
@@ -78,14 +87,14 @@ class Dispatcher:
     def drop(self, session: int) -> None:
         """Forget a session's booking, and stop the robot if it is performing it."""
         booking = self._bookings.pop(session, None)
-        if booking and booking.state == "running":
+        if booking and booking is self.running:
             self._robot.stop("session ended")
 
     def skip(self, session: int) -> None:
         """Give up waiting, and show the demonstration on the screen."""
         booking = self._bookings.get(session)
-        if booking and booking.state in ("waiting", "held"):
-            self._abort(booking, "skipped")
+        if booking and booking.meet("skip"):
+            self._record(booking, "aborted", "skipped")
 
     def heartbeat(self, session: int, now: float) -> None:
         if booking := self._bookings.get(session):
@@ -96,23 +105,24 @@ class Dispatcher:
         booking = self._bookings.get(session)
         if booking is None:
             return ""
-        if booking.state == "running":
-            phase = self._robot.status.phase
-            return phase if phase in MOVING else "announcing"
-        if booking.state == "held" or (booking.state == "waiting" and not self._armed()):
-            return "stopped"
-        return booking.state
+        status = self._robot.status
+        if booking is self.running:
+            return str(status.performing)
+        if booking.phase is Phase.WAITING and not status.armed:
+            return str(Phase.STOPPED)
+        return str(booking.phase)
 
     def dress(self, session: int, step: Step) -> Step:
-        state = self.state(session)
-        return replace(step, robot=state, busy=state not in ("", "finished", "aborted"))
+        booking = self._bookings.get(session)
+        busy = booking is not None and bool(TRANSITIONS[booking.phase])
+        return replace(step, robot=self.state(session), busy=busy)
 
     def delivery(self, session: int) -> str:
         """How a demonstration that is no longer busy was really delivered."""
         booking = self._bookings.get(session)
         if booking is None:
             return "screen"
-        return booking.performer if booking.state == "finished" else "screen after abort"
+        return booking.performer if booking.phase is Phase.FINISHED else "screen after abort"
 
     def tick(self, now: float) -> None:
         while self._outcomes:
@@ -120,17 +130,17 @@ class Dispatcher:
         status = self._robot.status
         for booking in self._bookings.values():
             lost = now - booking.seen > TABLET_TIMEOUT
-            if booking.state == "running":
-                if lost and self._armed():
+            if booking is self.running:
+                if lost and status.armed:
                     self._robot.stop("tablet lost")
-            elif lost and booking.state in ("waiting", "held"):
-                booking.state, booking.armed_at = "held", None
-            elif booking.state == "held" and status.phase != "offline":
+            elif lost:
+                booking.meet("hold")
+            elif booking.phase is Phase.STOPPED and status.phase != Phase.OFFLINE:
                 if booking.armed_at is None:
                     booking.armed_at = status.armed_at
                 elif booking.armed_at != status.armed_at:
-                    booking.state = "waiting"
-        first = next((b for b in self._bookings.values() if b.state == "waiting"), None)
+                    booking.meet("arm")
+        first = next((b for b in self._bookings.values() if b.phase is Phase.WAITING), None)
         if first and self._free() and self._record(first, "started", ""):
             first.performer = "simulated robot" if status.simulated else "robot"
             self._perform(first)
@@ -141,14 +151,12 @@ class Dispatcher:
         layout = self._study.tasks[turn.basis.task].view.layout
         return Booking(session, turn.step, layout, now) if layout else None
 
-    def _armed(self) -> bool:
-        return self._robot.status.phase not in ("offline", "disarmed")
-
     def _free(self) -> bool:
-        return self.running is None and self._armed()
+        return self.running is None and self._robot.status.armed
 
     def _perform(self, booking: Booking) -> None:
-        booking.state, self.running = "running", booking
+        booking.meet("start")
+        self.running = booking
         self._robot.perform(booking.layout, booking.step.frames, self._outcomes.append)
 
     def _finish(self, reason: str) -> None:
@@ -158,7 +166,7 @@ class Dispatcher:
         if reason:
             self._abort(booking, reason)
         else:
-            booking.state = "finished"
+            booking.meet("finish")
             self._record(booking, "performed", booking.performer)
 
     def _abort(self, booking: Booking, reason: str) -> None:
@@ -167,4 +175,4 @@ class Dispatcher:
 
     def _fall_back(self, booking: Booking, reason: str) -> None:
         repeat = self._study.on_abort == "repeat" and not reason.startswith(NEVER_REPEATED)
-        booking.state, booking.armed_at = "held" if repeat else "aborted", None
+        booking.meet("repeat" if repeat else "abort")

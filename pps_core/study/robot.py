@@ -2,19 +2,57 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum
 from typing import Protocol
 
 from pps_core.scene import Floor, Frame, Layout
 
-MOVING = ("announcing", "travelling", "demonstrating")  # the phases of a demonstration
+
+class Phase(str, Enum):
+    """What a robot is doing, and what has become of a demonstration that is meant for it."""
+
+    OFFLINE = "offline"  # a robot's
+    DISARMED = "disarmed"
+    IDLE = "idle"
+    ANNOUNCING = "announcing"  # of both
+    TRAVELLING = "travelling"
+    DEMONSTRATING = "demonstrating"
+    WAITING = "waiting"  # a demonstration's
+    STOPPED = "stopped"
+    FINISHED = "finished"
+    ABORTED = "aborted"
+
+    __str__ = str.__str__
+
+
+MOVING = (Phase.ANNOUNCING, Phase.TRAVELLING, Phase.DEMONSTRATING)
+
+# What may befall a demonstration in each phase, and the phase that follows. Any other event
+# changes nothing. From ANNOUNCING on, the robot itself says which of MOVING it is in.
+TRANSITIONS: dict[Phase, dict[str, Phase]] = {
+    Phase.WAITING: {"start": Phase.ANNOUNCING, "hold": Phase.STOPPED, "skip": Phase.ABORTED},
+    Phase.STOPPED: {"arm": Phase.WAITING, "hold": Phase.STOPPED, "skip": Phase.ABORTED},
+    Phase.ANNOUNCING: {"finish": Phase.FINISHED, "repeat": Phase.STOPPED, "abort": Phase.ABORTED},
+    Phase.FINISHED: {},
+    Phase.ABORTED: {},
+}
 
 
 @dataclass(frozen=True)
 class RobotStatus:
-    phase: str = "offline"  # or disarmed, idle, or one of MOVING
+    phase: str = Phase.OFFLINE  # or DISARMED, IDLE, or one of MOVING
     reason: str = ""  # why it is disarmed
     armed_at: float = 0.0  # changes each time that the experimenter arms it
     simulated: bool = False
+
+    @property
+    def armed(self) -> bool:
+        return self.phase not in (Phase.OFFLINE, Phase.DISARMED)
+
+    @property
+    def performing(self) -> str:
+        """The phase of a demonstration that it has been given."""
+        return self.phase if self.phase in MOVING else Phase.ANNOUNCING
 
 
 class Robot(Protocol):

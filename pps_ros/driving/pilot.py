@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 
 from pps_core.errors import InputError
+from pps_core.study.robot import Phase
 from pps_ros.driving import safety
 from pps_ros.driving.geometry import STILL, Velocity
 from pps_ros.driving.plan import Course
@@ -35,10 +36,10 @@ class Pilot:
         self._heard_at: float | None = None  # None while no study is watched
 
     @property
-    def phase(self) -> str:
+    def phase(self) -> Phase:
         if self.run is not None:
             return self.run.leg.phase
-        return "idle" if self.latch is None else "disarmed"
+        return Phase.IDLE if self.latch is None else Phase.DISARMED
 
     def arm(self, now: float) -> None:
         if self.latch is not None:

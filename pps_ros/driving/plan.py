@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from pps_core.errors import InputError
 from pps_core.scene import Floor, Frame, Pose, steps_from
+from pps_core.study.robot import Phase
 from pps_ros.driving.geometry import Pose2D
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.settings import Settings
 
-ANNOUNCING, TRAVELLING, DEMONSTRATING = "announcing", "travelling", "demonstrating"
 HEADINGS = {(1, 0): 0, (0, 1): 90, (-1, 0): 180, (0, -1): 270}
 SLOWEST_PACE = 0.05
 MAX_WAYPOINTS = 10_000
@@ -25,7 +25,7 @@ CENTRED = 0.08  # metres from the middle of a cell, within which a robot sets of
 class Leg:
     """One movement, from rest to rest: a straight run, a turn on the spot, or a pause."""
 
-    phase: str
+    phase: Phase
     end: Pose2D
     length: float = 0.0  # metres of a straight run; negative in reverse
     seconds: float | None = None  # of a pause
@@ -100,25 +100,25 @@ def travel(course: Course, robot: Pose2D, settings: Settings) -> list[Leg]:
     if (gap := robot.distance(middle)) > min(CENTRED, course.floor.cell / 6):
         bearing = math.atan2(middle.y - robot.y, middle.x - robot.x)
         legs += [
-            Leg(TRAVELLING, replace(robot, yaw=bearing), approach=True),
-            Leg(TRAVELLING, replace(middle, yaw=bearing), gap, approach=True),
+            Leg(Phase.TRAVELLING, replace(robot, yaw=bearing), approach=True),
+            Leg(Phase.TRAVELLING, replace(middle, yaw=bearing), gap, approach=True),
         ]
     route = tuple(_descend(steps, column, row))
-    legs += _legs(course, route, (1.0,) * len(route), TRAVELLING, settings.pause)
+    legs += _legs(course, route, (1.0,) * len(route), Phase.TRAVELLING, settings.pause)
     if first.heading is not None:
-        legs.append(Leg(TRAVELLING, course.pose(first)))
+        legs.append(Leg(Phase.TRAVELLING, course.pose(first)))
     if legs:  # a pause sets the journey apart from the demonstration
-        legs.append(Leg(TRAVELLING, course.pose(first), seconds=settings.pause))
+        legs.append(Leg(Phase.TRAVELLING, course.pose(first), seconds=settings.pause))
     return [replace(leg, step=0) for leg in legs]
 
 
 def demonstration(course: Course, settings: Settings) -> list[Leg]:
     """The policy's steps. Straight runs are merged, and nothing else is."""
-    legs = _legs(course, course.waypoints, course.paces, DEMONSTRATING, settings.pause)
+    legs = _legs(course, course.waypoints, course.paces, Phase.DEMONSTRATING, settings.pause)
     last, step = course.waypoints[-1], len(course.waypoints) - 1
     if last.heading is not None:  # steering along a line leaves the heading a little off
-        legs.append(Leg(DEMONSTRATING, course.pose(last), step=step))
-    return [*legs, Leg(DEMONSTRATING, course.pose(last), seconds=settings.lag, step=step)]
+        legs.append(Leg(Phase.DEMONSTRATING, course.pose(last), step=step))
+    return [*legs, Leg(Phase.DEMONSTRATING, course.pose(last), seconds=settings.lag, step=step)]
 
 
 def _facing(here: Pose, there: Pose, index: int) -> tuple[int | None, int]:
@@ -137,7 +137,7 @@ def _facing(here: Pose, there: Pose, index: int) -> tuple[int | None, int]:
 
 
 def _legs(
-    course: Course, places: Sequence[Pose], paces: Sequence[float], phase: str, pause: float
+    course: Course, places: Sequence[Pose], paces: Sequence[float], phase: Phase, pause: float
 ) -> list[Leg]:
     legs: list[Leg] = []
     facing = places[0].heading

@@ -2,6 +2,7 @@
 
 from collections import deque
 
+from pps_core.study.robot import Phase
 from pps_ros.driving import control, plan, safety
 from pps_ros.driving.geometry import STILL, Pose2D, Velocity
 from pps_ros.driving.plan import Course, Leg
@@ -21,7 +22,7 @@ class Run:
         if journey is None:
             journey, pose = [], course.pose(course.waypoints[0])
             self.placing = pose
-        notice = Leg(plan.ANNOUNCING, pose, seconds=settings.announce, approach=True)
+        notice = Leg(Phase.ANNOUNCING, pose, seconds=settings.announce, approach=True)
         self._legs = deque([notice, *journey, *plan.demonstration(course, settings)])
         self._progress = safety.Progress(notice, now)
         self._waited = 0.0
@@ -51,7 +52,7 @@ class Run:
         leg = self.leg
         if leg.seconds is None:
             self._progress.check(control.remaining(leg, pose), now, settings)
-        if leg.phase == plan.DEMONSTRATING:
+        if leg.phase == Phase.DEMONSTRATING:
             passed = int(control.share_done(leg, pose) * len(leg.paces))
             self.step = max(self.step, leg.step + passed)
         wanted = control.steer(leg, pose, settings)

@@ -15,7 +15,9 @@ from ros.workspace import REPOSITORY
 from pps_core import load_task
 from pps_core.errors import InputError
 from pps_core.scene import steps_from
+from pps_core.study.robot import MOVING, Phase
 from pps_interfaces.action import Demonstrate
+from pps_interfaces.msg import RobotStatus
 from pps_ros.driving import plan
 from pps_ros.driving.base import Base
 from pps_ros.driving.geometry import STILL, Pose2D, Velocity
@@ -195,3 +197,8 @@ def test_the_action_and_the_manual_name_every_reason():
     for reason in Reason:
         assert getattr(Demonstrate.Result, reason.name) == reason.value
         assert f"`{reason.value}`" in manual
+
+
+def test_the_status_message_names_the_drivers_phases_as_the_core_does():
+    for phase in (Phase.DISARMED, Phase.IDLE, *MOVING):
+        assert getattr(RobotStatus, phase.name) == phase == f"{phase}"
