@@ -129,6 +129,11 @@ class Floor:
         boxes = (box for area in self.areas if area.kind != "zone" for box in area.boxes)
         return to_mask(boxes, (self.rows, self.columns))
 
+    def holds(self, x: float, y: float, margin: float = 0.0) -> bool:
+        """Whether a place is on the floor, or within `margin` of it, when its yaw is 0."""
+        sides = (x - self.x, self.columns * self.cell), (y - self.y, self.rows * self.cell)
+        return all(-margin <= along <= side + margin for along, side in sides)
+
     def to_map(self, column: float, row: float) -> tuple[float, float]:
         """The centre of a cell, in metres in the `map` frame."""
         ahead, left = (column + 0.5) * self.cell, (row + 0.5) * self.cell
