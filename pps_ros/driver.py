@@ -136,7 +136,7 @@ class Driver(Node):
             self._base.place(self._pilot.run.placing)
         if self._base.has_new_listener() and self._zeros_until and self._pilot.latch:
             self._zeros_until = now + BURST  # a base that was cut off has missed the stop
-        if self._pilot.run is not None or now < self._zeros_until:
+        if velocity is not None and (self._pilot.run is not None or now < self._zeros_until):
             self._base.send(velocity)
 
     def _report(self) -> None:

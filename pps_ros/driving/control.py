@@ -11,28 +11,18 @@ FACING = math.radians(1.5)  # from the end of a turn
 STEEPEST = math.radians(20)  # the angle at which it steers back to its line
 
 
-def remaining(leg: Leg, pose: Pose2D) -> float:
-    """Metres left of a run, or radians left of a turn. The sign is that of the velocity needed."""
-    seen = leg.end.sees(pose)
-    return -seen.x if leg.length else -seen.yaw
-
-
 def arrived(leg: Leg, pose: Pose2D) -> bool:
     """A run that overshoots has arrived: backing up would show a step that the policy lacks."""
     if leg.length:
-        return remaining(leg, pose) * math.copysign(1, leg.length) < NEAR
-    return abs(remaining(leg, pose)) < FACING
-
-
-def share_done(leg: Leg, pose: Pose2D) -> float:
-    return min(1.0, max(0.0, 1 - remaining(leg, pose) / leg.length)) if leg.length else 0.0
+        return leg.remaining(pose) * math.copysign(1, leg.length) < NEAR
+    return abs(leg.remaining(pose)) < FACING
 
 
 def steer(leg: Leg, pose: Pose2D, settings: Settings) -> Velocity:
     """The velocity wanted now, before acceleration limits."""
     if leg.seconds is not None or arrived(leg, pose):
         return STILL
-    left, lag = remaining(leg, pose), settings.lag
+    left, lag = leg.remaining(pose), settings.lag
     if not leg.length:
         fastest = _braking(abs(left), settings.max_turn_acceleration, lag)
         return Velocity(0.0, math.copysign(min(fastest, settings.max_turn * leg.paces[0]), left))
@@ -62,7 +52,7 @@ def _braking(distance: float, acceleration: float, lag: float, final: float = 0.
 
 def _paced(leg: Leg, pose: Pose2D, settings: Settings) -> float:
     """The speed limit here, lowered in time for a slow cell ahead."""
-    done = share_done(leg, pose) * len(leg.paces)
+    done = leg.share_done(pose) * len(leg.paces)
     part = abs(leg.length) / len(leg.paces)
     limit = math.inf
     for index in range(min(int(done), len(leg.paces) - 1), len(leg.paces)):

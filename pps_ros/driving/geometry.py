@@ -2,6 +2,9 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 
 def wrap(angle: float) -> float:
@@ -54,3 +57,9 @@ class Pose2D:
         """After a short time at a constant velocity."""
         ahead, turn = velocity.linear * seconds, velocity.angular * seconds
         return self.then(Pose2D(ahead * math.cos(turn / 2), ahead * math.sin(turn / 2), turn))
+
+
+def from_segment(x: Any, y: Any, end: Pose2D) -> Any:
+    """The distance of a point, or of arrays of them, from the line between the origin and `end`."""
+    share = np.clip((x * end.x + y * end.y) / (end.x**2 + end.y**2 or 1.0), 0.0, 1.0)
+    return np.hypot(x - share * end.x, y - share * end.y)

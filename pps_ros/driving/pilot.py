@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pps_core.errors import InputError
 from pps_core.study.robot import Phase
 from pps_ros.driving import safety
+from pps_ros.driving.follower import Follower, Steering
 from pps_ros.driving.geometry import STILL, Velocity
 from pps_ros.driving.plan import Course
 from pps_ros.driving.reasons import Ending, Reason
@@ -89,16 +90,17 @@ class Pilot:
         if study and (study != self.study or self._heard_at is None):
             raise InputError("the study that sent the goal has no heartbeat")
 
-    def start(self, course: Course, now: float) -> None:
+    def start(self, course: Course, now: float, follower: Follower | None = None) -> None:
+        """Without a follower, it steers by itself."""
         try:
             self._check_jump()
             pose = safety.fresh_pose(self.tracker, now, self._settings)
-            self.run = Run(course, pose, now, self._settings)
+            self.run = Run(course, follower or Steering(self._settings), pose, now, self._settings)
         except Ending as ending:
             self.halt(ending)
 
-    def tick(self, now: float, seconds: float) -> Velocity:
-        """The next command, `seconds` after the last by the robot's clock."""
+    def tick(self, now: float, seconds: float) -> Velocity | None:
+        """The next command, `seconds` after the last by the robot's clock; None to send none."""
         if self.latch is not None:
             return STILL
         try:
@@ -109,7 +111,7 @@ class Pilot:
                 return STILL
             pose = safety.fresh_pose(self.tracker, now, self._settings)
             velocity = self.run.advance(pose, now, seconds)
-            safety.check_scan(self.scan, self.run.leg, pose, now, self._settings)
+            safety.check_scan(self.scan, self.run.ahead, now, self._settings)
         except Ending as ending:
             (self._end if ending.reason == Reason.FINISHED else self.halt)(ending)
             return STILL
@@ -126,5 +128,7 @@ class Pilot:
         return self._heard_at is not None and now - self._heard_at > self._settings.study_timeout
 
     def _end(self, ending: Ending) -> None:
-        self.run = None
+        run, self.run = self.run, None
+        if run is not None:
+            run.follower.release()
         self._ended(ending)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pps_core.errors import InputError
 from pps_core.scene import Floor, Frame, Pose, steps_from
 from pps_core.study.robot import Phase
-from pps_ros.driving.geometry import Pose2D
+from pps_ros.driving.geometry import Pose2D, from_segment
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.settings import Settings
 
@@ -19,6 +19,17 @@ HEADINGS = {(1, 0): 0, (0, 1): 90, (-1, 0): 180, (0, -1): 270}
 SLOWEST_PACE = 0.05
 MAX_WAYPOINTS = 10_000
 CENTRED = 0.08  # metres from the middle of a cell, within which a robot sets off as it stands
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How a robot stands to its leg."""
+
+    left: float  # metres of a run, or radians of a turn
+    aside: float  # metres from the leg
+    askew: float  # radians from the direction of a run
+    ahead: Pose2D  # in the robot's own frame: where it will be a little further along the leg
+    step: int  # the waypoint that it last reached
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,24 @@ class Leg:
     paces: tuple[float, ...] = (1.0,)  # shares of full speed, for equal parts of the leg
     step: int = 0  # the waypoint that it leaves
     approach: bool = False  # it may start outside the drivable cells
+
+    def remaining(self, pose: Pose2D) -> float:
+        """Metres left of a run, or radians of a turn. The sign is that of the velocity needed."""
+        seen = self.end.sees(pose)
+        return -seen.x if self.length else -seen.yaw
+
+    def share_done(self, pose: Pose2D) -> float:
+        return min(1.0, max(0.0, 1 - self.remaining(pose) / self.length)) if self.length else 0.0
+
+    def locate(self, pose: Pose2D, reach: float) -> Standing:
+        """`reach` is the metres for which to look ahead."""
+        seen, left = self.end.sees(pose), abs(self.remaining(pose))
+        aside = float(from_segment(seen.x, seen.y, Pose2D(-self.length)))
+        if not self.length:
+            return Standing(left, aside, 0.0, Pose2D(), self.step)
+        ahead = Pose2D(math.copysign(min(reach, left), self.length))
+        passed = int(self.share_done(pose) * len(self.paces))
+        return Standing(left, aside, abs(seen.yaw), ahead, self.step + passed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +100,10 @@ class Course:
     def allows(self, column: int, row: int) -> bool:
         rows, columns = self.drivable.shape
         return 0 <= column < columns and 0 <= row < rows and bool(self.drivable[row, column])
+
+    def holds(self, pose: Pose2D) -> bool:
+        """Whether the robot's centre may be here."""
+        return self.allows(*self.cell(pose))
 
     def in_cells(self, pose: Pose2D) -> tuple[float, float]:
         """Columns and rows from the floor's corner."""

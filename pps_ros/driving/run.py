@@ -4,6 +4,7 @@ from collections import deque
 
 from pps_core.study.robot import Phase
 from pps_ros.driving import control, plan, safety
+from pps_ros.driving.follower import Follower
 from pps_ros.driving.geometry import STILL, Pose2D, Velocity
 from pps_ros.driving.plan import Course, Leg
 from pps_ros.driving.reasons import Ending, Reason
@@ -15,8 +16,10 @@ FAR = 8.0  # metres of travel, beyond which a simulated robot is put at the star
 class Run:
     """Each method raises `Ending` when the demonstration is over, for good or ill."""
 
-    def __init__(self, course: Course, pose: Pose2D, now: float, settings: Settings) -> None:
-        self._course, self._settings = course, settings
+    def __init__(
+        self, course: Course, follower: Follower, pose: Pose2D, now: float, settings: Settings
+    ) -> None:
+        self._course, self.follower, self._settings = course, follower, settings
         self.placing: Pose2D | None = None  # where the simulated base has yet to be put
         journey = self._journey(pose)
         if journey is None:
@@ -24,45 +27,41 @@ class Run:
             self.placing = pose
         notice = Leg(Phase.ANNOUNCING, pose, seconds=settings.announce, approach=True)
         self._legs = deque([notice, *journey, *plan.demonstration(course, settings)])
-        self._progress = safety.Progress(notice, now)
+        self._progress = safety.Progress(notice, now, follower.limits.patience)
         self._waited = 0.0
-        self._velocity = STILL
+        self.ahead: Pose2D | None = None  # in its own frame: where it is going, unless it pauses
         self.step = 0  # the waypoint last reached
 
     @property
     def leg(self) -> Leg:
         return self._legs[0]
 
-    def advance(self, pose: Pose2D, now: float, seconds: float) -> Velocity:
+    def advance(self, pose: Pose2D, now: float, seconds: float) -> Velocity | None:
         """The next command. `now` is the steady clock; `seconds` have passed on the robot's."""
-        settings = self._settings
+        limits, reach = self.follower.limits, self._settings.clearance
         if self.placing is not None:
-            self._progress.check(0.0, now, settings)
+            self._progress.check(0.0, now)
             gap = self.placing.sees(pose)
             if gap.distance(Pose2D()) < control.NEAR and abs(gap.yaw) < control.FACING:
                 self.placing = None
             return STILL
-        safety.check_place(self._course, self.leg, pose, settings)
+        if not (self.leg.approach or self._course.holds(pose)):
+            raise Ending(Reason.LEFT_AREA, f"({pose.x:.2f}, {pose.y:.2f}) is not on a free cell")
+        standing = self.leg.locate(pose, reach)
+        safety.check_path(standing, limits)
         self._waited += seconds
-        while self._velocity == STILL and self._leg_is_done(pose):
+        while self._waited >= (self.leg.seconds or 0) and self.follower.completed(self.leg, pose):
             if len(self._legs) == 1:
                 raise Ending(Reason.FINISHED)
             self._legs.popleft()
-            self._progress, self._waited = safety.Progress(self.leg, now), 0.0
-        leg = self.leg
-        if leg.seconds is None:
-            self._progress.check(control.remaining(leg, pose), now, settings)
-        if leg.phase == Phase.DEMONSTRATING:
-            passed = int(control.share_done(leg, pose) * len(leg.paces))
-            self.step = max(self.step, leg.step + passed)
-        wanted = control.steer(leg, pose, settings)
-        self._velocity = control.ramp(self._velocity, wanted, seconds, settings)
-        return self._velocity
-
-    def _leg_is_done(self, pose: Pose2D) -> bool:
+            self._progress, self._waited = safety.Progress(self.leg, now, limits.patience), 0.0
+            standing = self.leg.locate(pose, reach)
+        self.ahead = standing.ahead if self.leg.seconds is None else None
         if self.leg.seconds is None:
-            return control.arrived(self.leg, pose)
-        return self._waited >= self.leg.seconds
+            self._progress.check(standing.left, now)
+        if self.leg.phase == Phase.DEMONSTRATING:
+            self.step = max(self.step, standing.step)
+        return self.follower.steer(self.leg, pose, seconds)
 
     def _journey(self, pose: Pose2D) -> list[Leg] | None:
         """None if the robot is simulated, and cannot drive to the start or would take long."""

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_ros.driving.control import FACING, NEAR, remaining
-from pps_ros.driving.geometry import Pose2D
-from pps_ros.driving.plan import Course, Leg
+from pps_ros.driving.control import FACING, NEAR
+from pps_ros.driving.follower import Limits
+from pps_ros.driving.geometry import Pose2D, from_segment
+from pps_ros.driving.plan import Leg, Standing
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.settings import Settings
 from pps_ros.driving.tracking import Jump, Tracker
-
-ASKEW = math.radians(45)  # from the direction of a straight run
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,30 +45,24 @@ def check_jump(jump: Jump | None) -> None:
         raise Ending(Reason.POSE_JUMPED, f"by {metres:.2f} m and {degrees:.0f} degrees")
 
 
-def check_place(course: Course, leg: Leg, pose: Pose2D, settings: Settings) -> None:
-    """The robot's centre is on a drivable cell, and near the leg."""
-    if not leg.approach and not course.allows(*course.cell(pose)):
-        raise Ending(Reason.LEFT_AREA, f"({pose.x:.2f}, {pose.y:.2f}) is not on a free cell")
-    seen = leg.end.sees(pose)
-    off = float(_from_segment(np.array(seen.x), np.array(seen.y), -leg.length))
-    if off > settings.path_tolerance:
-        raise Ending(Reason.LEFT_PATH, f"by {off:.2f} m")
-    if leg.length and abs(seen.yaw) > ASKEW:
-        raise Ending(Reason.LEFT_PATH, f"by {abs(math.degrees(seen.yaw)):.0f} degrees")
+def check_path(standing: Standing, limits: Limits) -> None:
+    if standing.aside > limits.aside:
+        raise Ending(Reason.LEFT_PATH, f"by {standing.aside:.2f} m")
+    if standing.askew > limits.askew:
+        raise Ending(Reason.LEFT_PATH, f"by {math.degrees(standing.askew):.0f} degrees")
 
 
-def check_scan(scan: Scan | None, leg: Leg, pose: Pose2D, now: float, settings: Settings) -> None:
-    """Nothing is in the space that the robot fills, or will fill within `clearance` on this leg."""
+def check_scan(scan: Scan | None, ahead: Pose2D | None, now: float, settings: Settings) -> None:
+    """Nothing is in the space that the robot sweeps on its way to `ahead`, unless it pauses."""
     if scan is None and not settings.require_scan:
         return
     if scan is None or now - scan.measured_at > settings.scan_timeout:
         raise Ending(Reason.STALE_SCAN, f"no fresh scan on {settings.scan_topic}")
-    if leg.seconds is not None or not len(scan.ranges):
+    if ahead is None or not len(scan.ranges):
         return
-    ahead = math.copysign(min(settings.clearance, abs(remaining(leg, pose))), leg.length)
     x = settings.scan_x + scan.ranges * np.cos(scan.angles + settings.scan_yaw)
     y = settings.scan_y + scan.ranges * np.sin(scan.angles + settings.scan_yaw)
-    gaps = _from_segment(x, y, ahead if leg.length else 0.0)
+    gaps = from_segment(x, y, ahead)
     if gaps.min() < settings.robot_radius:
         raise Ending(Reason.OBSTACLE, f"{scan.ranges[gaps.argmin()]:.2f} m from the laser")
 
@@ -77,18 +70,13 @@ def check_scan(scan: Scan | None, leg: Leg, pose: Pose2D, now: float, settings: 
 class Progress:
     """Watches that what is left of one leg keeps shrinking."""
 
-    def __init__(self, leg: Leg, now: float) -> None:
-        self._enough = NEAR if leg.length else FACING
+    def __init__(self, leg: Leg, now: float, patience: float) -> None:
+        self._enough, self._patience = NEAR if leg.length else FACING, patience
         self._least, self._since = math.inf, now
 
-    def check(self, left: float, now: float, settings: Settings) -> None:
-        if abs(left) < self._least - self._enough:
-            self._least, self._since = abs(left), now
-        elif now - self._since > settings.progress_timeout:
-            detail = f"for {settings.progress_timeout:g} s; is the base blocked, or switched off?"
+    def check(self, left: float, now: float) -> None:
+        if left < self._least - self._enough:
+            self._least, self._since = left, now
+        elif now - self._since > self._patience:
+            detail = f"for {self._patience:g} s; is the base blocked, or switched off?"
             raise Ending(Reason.NO_PROGRESS, detail)
-
-
-def _from_segment(x: NDArray[np.floating], y: NDArray[np.floating], end: float) -> NDArray:
-    """The distance of points from the part of the x axis between 0 and `end`."""
-    return np.hypot(x - np.clip(x, min(0.0, end), max(0.0, end)), y)
