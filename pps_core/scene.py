@@ -165,6 +165,15 @@ class View(Protocol):
         ...
 
 
+@dataclass(frozen=True)
+class Note:
+    """Words for a trainee, what they point at, and the part of the floor to keep in view."""
+
+    text: str = ""
+    marks: tuple[Mark, ...] = ()
+    window: Window | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Layout:
     """A floor, with what a robot needs to drive on it. Participants see only the floor."""

@@ -14,9 +14,11 @@ from pps_core import arrays, likelihood
 from pps_core.candidates import Candidates
 from pps_core.dynamics import Dynamics
 from pps_core.errors import InputError, unknown
+from pps_core.guide import Guide
 from pps_core.scene import Choice, Frame, Layout, View
 
 Values = Callable[[int], NDArray[np.floating]]  # candidate -> (S, A) action values
+Ties = Callable[[int], NDArray[np.bool_]]  # candidate -> (S, A) actions as good as its own
 
 LARGEST_COPY = 64 * 2**20  # bytes; a larger array of action values is shared with the caller
 MAX_PROBABILITIES = 30_000_000  # candidates x states x actions, under a likelihood rule
@@ -52,6 +54,13 @@ class Task:
     previous: int | None = None  # the candidate that was true before a software update
     values: Values | None = None
     merged: tuple[tuple[str, str], ...] = ()  # (name dropped, name of the twin that was kept)
+    ties: Ties | None = None  # None if no action is known to be as good as another
+    make_guide: Callable[["Task"], Guide] = Guide
+
+    @cached_property
+    def guide(self) -> Guide:
+        """What a trainee is told."""
+        return self.make_guide(self)
 
     @cached_property
     def actions(self) -> NDArray[np.integer]:
@@ -66,6 +75,39 @@ class Task:
     def __repr__(self) -> str:
         sizes = len(self.candidates.base), len(self.choices), len(self.candidates)
         return "<Task {!r}: {} states, {} actions, {} candidates>".format(self.title, *sizes)
+
+    def good_actions(self, candidate: int) -> NDArray[np.bool_]:
+        """(S, A): the action that a candidate takes, and any that is as good in its eyes."""
+        policy = self.candidates.policy(candidate)
+        own = policy[:, None] == np.arange(len(self.choices))
+        return own if self.ties is None else own | self.ties(candidate)
+
+    def equally_good(self, candidate: int, state: int) -> tuple[int, ...]:
+        """One state's `good_actions`. Each is a right answer while this candidate is taught."""
+        return tuple(np.flatnonzero(self._accepted(candidate)[state]).tolist())
+
+    def wrong_states(self, candidate: int) -> NDArray[np.integer]:
+        """Those of `states` in which a candidate's action is not as good as the robot's."""
+        theirs = self.candidates.policy(candidate)[self.states]
+        return self.states[~self._accepted(self.robot)[self.states, theirs]]
+
+    def goes_on(self, candidate: int, end: int) -> bool:
+        """Whether a candidate's run that is cut off in the state `end` would have gone further."""
+        if end not in self.states:
+            return False
+        action = self.candidates.policy(candidate)[end]
+        elsewhere = self.dynamics.successors[end, action] != end
+        return bool(self.dynamics.chances[end, action][elsewhere].any())
+
+    def _accepted(self, candidate: int) -> NDArray[np.bool_]:
+        if candidate not in self._kept:
+            self._kept[candidate] = self.good_actions(candidate)
+        return self._kept[candidate]
+
+    @cached_property
+    def _kept(self) -> dict[int, NDArray[np.bool_]]:
+        """The `good_actions` of the few candidates that are ever taught."""
+        return {}
 
     def with_likelihood(self, rule: str) -> "Task":
         """This task with a model of how people answer and read runs: a rule in `likelihood.RULES`.
@@ -106,6 +148,7 @@ class Task:
             names=tuple(self.names[k] for k in kept),
             descriptions=tuple(self.descriptions[k] for k in kept),
             values=None if self.values is None else partial(_renumbered, self.values, kept),
+            ties=None if self.ties is None else partial(_renumbered, self.ties, kept),
             merged=tuple((self.names[k], self.names[to]) for k, to in enumerate(keeper) if k != to),
         )
 
@@ -126,6 +169,7 @@ class Task:
             robot: The candidate that is true. The robot takes its most probable action.
             states: The states that may be asked about or shown; by default all.
             values: float (K, S, A) action values, for the rules and baselines that need them.
+                Actions that share the best value are equally good.
                 Past 64 MB it is not copied, so leave it unchanged. The other arrays are not kept.
         """
         moves = arrays.transitions(transitions)
@@ -137,13 +181,16 @@ class Task:
             table = arrays.values(values, (len(policies), n_states, n_actions))
             table = table.astype(np.float64) if table.nbytes <= LARGEST_COPY else table.view()
             table.flags.writeable = False
+        made = (
+            Candidates.from_actions(policies, policies[robot], n_actions)
+            if policies.ndim == 2
+            else Candidates.from_probabilities(policies, robot)
+        )
         task = cls(
             Dynamics.from_next_states(moves)
             if moves.ndim == 2
             else Dynamics.from_probabilities(moves),
-            Candidates.from_actions(policies, policies[robot], n_actions)
-            if policies.ndim == 2
-            else Candidates.from_probabilities(policies, robot),
+            made,
             robot,
             np.arange(n_states) if states is None else arrays.states(states, n_states),
             names=tuple(f"candidate {k}" for k in range(len(policies))),
@@ -151,6 +198,7 @@ class Task:
             choices=tuple(Choice(f"Action {a}") for a in range(n_actions)),
             view=NumberedStates(),
             values=None if table is None else table.__getitem__,
+            ties=None if table is None else partial(_tied, table, made),
         ).distinct()
         if task.merged:
             pairs = ", ".join(f"{dropped} into {kept}" for dropped, kept in task.merged[:5])
@@ -165,5 +213,18 @@ class Task:
         return gym_task(env, policy)
 
 
-def _renumbered(values: Values, originals: list[int], candidate: int) -> NDArray[np.floating]:
-    return values(originals[candidate])
+def tied(values: NDArray[np.floating], actions: NDArray[np.integer]) -> NDArray[np.bool_]:
+    """(S, A): the best actions by `values`, in the states where `actions` takes one of them.
+
+    Values that never tell two actions apart say nothing, and give no ties.
+    """
+    best = values == values.max(axis=1, keepdims=True)
+    return best & best[np.arange(len(best)), actions][:, None] & ~best.all()
+
+
+def _tied(values: NDArray[np.floating], policies: Candidates, candidate: int) -> NDArray[np.bool_]:
+    return tied(values[candidate], policies.policy(candidate))
+
+
+def _renumbered(table: Callable[[int], NDArray], originals: list[int], candidate: int) -> NDArray:
+    return table(originals[candidate])

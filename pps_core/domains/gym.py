@@ -52,7 +52,8 @@ def gym_world(env: Any) -> World:
     starts = None if initial is None else np.flatnonzero(initial)
     world = build_world(outcomes, choices, captions, starts)
     if board:
-        world = replace(world, where=board.where)
+        world = replace(world, where=board.where, columns=board.columns * board.cells)
+        world = replace(world, introduction=board.introduction, legend=board.legend)
     if "rgb_array" in getattr(env, "metadata", {}).get("render_modes", ()):
         pictures = Pictures(env, captions, board.caption if board else "State {}".format)
         if pictures.work(np.flatnonzero(world.live)):

@@ -31,6 +31,11 @@ def policy_task(path: Path, allow_code: bool = False) -> Task:
         raise document.error(code[:1], f"{data[code[0]]!r} names code to run; {mend}")
     with importing_from(path.parent) if code else nullcontext():
         world, title = _world(document)
+        world = replace(
+            world,
+            introduction=data.get("introduction", world.introduction).strip(),
+            legend=tuple(data.get("legend", world.legend)),
+        )
         policy = _policy(document, "policy", world)
         previous = _policy(document, "previous", world) if "previous" in data else None
     with document.blaming("previous" if previous else "policy"):

@@ -9,6 +9,15 @@ oneOf:
 properties:
   format: {type: integer, minimum: 1, maximum: 1, default: 1}
   title: {type: string, minLength: 1, maxLength: 200}
+  introduction:
+    description: What a trainee is told first, about the robot and its job.
+    type: string
+    maxLength: 5000
+  legend:
+    description: What the things in the pictures or captions mean, one sentence each.
+    type: array
+    maxItems: 30
+    items: {type: string, minLength: 1, maxLength: 300}
   policy:
     description: A CSV, NPZ or NPY file, or code as FILE.py:FUNCTION or MODULE:FUNCTION.
     type: string

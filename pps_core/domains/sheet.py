@@ -94,7 +94,7 @@ def _overview(ax: Axes, view: SiteView) -> None:
     draw_floor(ax, floor)
     draw_frame(ax, replace(view.frame((view.world.scenarios - 1) * view.world.poses), robot=None))
     rules = {rule.boxes: rule.kind.replace("one_way_", "") for rule in site.plan.rules}
-    for zone in site.zones:
+    for zone in (area for area in floor.areas if area.kind == "zone"):
         column, row, width, height = max(zone.boxes, key=lambda box: box[2] * box[3])
         text = _plain(f"{zone.label}\n{rules.get(zone.boxes, 'none').replace('_', ' ')}")
         centre, turn = (column + width / 2, row + height / 2), 90 * (height > 1.5 * width)

@@ -117,7 +117,8 @@ class Trace(Method):
             run = self.best_run((worth + FIRST_STEP * self._corrections(shares, 1)) / unit)
         corrected = self.posterior.held * doubt_of(self.posterior.candidates, run)
         strayed = self.posterior.strayed[np.isin(self.posterior.ideas.states, run.states)]
-        return replace(run, reason=wording.reason(self.task, corrected, strayed.sum()))
+        reason = wording.reason(self.task, corrected, strayed.sum())
+        return replace(run, reason=reason, corrects=wording.foremost(corrected))
 
     def choose_step(self) -> type[Question] | type[Explanation] | None:
         """Whichever corrects a mistake sooner: showing now, or asking until one is found.

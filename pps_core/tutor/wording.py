@@ -44,6 +44,12 @@ def reason(task: Task, corrected: Floats, strayed: float) -> str:
     return "It shows what the robot does; there is no mistake to correct."
 
 
+def foremost(corrected: Floats) -> tuple[int, ...]:
+    """The few mistakes that a run is meant for, from the (K,) chance that it corrects each."""
+    ranked = np.argsort(-corrected, kind="stable")[:MOST_NAMED]
+    return tuple(ranked[corrected[ranked] > corrected.max() / 4].tolist())
+
+
 def _listed(task: Task, chances: Floats, least: float, joint: str = "and") -> str:
     ranked = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances >= least)]
     named = [f"{task.descriptions[k]} ({min(chances[k], 0.99):.0%})" for k in ranked[:MOST_NAMED]]

@@ -15,6 +15,8 @@ from pps_core.scene import AREA_COLOURS, Area, Floor
 
 MAX_ZONES = 2_000
 REACH = 1.0  # metres
+CELLS = (0.5, 0.4, 0.3, 0.25, 0.2, 0.15, 0.1)  # metres; the sizes that `fitting_cell` tries
+ENOUGH = 0.5  # of a map's free space, for the robot to use
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,28 @@ def map_grid(source: Map, cell: float, radius: float) -> Grid:
     return Grid(replace(floor, areas=(area("wall", "obstacle", blocked),)), metres=True)
 
 
+def fitting_cell(source: Map, radius: float) -> float:
+    """The largest of CELLS whose largest connected part keeps ENOUGH of the mapped free space.
+
+    Failing that, the largest that keeps nearly as much as any does.
+    """
+    kept = {}
+    for cell in CELLS:
+        try:
+            grid = map_grid(source, cell, radius)
+        except InputError:  # nothing is free, or the cells are too many
+            continue
+        mapped = grid.free & ~source.touched(source.unmapped, grid.floor)
+        kept[cell] = np.bincount(ndimage.label(grid.free)[0][mapped], minlength=1).max() * cell**2
+        if kept[cell] >= ENOUGH * _mapped_area(source):
+            return cell
+    return next((cell for cell in kept if kept[cell] >= 0.8 * max(kept.values())), CELLS[0])
+
+
+def _mapped_area(source: Map) -> float:
+    return np.count_nonzero(~source.obstacles & ~source.unmapped) * source.resolution**2
+
+
 def masked_cells(mask: Map, grid: Grid) -> Mask:
     return mask.touched(mask.occupancy == OCCUPIED, grid.floor)
 
@@ -72,8 +96,8 @@ def _mapped(document: Document) -> Ground:
             visited.append(parts[whole.cell(goal["at"])[::-1]])
     grid = Grid(replace(_cropped(whole.floor, np.isin(parts, visited)), robot=robot["icon"]), True)
     notes = source.notes()
-    mapped = np.count_nonzero(~source.obstacles & ~source.unmapped) * source.resolution**2
-    if (kept := grid.free.sum() * grid.floor.cell**2) < mapped / 2:
+    mapped = _mapped_area(source)
+    if (kept := grid.free.sum() * grid.floor.cell**2) < ENOUGH * mapped:
         share = f"only {kept / mapped:.0%} of the map's free space"
         notes.append(f"the robot can use {share}; smaller cells may open narrow passages")
     ground = Ground(grid, source.document.path, notes=tuple(notes))

@@ -1,10 +1,11 @@
 """The plans that a person may take for the robot's, each with a sentence for the trainer."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, combinations, permutations
 
-from pps_core.domains.site.model import Goal, Plan, Rule, Site, the
+from pps_core.domains.site.model import ONE_WAY, Plan, Site, the
+from pps_core.domains.site.wording import ignoring, obeying, visiting
 from pps_core.errors import InputError
 
 MAX_CANDIDATES = 5_000
@@ -41,21 +42,33 @@ def ideas(site: Site) -> list[Idea]:
 def _missed(site: Site) -> Iterator[Idea]:
     for rule in sorted(site.plan.rules):
         plan = replace(site.plan, rules=site.plan.rules - {rule})
-        yield Idea(f"misses {rule.zone}", f"thinks the robot {_ignoring(rule)}", plan)
+        yield Idea(f"misses {rule.zone}", f"thinks the robot {ignoring(rule)}", plan)
 
 
 def _imagined(site: Site) -> Iterator[Idea]:
     for rule in site.imagined:
         rules = frozenset(real for real in site.plan.rules if real.zone != rule.zone) | {rule}
         name = f"imagines {rule.kind} in {rule.zone}"
-        yield Idea(name, f"thinks the robot {_obeying(rule)}", replace(site.plan, rules=rules))
+        yield Idea(name, f"thinks the robot {obeying(rule)}", replace(site.plan, rules=rules))
+
+
+def _confused(site: Site) -> Iterator[Idea]:
+    """A slow zone taken for a keep-out, and a one-way zone for the opposite way."""
+    taken_for = {"slow": "keep_out", **dict(zip(ONE_WAY, ONE_WAY[2:] + ONE_WAY[:2], strict=True))}
+    for real in sorted(site.plan.rules):
+        if real.kind in taken_for:
+            rule = replace(real, kind=taken_for[real.kind], pace=1.0)
+            plan = replace(site.plan, rules=site.plan.rules - {real} | {rule})
+            yield Idea(
+                f"takes {rule.zone} for {rule.kind}", f"thinks the robot {obeying(rule)}", plan
+            )
 
 
 def _swapped(site: Site) -> Iterator[Idea]:
     visit, other = site.plan.visit, replace(site.plan, nearest=not site.plan.nearest)
     if max(jobs := sum(goal.presence != "always" for goal in visit), len(visit) - jobs) > 1:
         name = "nearest first" if other.nearest else "in order"
-        yield Idea(name, f"thinks the robot {_visiting(other)}", other)
+        yield Idea(name, f"thinks the robot {visiting(other)}", other)
     for index in range(0 if site.plan.nearest else len(visit) - 1):
         first, second = visit[index : index + 2]
         if "always" in (first.presence, second.presence):
@@ -76,7 +89,7 @@ def _skipped(site: Site) -> Iterator[Idea]:
 def _orders(site: Site) -> Iterator[Idea]:
     for visit in permutations(site.plan.visit):
         plan = replace(site.plan, visit=visit, nearest=False)
-        yield Idea(">".join(g.name for g in visit), f"thinks the robot {_visiting(plan)}", plan)
+        yield Idea(">".join(g.name for g in visit), f"thinks the robot {visiting(plan)}", plan)
 
 
 def _subsets(site: Site) -> Iterator[Idea]:
@@ -84,7 +97,7 @@ def _subsets(site: Site) -> Iterator[Idea]:
     for size in range(len(goals) + 1):
         for visit in combinations(goals, size):
             plan, name = replace(site.plan, visit=visit), "+".join(g.name for g in visit)
-            yield Idea(name or "none", f"thinks the robot {_visiting(plan)}", plan)
+            yield Idea(name or "none", f"thinks the robot {visiting(plan)}", plan)
 
 
 def _outdated(site: Site) -> Iterator[Idea]:
@@ -94,11 +107,13 @@ def _outdated(site: Site) -> Iterator[Idea]:
         return
     changes = []
     if (old.visit, old.nearest) != (new.visit, new.nearest):
-        changes.append(("old goals", _visiting(old), replace(old, rules=new.rules)))
+        changes.append(("old goals", visiting(old), replace(old, rules=new.rules)))
     for zone in sorted({rule.zone for rule in old.rules ^ new.rules}):
         was, now = ({rule for rule in plan.rules if rule.zone == zone} for plan in (old, new))
-        doing = _obeying(min(was)) if was else _ignoring(min(now))
-        if was and now and min(was).kind == min(now).kind:
+        doing = obeying(min(was)) if was else ignoring(min(now))
+        if was and now and min(was).boxes != min(now).boxes:
+            doing += ", where that used to be"
+        elif was and now and min(was).kind == min(now).kind:
             doing += " as it did"
         changes.append((f"old {zone}", doing, replace(new, rules=new.rules - now | was)))
     sentence = "expects what the robot did before the update"
@@ -111,37 +126,9 @@ def _outdated(site: Site) -> Iterator[Idea]:
 FAMILIES: dict[str, Callable[[Site], Iterator[Idea]]] = {
     "missed": _missed,
     "imagined": _imagined,
+    "confused": _confused,
     "swapped": _swapped,
     "skipped": _skipped,
     "orders": _orders,
     "subsets": _subsets,
 }
-
-
-def _obeying(rule: Rule) -> str:
-    zone, direction = the(rule.zone), rule.kind.rpartition("_")[2]
-    phrases = {"keep_out": f"keeps out of {zone}", "slow": f"slows down in {zone}"}
-    return phrases.get(rule.kind, f"treats {zone} as one-way, going {direction}")
-
-
-def _ignoring(rule: Rule) -> str:
-    zone = the(rule.zone)
-    phrases = {"keep_out": f"may cut through {zone}", "slow": f"crosses {zone} at full speed"}
-    return phrases.get(rule.kind, f"may drive both ways through {zone}")
-
-
-def _visiting(plan: Plan) -> str:
-    if not plan.visit:
-        return "heads for no goal"
-    if len(plan.visit) == 1:
-        return f"goes only to {the(plan.visit[0].label)}"
-    homes = tuple(goal for goal in plan.visit if goal.presence == "always")
-    if plan.nearest and 0 < len(homes) < len(plan.visit):
-        return "does the nearest job first"
-    if plan.nearest:
-        return f"goes to the nearest of {_listed(plan.visit[:-1])} and {the(plan.visit[-1].label)}"
-    return f"goes to {_listed(plan.visit, ', then ')}"
-
-
-def _listed(goals: Sequence[Goal], joint: str = ", ") -> str:
-    return joint.join(the(goal.label) for goal in goals)

@@ -1,7 +1,7 @@
 """What a task file says, once its places have become cells."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pps_core.domains.site.grid import Box, Grid
@@ -34,6 +34,26 @@ class Rule:
     kind: str
     boxes: tuple[Box, ...]
     pace: float = 1.0  # the share of full speed
+    label: str = field(default="", compare=False)  # the zone's name as people see it
+
+
+@dataclass(frozen=True)
+class Zone:
+    """A marked part of the floor, the rule that holds there, and those that a person may assume."""
+
+    name: str
+    label: str
+    area: Area
+    kind: str
+    pace: float = 0.3
+    mistaken_for: tuple[str, ...] = ()
+
+    def rules(self, *kinds: str) -> list[Rule]:
+        return [
+            Rule(self.name, kind, self.area.boxes, self.pace if kind == "slow" else 1.0, self.label)
+            for kind in kinds
+            if kind != "none"
+        ]
 
 
 @dataclass(frozen=True)
@@ -54,10 +74,12 @@ class Site:
     heading: bool
     actions: tuple[str, ...]  # in the order of priority
     goals: tuple[Goal, ...]
-    zones: tuple[Area, ...]
+    zones: tuple[Zone, ...]
     avoid_other_goals: bool
     plan: Plan
     previous: Plan | None
+    former_zones: tuple[Zone, ...]  # these two are as they were with the previous plan
+    former_actions: tuple[str, ...]
     imagined: tuple[Rule, ...]  # rules that a person may assume, and that do not hold
     mistakes: tuple[str, ...]  # the families of candidates to generate
     likelihood: str | None

@@ -81,6 +81,27 @@ def policy(world: World, plan: Plan) -> NDArray[np.int8]:
     return actions.ravel()
 
 
+def ties(world: World, plan: Plan) -> NDArray[np.bool_]:
+    """(S, A): the actions that are as quick as the policy's, to a goal that is as much its turn."""
+    table = np.empty((world.scenarios, world.poses, len(world.next)), dtype=bool)
+    for rows, (roads, goals) in zip(table, _scenarios(world, plan), strict=True):
+        best, quickest = np.full(world.poses, np.inf), _quickest(world, roads.to(None))
+        for goal in goals:
+            route = roads.to(goal)
+            rank = _preference(plan, goal, route) - route.action
+            quickest &= rank >= best
+            quickest |= _quickest(world, route) & (rank <= best) & np.isfinite(rank)
+            np.minimum(best, rank, out=best)
+        rows[:] = quickest.T
+    return table.reshape(-1, len(world.next))
+
+
+def _quickest(world: World, route: Route) -> NDArray[np.bool_]:
+    """(A, N): the moves that keep to a quickest way. Staying is never among them."""
+    through = route.costs + route.distance[world.next]
+    return (through == route.distance) & np.isfinite(through)
+
+
 def values(world: World, plan: Plan) -> Floats:
     """(S, A): minus the time, in steps at full speed, until the plan's goals are all done.
 

@@ -1,12 +1,12 @@
 """Reads a task file into a Site."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from pps_core import likelihood
 from pps_core.domains.site.floors import Ground, area, read_floor
 from pps_core.domains.site.grid import Grid
-from pps_core.domains.site.model import DIRECTIONS, Goal, Plan, Rule, Site
+from pps_core.domains.site.model import DIRECTIONS, Goal, Plan, Site, Zone
 from pps_core.errors import InputError
 from pps_core.files import Document, load_schema, read_yaml
 from pps_core.files.text import fold, one_of
@@ -20,24 +20,6 @@ ACTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class Zone:
-    """A marked part of the floor, the rule that holds there, and those that a person may assume."""
-
-    name: str
-    area: Area
-    kind: str
-    pace: float = 0.3
-    mistaken_for: tuple[str, ...] = ()
-
-    def rules(self, *kinds: str) -> list[Rule]:
-        return [
-            Rule(self.name, kind, self.area.boxes, self.pace if kind == "slow" else 1.0)
-            for kind in kinds
-            if kind != "none"
-        ]
-
-
 def read_site(path: Path) -> Site:
     """Read and check a task file. Nothing is planned yet."""
     document = read_yaml(path, SCHEMA)
@@ -48,21 +30,24 @@ def read_site(path: Path) -> Site:
     goals, zones = _goals(document, grid), _zones(document, ground)
     plan = _plan(document, goals, zones)
     previous: Plan | None = None
-    old_zones: list[Zone] = []
+    old_zones, old_actions = zones, _actions(document)
     if isinstance(data.get("previous"), str):
-        previous, old_zones = _old_file(document.file("previous"), grid, goals, zones)
+        old = read_yaml(document.file("previous"), SCHEMA)
+        (previous, old_zones), old_actions = _old_file(old, grid, goals, zones), _actions(old)
     elif "previous" in data:
-        previous = _old_values(document, goals, zones)
+        previous, old_zones = _old_values(document, goals, zones)
     return Site(
         title=data.get("title", path.stem),
         grid=grid,
         heading=data["robot"]["heading"],
         actions=_actions(document),
         goals=goals,
-        zones=tuple({zone.area.boxes: zone.area for zone in (*old_zones, *zones)}.values()),
+        zones=tuple(zones),
         avoid_other_goals=data["avoid_other_goals"],
         plan=plan,
         previous=previous,
+        former_zones=tuple(old_zones),
+        former_actions=old_actions,
         imagined=tuple(rule for zone in zones for rule in zone.rules(*zone.mistaken_for)),
         mistakes=tuple(data["mistakes"]),
         likelihood=_likelihood(document),
@@ -125,7 +110,7 @@ def _zones(document: Document, ground: Ground) -> list[Zone]:
     grid, zones = ground.grid, {}
     for number, boxes in enumerate(ground.masked, start=1):
         drawn = Area("zone", f"Area {number}", AREA_COLOURS["zone"], boxes)
-        zones[f"area_{number}"] = Zone(f"area {number}", drawn, "keep_out")
+        zones[f"area_{number}"] = Zone(f"area {number}", f"area {number}", drawn, "keep_out")
     for index, given in enumerate(document.data["zones"]):
         name, kind = given["name"], given.get("rule", "none")
         if fold(name) in zones:
@@ -136,9 +121,10 @@ def _zones(document: Document, ground: Ground) -> list[Zone]:
             raise document.error(
                 ["zones", index], f"covers no free cell of the floor, {grid.extent()}"
             )
-        drawn = area("zone", given.get("label", name.replace("_", " ")), cells)
+        label = given.get("label", name.replace("_", " "))
+        drawn = area("zone", label, cells)
         assumed = given.get("mistaken_for", ["keep_out"] if kind == "none" else [])
-        zones[fold(name)] = Zone(name, drawn, kind, given["pace"], tuple(assumed))
+        zones[fold(name)] = Zone(name, label, drawn, kind, given["pace"], tuple(assumed))
     return list(zones.values())
 
 
@@ -156,23 +142,26 @@ def _plan(document: Document, goals: tuple[Goal, ...], zones: list[Zone], *withi
     return Plan(tuple(visit), nearest, rules)
 
 
-def _old_values(document: Document, goals: tuple[Goal, ...], zones: list[Zone]) -> Plan:
+def _old_values(
+    document: Document, goals: tuple[Goal, ...], zones: list[Zone]
+) -> tuple[Plan, list[Zone]]:
     named = {zone.name: zone for zone in zones}
     for written, kind in document.data["previous"].get("rules", {}).items():
         with document.blaming("previous", "rules", written):
             name = one_of("zone", written, named)
         named[name] = replace(named[name], kind=kind)
-    return _plan(document, goals, list(named.values()), "previous")
+    return _plan(document, goals, list(named.values()), "previous"), list(named.values())
 
 
 def _old_file(
-    path: Path, grid: Grid, goals: tuple[Goal, ...], zones: list[Zone]
+    document: Document, grid: Grid, goals: tuple[Goal, ...], zones: list[Zone]
 ) -> tuple[Plan, list[Zone]]:
     """An older file's plan and zones. A zone that was only renamed has not changed."""
-    document = read_yaml(path, SCHEMA)
     ground = read_floor(document)
     if replace(ground.grid.floor, areas=(), robot="") != replace(grid.floor, areas=(), robot=""):
-        raise InputError(f"{path} has another grid; give both files the same map and `cell`")
+        raise InputError(
+            f"{document.path} has another grid; give both files the same map and `cell`"
+        )
     places = {(goal.column, goal.row): goal for goal in goals}
     old_goals = _goals(document, grid)
     for index, goal in enumerate(old_goals):

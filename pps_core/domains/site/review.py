@@ -4,26 +4,54 @@ import numpy as np
 
 from pps_core.domains.site.model import the
 from pps_core.domains.site.planner import Roads
+from pps_core.domains.site.updates import reordered
 from pps_core.domains.site.view import SiteView
 from pps_core.task import Task
 
 
 def concerns(task: Task) -> list[str]:
     """Warnings about the map, unreachable goals, idle rules and merged candidates."""
-    found, twins = [], dict(task.merged)
+    found, reorders = [], False
+    twins = {name: kept for name, kept in task.merged if not name.startswith("takes ")}
     if isinstance(view := task.view, SiteView):
         found += [*view.world.site.notes, *_unreachable(view)]
+        reorders = reordered(view.world.site)
         for rule in sorted(view.world.site.plan.rules):
             names = f"misses {rule.zone}", f"old {rule.zone}"
             if idle := [name for name in names if twins.get(name) == task.names[task.robot]]:
                 del twins[idle[0]]
                 what = "the rule" if idle[0] == names[0] else "the update"
-                found.append(f"{what} in {the(rule.zone)} changes none of the robot's moves")
+                found.append(f"{what} in {the(rule.label)} changes none of the robot's moves")
     found += [f"merged {name!r} into {kept!r}: they act alike" for name, kept in twins.items()]
-    if task.previous == task.robot:
+    if task.previous == task.robot and not reorders:
         found.append("`previous` acts just as the robot does now, so there is no update to teach")
     if len(task.names) == 1:
         found.append("there is no mistake to teach; add zones, goals or kinds of `mistakes`")
+    return found
+
+
+def remarks(task: Task) -> list[str]:
+    """What an author should know of a site, though nothing in it needs mending."""
+    if not isinstance(view := task.view, SiteView):
+        return []
+    site, found = view.world.site, []
+    slow = sorted(rule for rule in site.plan.rules if rule.kind == "slow")
+    if slow:
+        found.append(
+            "this robot goes around a slow zone when that is quicker, but Nav2's speed filter only "
+            "slows it down on the same route; to teach Nav2's routes, use `pps init --planner nav2`"
+        )
+    same = [name for name, kept in task.merged if kept == task.names[task.robot]]
+    if shunned := [the(rule.label) for rule in slow if f"takes {rule.zone} for keep_out" in same]:
+        found.append(
+            f"the robot never drives into {', '.join(shunned)}, so no question can tell slow from "
+            "keep-out there; only the briefing does"
+        )
+    if reordered(site):
+        found.append(
+            "the update changes the order of equally quick moves; trainees are told so, and are "
+            "not tested on it"
+        )
     return found
 
 

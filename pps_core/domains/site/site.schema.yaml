@@ -85,7 +85,7 @@ properties:
     type: array
     uniqueItems: true
     default: [missed, imagined, swapped, skipped]
-    items: {type: string, enum: [missed, imagined, swapped, skipped, orders, subsets]}
+    items: {type: string, enum: [missed, imagined, confused, swapped, skipped, orders, subsets]}
   previous:
     description: The task file from before a software update, or only what was different then.
     oneOf:

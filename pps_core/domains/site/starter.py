@@ -11,7 +11,7 @@ import numpy as np
 import yaml
 
 from pps_core.domains.site.examples import example_goals, example_rules
-from pps_core.domains.site.floors import map_grid, masked_cells
+from pps_core.domains.site.floors import fitting_cell, map_grid, masked_cells
 from pps_core.domains.site.grid import Grid
 from pps_core.domains.site.model import Rule
 from pps_core.domains.site.nav2 import Map, read_map
@@ -24,10 +24,13 @@ USUAL_RULES = 6
 
 @dataclass(frozen=True)
 class Starter:
-    """What `pps init` is told. Without `rules` there are up to six, as many as fit."""
+    """What `pps init` is told. Without `rules` there are up to six, as many as fit.
+
+    Without `cell` it is 0.5 m, or less if the robot could otherwise use too little of the map.
+    """
 
     map: Path
-    cell: float = 0.5
+    cell: float | None = None
     keepout: Path | None = None
     radius: float = 0.2
     rules: int | None = None
@@ -55,7 +58,8 @@ def refuse_existing(*paths: Path) -> None:
 def _draft(starter: Starter, folder: Path) -> None:
     rng = np.random.default_rng(starter.seed)
     source = _copy(read_map(starter.map), folder / "map" / "floor.yaml")
-    grid = map_grid(source, starter.cell, starter.radius)
+    cell = fitting_cell(source, starter.radius) if starter.cell is None else starter.cell
+    grid = map_grid(source, cell, starter.radius)
     free = grid.free
     if starter.keepout:
         mask = _copy(read_map(starter.keepout), folder / "map" / "keepout.yaml")
@@ -65,7 +69,7 @@ def _draft(starter: Starter, folder: Path) -> None:
         dict(zip(("pickup", "dropoff", "charger"), (grid.place(*c) for c in cells), strict=True)),
         title=json.dumps(starter.map.stem.replace("_", " ").capitalize()[:80]),
         keepout="keepout" if starter.keepout else "# keepout",
-        cell=starter.cell,
+        cell=cell,
         radius=starter.radius,
     )
     path = folder / "task.yaml"

@@ -1,5 +1,7 @@
 """Plans each candidate of a site, and makes the Task."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
@@ -7,6 +9,7 @@ from tqdm import tqdm
 
 from pps_core.candidates import Candidates
 from pps_core.domains.site import planner
+from pps_core.domains.site.guide import SiteGuide
 from pps_core.domains.site.mistakes import ideas
 from pps_core.domains.site.model import Plan, Site
 from pps_core.domains.site.view import SiteView
@@ -42,6 +45,8 @@ def site_task(site: Site) -> Task:
         title=site.title,
         previous=None if site.previous is None else plans.index(site.previous),
         values=lambda candidate: planner.values(world, plans[candidate]),
+        ties=lambda candidate: planner.ties(world, plans[candidate]),
+        make_guide=partial(SiteGuide, world, {idea.name: idea.plan for idea in found}),
     ).distinct()
     return task if site.likelihood is None else task.with_likelihood(site.likelihood)
 

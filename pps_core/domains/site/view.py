@@ -22,7 +22,8 @@ class SiteView:
         self.world, self.usable = world, usable
         site = world.site
         floor = site.grid.floor
-        zones = sorted(site.zones, key=lambda zone: (zone.label, zone.boxes))
+        drawn = {zone.area.boxes: zone.area for zone in site.zones}
+        zones = sorted(drawn.values(), key=lambda zone: (zone.label, zone.boxes))
         rows, columns = np.divmod(world.cell, floor.columns)
         self.layout = Layout(
             replace(floor, areas=(*floor.areas, *zones)),

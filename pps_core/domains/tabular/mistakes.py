@@ -45,9 +45,9 @@ def generate(world: World, robot: Actions, best: NDArray, discount: float) -> li
             ("cautious", "keep well clear of risks", world.plan(discount, tremble=TREMBLE)),
         ]
     mistakes: list[Mistake] = []
-    states, optimal = np.arange(len(robot)), _good(best)
+    states, optimal = np.arange(len(robot)), good_actions(best)
     for name, act, values in plans:
-        good = _good(values)
+        good = good_actions(values)
         planned = good.argmax(axis=1)
         # A tie, in this plan's eyes or in truth, is no departure from it.
         tied = good[states, robot] | (optimal[states, robot] & optimal[states, planned])
@@ -89,7 +89,7 @@ def _detail(world: World, robot: Actions, expected: Actions, region: States) -> 
     return "{} ({} instead of {})".format(world.where(region), *labels)
 
 
-def _good(values: NDArray) -> NDArray[np.bool_]:
+def good_actions(values: NDArray) -> NDArray[np.bool_]:
     """(S, A): the actions that are best, to within the accuracy of value iteration."""
     top = values.max(axis=1, keepdims=True)
     return values >= top - 1e-6 * np.abs(top) - 1e-8 * np.abs(values).max()

@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.candidates import Candidates
-from pps_core.domains.tabular.mistakes import departures, generate
+from pps_core.domains.tabular.guide import TableGuide
+from pps_core.domains.tabular.mistakes import departures, generate, good_actions
 from pps_core.domains.tabular.sources import Policy
 from pps_core.domains.tabular.world import States, World
 from pps_core.dynamics import Dynamics
 from pps_core.errors import InputError
 from pps_core.scene import Frame, Layout, View
-from pps_core.task import Task
+from pps_core.task import Task, tied
 
 DISCOUNT = 0.99
 
@@ -61,6 +62,7 @@ def build_task(
         (best if source.values is None else source.values)[originals]
         for source in filter(None, (policy, previous))
     ]
+    ties = [_ties(best, source)[originals] for source in filter(None, (policy, previous))]
     task = Task(
         dynamics,
         candidates,
@@ -73,6 +75,8 @@ def build_task(
         title=title,
         previous=None if previous is None else 1,
         values=partial(_values, candidates, tables),
+        ties=partial(_ties_of, candidates, ties),
+        make_guide=partial(TableGuide, world, originals),
     )
     return replace(task.distinct(), merged=())  # generated twins are nothing for a user to mend
 
@@ -94,6 +98,21 @@ def _ending(world: World) -> tuple[Dynamics, States]:
     successors[:count][shared] = count + copy
     successors[count:] = np.arange(count, len(originals))[:, None, None]
     return Dynamics(successors, chances[originals]), originals
+
+
+def _ties(best: NDArray, policy: Policy) -> NDArray[np.bool_]:
+    """(S, A): the actions as good as a policy's, in truth or by its own values.
+
+    Where it takes a worse action than the best, it has reasons that the table does not give.
+    """
+    ties = tied(good_actions(best).astype(np.float64), policy.actions)
+    return ties if policy.values is None else ties | tied(policy.values, policy.actions)
+
+
+def _ties_of(candidates: Candidates, tables: list[NDArray], candidate: int) -> NDArray[np.bool_]:
+    """The robot's ties (`tables` may add the previous policy's), where a candidate takes one."""
+    ties, actions = tables[-1 if candidate == 1 else 0], candidates.policy(candidate)
+    return ties & ties[np.arange(len(actions)), actions][:, None]
 
 
 def _values(candidates: Candidates, tables: list[NDArray], candidate: int) -> NDArray[np.floating]:

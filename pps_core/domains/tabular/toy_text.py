@@ -1,7 +1,7 @@
 """Words for the actions and states of Gymnasium's Taxi, FrozenLake and CliffWalking."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -11,6 +11,30 @@ from pps_core.scene import Choice
 UP, DOWN = Choice("Up", "north"), Choice("Down", "south")
 LEFT, RIGHT = Choice("Left", "west"), Choice("Right", "east")
 STANDS = "top left", "top right", "bottom left", "bottom right"
+COUNTING = "Rows count from the top, and columns from the left."
+
+# The introduction and the legend of each.
+TAXI = (
+    "The robot is a taxi. It drives to the passenger, picks them up, and drops them off at the "
+    "hotel.",
+    (
+        "The passenger waits on one of the four coloured squares, and is not drawn once aboard.",
+        "The building is the hotel. The taxi cannot cross a hedge.",
+        COUNTING,
+    ),
+)
+LAKE = (
+    "The robot crosses a frozen lake to fetch a present. If it falls into a hole, it has failed.",
+    ("The elf is the robot, the stool is the start, and the blue patches are holes.", COUNTING),
+)
+CLIFF = (
+    "The robot walks to the cookie at the bottom right. If it steps off the cliff, it pays dearly "
+    "and starts again.",
+    (
+        "The elf is the robot, the stool is the start, and the cliff lies along the bottom.",
+        COUNTING,
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -20,6 +44,10 @@ class Board:
     title: str
     choices: tuple[Choice, ...]
     columns: int
+    introduction: str
+    legend: tuple[str, ...]
+
+    cells: ClassVar[bool] = True  # whether a state is a cell and no more
 
     def where(self, states: States) -> str:
         rows, columns = np.divmod(states, self.columns)
@@ -31,6 +59,8 @@ class Board:
 
 class Taxi(Board):
     """A state is ((row * 5 + column) * 5 + passenger) * 4 + destination; passenger 4 is aboard."""
+
+    cells = False
 
     def where(self, states: States) -> str:
         cells = super().where(states // 20)
@@ -50,11 +80,12 @@ class Taxi(Board):
 def recognise(env: Any) -> Board | None:
     kinds = {kind.__name__ for kind in type(env).__mro__ if kind.__module__.startswith("gymnasium")}
     if "TaxiEnv" in kinds:
-        return Taxi("Taxi", (DOWN, UP, RIGHT, LEFT, Choice("Pick up"), Choice("Drop off")), 5)
+        choices = DOWN, UP, RIGHT, LEFT, Choice("Pick up"), Choice("Drop off")
+        return Taxi("Taxi", choices, 5, *TAXI)
     if "FrozenLakeEnv" in kinds:
-        return Board("Frozen lake", (LEFT, DOWN, RIGHT, UP), int(env.ncol))
+        return Board("Frozen lake", (LEFT, DOWN, RIGHT, UP), int(env.ncol), *LAKE)
     if "CliffWalkingEnv" in kinds:
-        return Board("Cliff walking", (UP, RIGHT, DOWN, LEFT), int(env.shape[1]))
+        return Board("Cliff walking", (UP, RIGHT, DOWN, LEFT), int(env.shape[1]), *CLIFF)
     return None
 
 

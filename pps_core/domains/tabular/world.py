@@ -73,6 +73,14 @@ class World:
     view: View
     where: Callable[[States], str]  # some states, in words such as "in row 2"
     state_names: Sequence[str] = ()
+    columns: int = 0  # if the states are the cells of a board, row by row: its width
+    introduction: str = ""  # for a trainee, as is each line of the legend
+    legend: tuple[str, ...] = ()
+
+    @property
+    def moves(self) -> bool:
+        """Whether the actions are steps across a picture, so that an unlikely outcome is a slip."""
+        return any(choice.icon for choice in self.choices)
 
     @cached_property
     def intended(self) -> NDArray[np.integer]:

@@ -1,0 +1,107 @@
+"""What a trainee is told about a task, in plain words. Each domain extends `Guide`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pps_core.scene import Note
+
+if TYPE_CHECKING:
+    from pps_core.task import Task
+
+TIES = "Where several moves are equally good, each of them counts as right."
+SLIPS = (
+    "A move may slip, so the robot does not always end up where it meant to. "
+    "You are asked what it chooses, not where it ends up."
+)
+
+
+class Guide:
+    """The words for the robot's policy, on a task of which only the tables are known.
+
+    A note's text is paragraphs, with a blank line between them.
+    """
+
+    def __init__(self, task: "Task") -> None:
+        self.task = task
+        self.policy = task.candidates.policy(task.robot)
+
+    def briefing(self) -> Note:
+        """What to know before the first question."""
+        return Note(paragraphs(SLIPS * self.slips(), TIES * (self.task.ties is not None)))
+
+    def changes(self) -> Note | None:
+        """What the software update changed. None if the task names no previous policy."""
+        if self.task.previous is None:
+            return None
+        return Note(f"The robot has been updated. {self.rule(self.task.previous)}")
+
+    def question(self, state: int) -> Note:
+        """What to keep in view while asking about a state. It never gives the answer away."""
+        return Note()
+
+    def correction(self, candidates: Sequence[int], states: Sequence[int]) -> Note:
+        """What to say with a run through `states`, to a person who holds these candidates.
+
+        `states` may include the run's end. With no candidate, it says what the robot does.
+        """
+        acting = [state for state in states if state in self.task.states]
+        said: dict[int, str] = {}
+        for candidate in candidates:
+            theirs = self.task.candidates.policy(candidate)
+            for state in acting:
+                if theirs[state] not in self.task.equally_good(self.task.robot, state):
+                    said.setdefault(state, self.choice(np.array([state]), theirs))
+                    break
+        sentences = [said[state] for state in acting if state in said]
+        return Note(paragraphs(*sentences or [self.choice(np.array(acting[:1]), self.policy)]))
+
+    def rule(self, candidate: int) -> str:
+        """The truth that a person who holds this candidate has missed, in one sentence."""
+        theirs, wrong = self.task.candidates.policy(candidate), self.task.wrong_states(candidate)
+        if not len(wrong):
+            return "Of equally good moves the robot may take any, and each counts as right."
+        return self.choice(self.commonest(wrong, theirs), theirs)
+
+    def distances(self, candidate: int, states: NDArray[np.integer]) -> NDArray[np.float64]:
+        """How many moves each state is from the place that a candidate is about; 0 if none."""
+        return np.zeros(len(states))
+
+    def where(self, states: NDArray[np.integer]) -> str:
+        """Some states that are `together`, in words such as "in row 2"."""
+        return f"in state {states[0]}"
+
+    def together(self, states: NDArray[np.integer]) -> NDArray[np.integer]:
+        """As many of these states as `where` can name without taking in any other."""
+        return states[:1]
+
+    def slips(self) -> bool:
+        """Whether an action can lead to more than one state."""
+        dynamics, states = self.task.dynamics, self.task.states
+        successors, chances = dynamics.successors[states], dynamics.chances[states]
+        likeliest = np.take_along_axis(successors, chances.argmax(axis=2)[..., None], axis=2)
+        return bool(((successors != likeliest) & (chances > 0)).any())
+
+    def commonest(
+        self, states: NDArray[np.integer], theirs: NDArray[np.integer]
+    ) -> NDArray[np.integer]:
+        """Some of the states in which the policy `theirs` makes its commonest error."""
+        pairs = self.policy[states].astype(np.intp) * len(self.task.choices) + theirs[states]
+        return self.together(states[pairs == np.bincount(pairs).argmax()])
+
+    def choice(self, states: NDArray[np.integer], theirs: NDArray[np.integer]) -> str:
+        """What the robot chooses in these states, against the policy `theirs`."""
+        right, wrong = (self.task.choices[p[states[0]]].label for p in (self.policy, theirs))
+        instead = f', not "{wrong}"' * (wrong != right)
+        return sentence(f'{self.where(states)}, the robot chooses "{right}"{instead}')
+
+
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}."
+
+
+def paragraphs(*texts: str) -> str:
+    """Those that are not empty, each once."""
+    return "\n\n".join(dict.fromkeys(filter(None, texts)))
