@@ -74,9 +74,9 @@ class Broadcast:
         if step.robot or not engine.robot:
             return step
         # A simulated robot may follow a demonstration on the screen, with nobody waiting for it.
-        if running and running.step.frames is step.frames:
+        if running and (running.session, running.step.number) == (self._session, step.number):
             return replace(step, robot=engine.robot.status.performing)
-        followed = self._sent.robot and self._sent.frames is step.frames
+        followed = self._sent.robot and replace(self._sent, robot="") == step
         return replace(step, robot=Phase.FINISHED) if followed else step
 
     def _floor(self, task: str) -> Floor:

@@ -1,6 +1,7 @@
 """The `driver` node: performs demonstrations on a differential-drive base, and stops it."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
@@ -29,7 +30,7 @@ class Driver(Node):
     def __init__(self) -> None:
         super().__init__("driver")
         self._settings = settings = messages.declare(self, Settings)
-        self._pilot = Pilot(settings, self._ended)
+        self._pilot = Pilot(settings, self._ended, ThreadPoolExecutor(1))
         self._base = BaseTopics(self, self._pilot, settings)
         self._goal: ServerGoalHandle | None = None
         self._outcomes: dict[bytes, Future] = {}  # by goal, until its result is sent

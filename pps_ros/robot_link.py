@@ -12,13 +12,15 @@ from rclpy.task import Future
 from std_srvs.srv import SetBool
 
 from pps_core.errors import InputError
-from pps_core.scene import Floor, Frame, Layout
+from pps_core.scene import Floor, Layout
 from pps_core.study.robot import MOVING, Phase, RobotStatus
+from pps_core.study.steps import Step
 from pps_interfaces import msg
 from pps_interfaces.action import Demonstrate
 from pps_ros import robot_messages as messages
 from pps_ros.driving.plan import Course
 from pps_ros.driving.reasons import Ending, Reason
+from pps_ros.driving.trip import Trip
 from pps_ros.node import Node
 
 BEAT = 0.1  # seconds
@@ -81,18 +83,23 @@ class RobotLink:
         """Without any `floor_` parameter, a floor keeps its own place and size."""
         if not (self._cell or any(self._corner)):
             return floor
+        if floor.radius:
+            raise InputError(
+                "a route task lies where its map does, and cannot be moved or scaled; take"
+                " floor_cell, floor_x, floor_y and floor_yaw out of the profile"
+            )
         x, y, yaw = self._corner
         return replace(floor, cell=self._cell or floor.cell, x=x, y=y, yaw=yaw)
 
-    def perform(
-        self, layout: Layout, frames: tuple[Frame, ...], done: Callable[[str], None]
-    ) -> None:
+    def perform(self, layout: Layout, step: Step, done: Callable[[str], None]) -> None:
         with self._lock:
             try:
                 if self._job is not None or self._last is None:
                     raise InputError("it is busy or offline")
                 goal = messages.to_goal(
-                    Course.of(self.place(layout.floor), layout.drivable, frames)
+                    Trip.of(layout, step)
+                    if step.route
+                    else Course.of(self.place(layout.floor), layout.drivable, step.frames)
                 )
             except InputError as error:
                 self._node.get_logger().warning(f"the robot cannot show this: {error}")

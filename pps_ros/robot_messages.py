@@ -14,11 +14,12 @@ from pps_core import scene
 from pps_core.errors import InputError
 from pps_interfaces.action import Demonstrate
 from pps_interfaces.msg import Waypoint
-from pps_ros.conversions import MAP, pose_message, read_pose
+from pps_ros.conversions import MAP, points_message, pose_message, read_points, read_pose
 from pps_ros.driving.geometry import Pose2D, Velocity
 from pps_ros.driving.plan import Course
 from pps_ros.driving.safety import Scan
 from pps_ros.driving.settings import BaseSettings, Settings
+from pps_ros.driving.trip import Trip
 from pps_ros.node import Node
 
 Declared = TypeVar("Declared", Settings, BaseSettings)
@@ -74,13 +75,16 @@ def from_scan(message: LaserScan, min_range: float, measured_at: float) -> Scan:
     return Scan(ranges[valid], angles[valid], measured_at)
 
 
-def to_goal(course: Course) -> Demonstrate.Goal:
+def to_goal(course: Course | Trip) -> Demonstrate.Goal:
     goal, floor = Demonstrate.Goal(), course.floor
     goal.floor.header.frame_id = MAP
     info = goal.floor.info
     info.height, info.width = course.drivable.shape
     info.resolution, info.origin = float(floor.cell), to_pose(Pose2D(floor.x, floor.y, floor.yaw))
     goal.floor.data = array("b", np.where(course.drivable, 0, 100).astype(np.int8).tobytes())
+    if isinstance(course, Trip):
+        goal.route, goal.paces = points_message(course.route.tolist()), course.paces.tolist()
+        return goal
     goal.waypoints = [
         Waypoint(
             column=int(place.column),
@@ -93,7 +97,7 @@ def to_goal(course: Course) -> Demonstrate.Goal:
     return goal
 
 
-def from_goal(goal: Demonstrate.Goal) -> Course:
+def from_goal(goal: Demonstrate.Goal) -> Course | Trip:
     """InputError if the goal is malformed."""
     grid, info = goal.floor, goal.floor.info
     if grid.header.frame_id not in ("", MAP):
@@ -101,11 +105,18 @@ def from_goal(goal: Demonstrate.Goal) -> Course:
     if len(grid.data) != info.width * info.height:
         raise InputError(f"expected {info.width} x {info.height} cells, got {len(grid.data)}")
     origin = from_pose(info.origin)
+    floor = scene.Floor(
+        info.width, info.height, cell=info.resolution, x=origin.x, y=origin.y, yaw=origin.yaw
+    )
+    drivable = np.asarray(grid.data).reshape(info.height, info.width) == 0
+    if goal.route and goal.waypoints:
+        raise InputError("expected waypoints or a route, got both")
+    if goal.route:
+        paces = np.array(goal.paces or [1.0] * len(goal.route), dtype=float)
+        return Trip(floor, drivable, np.array(read_points(goal.route)), paces)
     return Course(
-        scene.Floor(
-            info.width, info.height, cell=info.resolution, x=origin.x, y=origin.y, yaw=origin.yaw
-        ),
-        np.asarray(grid.data).reshape(info.height, info.width) == 0,
+        floor,
+        drivable,
         tuple(
             scene.Pose(w.column, w.row, None if w.heading == Waypoint.NO_HEADING else w.heading)
             for w in goal.waypoints

@@ -37,6 +37,9 @@ class Study(Node):
 
         link = None if robot == "none" else RobotLink(self)
         study = load_study(name, allow_code=allow_code)
+        for task in study.tasks.values():
+            if link and task.view.layout:
+                link.place(task.view.layout.floor)  # which refuses a floor that cannot be placed
         data = Path(folder).expanduser() if folder else Path("pps-data", study.name)
         self._changes: list[Change] = []
         self._tablet_urls: list[str] = []

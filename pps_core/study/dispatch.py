@@ -11,6 +11,7 @@ from pps_core.study.robot import TRANSITIONS, Phase, Robot
 from pps_core.study.steps import Step
 
 TABLET_TIMEOUT = 3.0  # seconds without a poll, after which a tablet is lost
+BACKLOG = 3  # demonstrations by which a simulated robot may fall behind the screen
 NEVER_REPEATED = ("rejected", "skipped")  # the robot cannot do it, or the experimenter says so
 
 
@@ -48,6 +49,7 @@ class Dispatcher:
         self._study, self._robot, self._record = study, robot, record
         self._bookings: dict[int, Booking] = {}
         self._outcomes: deque[str] = deque()  # filled from the robot's thread
+        self._backlog: deque[Booking] = deque(maxlen=BACKLOG)
         self.running: Booking | None = None
 
     def book(self, session: int, turn: Turn, now: float) -> None:
@@ -57,11 +59,13 @@ class Dispatcher:
             return
         self.tick(now)
         delivery, free = self._study.delivery, self._free()
+        following = self.running is not None and self.running.session == session
         if delivery == "robot" or (delivery == "robot_if_free" and free):
             self._bookings[session] = booking
             self.tick(now)
-        elif free and self._robot.status.simulated:  # it follows the screen, and nobody waits
-            self._perform(booking)
+        elif delivery == "screen" and self._robot.status.simulated and (free or following):
+            self._backlog.append(booking)  # it follows one person's screen, and nobody waits
+            self.tick(now)
 
     def restore(self, session: int, turn: Turn, events: Sequence[Event], now: float) -> None:
         """Take up a step that was presented before this process began."""
@@ -144,6 +148,10 @@ class Dispatcher:
         if first and self._free() and self._record(first, "started", ""):
             first.performer = "simulated robot" if status.simulated else "robot"
             self._perform(first)
+        if not status.armed:
+            self._backlog.clear()
+        elif self._backlog and self._free():
+            self._perform(self._backlog.popleft())
 
     def _booking(self, session: int, turn: Turn, now: float) -> Booking | None:
         if turn.step.kind != "demonstration":
@@ -157,7 +165,7 @@ class Dispatcher:
     def _perform(self, booking: Booking) -> None:
         booking.meet("start")
         self.running = booking
-        self._robot.perform(booking.layout, booking.step.frames, self._outcomes.append)
+        self._robot.perform(booking.layout, booking.step, self._outcomes.append)
 
     def _finish(self, reason: str) -> None:
         booking, self.running = self.running, None

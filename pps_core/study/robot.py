@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Protocol
 
-from pps_core.scene import Floor, Frame, Layout
+from pps_core.scene import Floor, Layout
+from pps_core.study.steps import Step
 
 
 class Phase(str, Enum):
@@ -65,10 +66,8 @@ class Robot(Protocol):
         """The floor as it is laid out in the lab."""
         ...
 
-    def perform(
-        self, layout: Layout, frames: tuple[Frame, ...], done: Callable[[str], None]
-    ) -> None:
-        """Drive through `frames`, then call `done` once, from any thread.
+    def perform(self, layout: Layout, step: Step, done: Callable[[str], None]) -> None:
+        """Drive a demonstration's frames or route, then call `done` once, from any thread.
 
         Its argument is the reason for an abort, or "" on success.
         """
@@ -89,9 +88,7 @@ class NoRobot:
     def place(self, floor: Floor) -> Floor:
         return floor
 
-    def perform(
-        self, layout: Layout, frames: tuple[Frame, ...], done: Callable[[str], None]
-    ) -> None:
+    def perform(self, layout: Layout, step: Step, done: Callable[[str], None]) -> None:
         done("rejected")
 
     def arm(self, armed: bool) -> None: ...

@@ -2,6 +2,9 @@
 
 import math
 
+import numpy as np
+
+from pps_ros.driving.curve import Curve, Floats
 from pps_ros.driving.geometry import STILL, Pose2D, Velocity, clamp
 from pps_ros.driving.plan import Leg
 from pps_ros.driving.settings import Settings
@@ -9,9 +12,10 @@ from pps_ros.driving.settings import Settings
 NEAR = 0.015  # metres from the end of a run, at which it is done
 FACING = math.radians(1.5)  # from the end of a turn
 STEEPEST = math.radians(20)  # the angle at which it steers back to its line
+DELAY = 0.5  # the share of `lag` that passes between a pose and the effect of its command
 
 
-def arrived(leg: Leg, pose: Pose2D) -> bool:
+def arrived(leg: Leg | Curve, pose: Pose2D) -> bool:
     """A run that overshoots has arrived: backing up would show a step that the policy lacks."""
     if leg.length:
         return leg.remaining(pose) * math.copysign(1, leg.length) < NEAR
@@ -27,11 +31,25 @@ def steer(leg: Leg, pose: Pose2D, settings: Settings) -> Velocity:
         fastest = _braking(abs(left), settings.max_turn_acceleration, lag)
         return Velocity(0.0, math.copysign(min(fastest, settings.max_turn * leg.paces[0]), left))
     speed = min(_braking(abs(left), settings.max_acceleration, lag), _paced(leg, pose, settings))
-    # Aim at a point on the line far enough ahead that the heading can keep up with it.
-    seen = leg.end.sees(pose)
-    back_to_line = clamp(-math.atan2(seen.y, max(0.2, 5 * speed * lag)), STEEPEST)
-    error = back_to_line * math.copysign(1, leg.length) - seen.yaw
-    return Velocity(math.copysign(speed, leg.length), clamp(error / (1.5 * lag), settings.max_turn))
+    turn = _onto_line(leg.end.sees(pose), math.copysign(speed, leg.length), lag)
+    return Velocity(math.copysign(speed, leg.length), clamp(turn, settings.max_turn))
+
+
+def steer_along(
+    curve: Curve, speeds: Floats, pose: Pose2D, last: Velocity, settings: Settings
+) -> Velocity:
+    """The velocity wanted now on a curve, whose points allow `speeds`.
+
+    It turns as the curve does where this command will take effect, and corrects what that leaves.
+    """
+    if arrived(curve, pose):
+        return STILL
+    (come, seen), lag = curve.foot(pose), settings.lag
+    allowed = speeds[max(0, curve.index(come) - 1) : curve.index(come + last.linear * lag) + 1]
+    speed = min(float(allowed.min()), _braking(curve.length - come, settings.max_acceleration, lag))
+    bend = float(np.interp(come + last.linear * lag * DELAY, curve.along, curve.bends))
+    turn = last.linear * bend + _onto_line(seen, last.linear, lag)
+    return Velocity(speed * max(0.0, math.cos(2 * seen.yaw)), clamp(turn, settings.max_turn))
 
 
 def ramp(last: Velocity, wanted: Velocity, seconds: float, settings: Settings) -> Velocity:
@@ -42,6 +60,12 @@ def ramp(last: Velocity, wanted: Velocity, seconds: float, settings: Settings) -
         min(last.linear + linear, max(last.linear - linear, wanted.linear)),
         min(last.angular + angular, max(last.angular - angular, wanted.angular)),
     )
+
+
+def _onto_line(seen: Pose2D, speed: float, lag: float) -> float:
+    """The rate of turn toward a point on the x axis, so far ahead that the heading keeps up."""
+    back_to_line = clamp(-math.atan2(seen.y, max(0.2, 5 * abs(speed) * lag)), STEEPEST)
+    return (back_to_line * math.copysign(1, speed) - seen.yaw) / (1.5 * lag)
 
 
 def _braking(distance: float, acceleration: float, lag: float, final: float = 0.0) -> float:

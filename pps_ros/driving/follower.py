@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from pps_ros.driving import control
+from pps_ros.driving.curve import Curve, Floats
 from pps_ros.driving.geometry import STILL, Pose2D, Velocity
 from pps_ros.driving.plan import Leg
 from pps_ros.driving.settings import Settings
@@ -24,7 +25,7 @@ class Follower(Protocol):
 
     limits: Limits
 
-    def steer(self, leg: Leg, pose: Pose2D, seconds: float) -> Velocity | None:
+    def steer(self, leg: Leg | Curve, pose: Pose2D, seconds: float) -> Velocity | None:
         """The command for this tick, or None while another program commands the base.
 
         Args:
@@ -34,7 +35,7 @@ class Follower(Protocol):
         """
         ...
 
-    def completed(self, leg: Leg, pose: Pose2D) -> bool:
+    def completed(self, leg: Leg | Curve, pose: Pose2D) -> bool:
         """Whether the robot is at rest at the end of the leg. It does not time a pause."""
         ...
 
@@ -49,13 +50,20 @@ class Steering:
     def __init__(self, settings: Settings) -> None:
         self.limits = Limits(settings.path_tolerance, math.radians(45), settings.progress_timeout)
         self._settings, self._velocity = settings, STILL
+        self._speeds: dict[Curve, Floats] = {}
 
-    def steer(self, leg: Leg, pose: Pose2D, seconds: float) -> Velocity:
-        wanted = control.steer(leg, pose, self._settings)
+    def steer(self, leg: Leg | Curve, pose: Pose2D, seconds: float) -> Velocity:
+        if isinstance(leg, Curve):
+            if leg not in self._speeds:
+                self._speeds = {leg: leg.speeds(self._settings)}
+            speeds = self._speeds[leg]
+            wanted = control.steer_along(leg, speeds, pose, self._velocity, self._settings)
+        else:
+            wanted = control.steer(leg, pose, self._settings)
         self._velocity = control.ramp(self._velocity, wanted, seconds, self._settings)
         return self._velocity
 
-    def completed(self, leg: Leg, pose: Pose2D) -> bool:
+    def completed(self, leg: Leg | Curve, pose: Pose2D) -> bool:
         return self._velocity == STILL and (leg.seconds is not None or control.arrived(leg, pose))
 
     def release(self) -> None: ...

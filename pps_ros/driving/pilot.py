@@ -8,6 +8,7 @@ A cancelled demonstration leads back to idle. Every other early end leads to dis
 
 import time
 from collections.abc import Callable
+from concurrent.futures import Executor
 
 from pps_core.errors import InputError
 from pps_core.study.robot import Phase
@@ -19,13 +20,19 @@ from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.run import Run
 from pps_ros.driving.settings import Settings
 from pps_ros.driving.tracking import Tracker
+from pps_ros.driving.trip import Trip
 
 
 class Pilot:
-    """`ended` is called at once when a demonstration ends or the robot is told to stop."""
+    """`ended` is called at once when a demonstration ends or the robot is told to stop.
 
-    def __init__(self, settings: Settings, ended: Callable[[Ending], None]) -> None:
-        self._settings, self._ended = settings, ended
+    A `planner` keeps the planning of a long journey from holding up the watchdogs.
+    """
+
+    def __init__(
+        self, settings: Settings, ended: Callable[[Ending], None], planner: Executor | None = None
+    ) -> None:
+        self._settings, self._ended, self._planner = settings, ended, planner
         self.tracker = Tracker(settings)
         self.scan: safety.Scan | None = None
         self.run: Run | None = None
@@ -90,12 +97,13 @@ class Pilot:
         if study and (study != self.study or self._heard_at is None):
             raise InputError("the study that sent the goal has no heartbeat")
 
-    def start(self, course: Course, now: float, follower: Follower | None = None) -> None:
+    def start(self, course: Course | Trip, now: float, follower: Follower | None = None) -> None:
         """Without a follower, it steers by itself."""
         try:
             self._check_jump()
             pose = safety.fresh_pose(self.tracker, now, self._settings)
-            self.run = Run(course, follower or Steering(self._settings), pose, now, self._settings)
+            follower = follower or Steering(self._settings)
+            self.run = Run(course, follower, pose, now, self._settings, self._planner)
         except Ending as ending:
             self.halt(ending)
 

@@ -64,18 +64,61 @@ class Leg:
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
-    """A demonstration that a wheeled base can perform; InputError if it is not one."""
+class Ground:
+    """Where the robot's centre may be."""
 
     floor: Floor
     drivable: NDArray[np.bool_]  # (rows, columns)
+
+    def allows(self, column: int, row: int) -> bool:
+        rows, columns = self.drivable.shape
+        return 0 <= column < columns and 0 <= row < rows and bool(self.drivable[row, column])
+
+    def holds(self, pose: Pose2D) -> bool:
+        """Whether the robot's centre may be here."""
+        return self.allows(*self.cell(pose))
+
+    def in_cells(self, pose: Pose2D) -> tuple[float, float]:
+        """Columns and rows from the floor's corner."""
+        seen = Pose2D(self.floor.x, self.floor.y, self.floor.yaw).sees(pose)
+        return seen.x / self.floor.cell, seen.y / self.floor.cell
+
+    def cell(self, pose: Pose2D) -> tuple[int, int]:
+        column, row = self.in_cells(pose)
+        return math.floor(column), math.floor(row)
+
+    def entry(self, robot: Pose2D, reach: float) -> tuple[int, int]:
+        """The robot's own cell or, if that is not drivable, the nearest that is."""
+        if self.allows(*self.cell(robot)):
+            return self.cell(robot)
+        column, row = self.in_cells(robot)
+        rows, columns = np.nonzero(self.drivable)
+        gaps = np.hypot(columns + 0.5 - column, rows + 0.5 - row) * self.floor.cell
+        nearest = int(gaps.argmin())
+        if gaps[nearest] > reach:
+            raise Ending(
+                Reason.NO_ROUTE,
+                f"the robot is at ({robot.x:.2f}, {robot.y:.2f}), {gaps[nearest]:.2f} m from the "
+                f"nearest free cell, and `approach` allows {reach:g} m; "
+                "put it on the task's floor",
+            )
+        return int(columns[nearest]), int(rows[nearest])
+
+    def _check_floor(self, finest: float) -> None:
+        floor = self.floor
+        if not (Pose2D(floor.x, floor.y, floor.yaw).finite and finest <= floor.cell <= 100):
+            raise InputError(f"the floor needs a finite origin, and cells of {finest:g} to 100 m")
+
+
+@dataclass(frozen=True, eq=False)
+class Course(Ground):
+    """Steps from cell to cell that a wheeled base can take; InputError if it cannot."""
+
     waypoints: tuple[Pose, ...]
     paces: tuple[float, ...]
 
     def __post_init__(self) -> None:
-        floor = self.floor
-        if not (Pose2D(floor.x, floor.y, floor.yaw).finite and 0.05 <= floor.cell <= 100):
-            raise InputError("the floor needs a finite origin, and cells of 0.05 to 100 m")
+        self._check_floor(finest=0.05)
         if not 1 <= len(self.waypoints) <= MAX_WAYPOINTS:
             raise InputError(f"expected 1 to {MAX_WAYPOINTS} waypoints, got {len(self.waypoints)}")
         for index, (here, pace) in enumerate(zip(self.waypoints, self.paces, strict=True)):
@@ -97,23 +140,6 @@ class Course:
             raise InputError("a state of this demonstration has no place on the floor")
         return cls(floor, drivable, poses, tuple(frame.pace for frame in frames))
 
-    def allows(self, column: int, row: int) -> bool:
-        rows, columns = self.drivable.shape
-        return 0 <= column < columns and 0 <= row < rows and bool(self.drivable[row, column])
-
-    def holds(self, pose: Pose2D) -> bool:
-        """Whether the robot's centre may be here."""
-        return self.allows(*self.cell(pose))
-
-    def in_cells(self, pose: Pose2D) -> tuple[float, float]:
-        """Columns and rows from the floor's corner."""
-        seen = Pose2D(self.floor.x, self.floor.y, self.floor.yaw).sees(pose)
-        return seen.x / self.floor.cell, seen.y / self.floor.cell
-
-    def cell(self, pose: Pose2D) -> tuple[int, int]:
-        column, row = self.in_cells(pose)
-        return math.floor(column), math.floor(row)
-
     def pose(self, place: Pose, heading: int | None = None) -> Pose2D:
         """The middle of a cell in the `map` frame, facing `heading` or else the place's own."""
         degrees = (place.heading or 0) if heading is None else heading
@@ -124,7 +150,7 @@ class Course:
 def travel(course: Course, robot: Pose2D, settings: Settings) -> list[Leg]:
     """Forwards from where the robot stands to the first waypoint, by a shortest route."""
     first = course.waypoints[0]
-    column, row = _entry(course, robot, settings.approach)
+    column, row = course.entry(robot, settings.approach)
     steps = steps_from(course.drivable, first.column, first.row)
     if math.isinf(steps[row, column]):
         raise Ending(Reason.NO_ROUTE, "no free cells lead to the start; carry the robot nearer")
@@ -193,23 +219,6 @@ def _legs(
         elif not sense:
             legs.append(Leg(phase, course.pose(there), seconds=pause, step=step))
     return legs
-
-
-def _entry(course: Course, robot: Pose2D, reach: float) -> tuple[int, int]:
-    """The robot's own cell or, if that is not drivable, the nearest that is."""
-    if course.allows(*course.cell(robot)):
-        return course.cell(robot)
-    column, row = course.in_cells(robot)
-    rows, columns = np.nonzero(course.drivable)
-    gaps = np.hypot(columns + 0.5 - column, rows + 0.5 - row) * course.floor.cell
-    nearest = int(gaps.argmin())
-    if gaps[nearest] > reach:
-        raise Ending(
-            Reason.NO_ROUTE,
-            f"the robot is at ({robot.x:.2f}, {robot.y:.2f}), {gaps[nearest]:.2f} m from the "
-            f"nearest free cell, and `approach` allows {reach:g} m; put it on the task's floor",
-        )
-    return int(columns[nearest]), int(rows[nearest])
 
 
 def _descend(steps: NDArray[np.float64], column: int, row: int) -> Iterator[Pose]:

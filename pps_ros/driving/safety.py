@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_ros.driving.control import FACING, NEAR
+from pps_ros.driving.curve import Curve
 from pps_ros.driving.follower import Limits
 from pps_ros.driving.geometry import Pose2D, from_segment
 from pps_ros.driving.plan import Leg, Standing
@@ -70,7 +71,7 @@ def check_scan(scan: Scan | None, ahead: Pose2D | None, now: float, settings: Se
 class Progress:
     """Watches that what is left of one leg keeps shrinking."""
 
-    def __init__(self, leg: Leg, now: float, patience: float) -> None:
+    def __init__(self, leg: Leg | Curve, now: float, patience: float) -> None:
         self._enough, self._patience = NEAR if leg.length else FACING, patience
         self._least, self._since = math.inf, now
 

@@ -14,9 +14,10 @@ from pps_core.study.robot import NoRobot, RobotStatus
 class ScriptedRobot(NoRobot):
     def __init__(self, simulated):
         self.status = RobotStatus("idle", simulated=simulated)
-        self.runs = []
+        self.runs, self.numbers = [], []
 
-    def perform(self, layout, frames, done):
+    def perform(self, layout, step, done):
+        self.numbers.append(step.number)
         self.runs.append(done)
 
     def arm(self, armed):
@@ -110,3 +111,17 @@ def test_only_a_simulated_robot_follows_the_screen(lab, simulated):
     assert len(robot.runs) == simulated
     assert (dispatcher.dress(1, turn.step).busy, dispatcher.delivery(1)) == (False, "screen")
     assert log == []
+
+
+def test_simulated_robot_catches_up_with_one_screen_until_it_is_stopped(lab):
+    dispatcher, robot, turn, _ = lab("screen", simulated=True)
+    for session, number in (1, 1), (2, 9), (1, 2), (1, 3), (1, 4):
+        dispatcher.book(session, replace(turn, step=replace(turn.step, number=number)), 0.0)
+    for now in (0.1, 0.2):
+        robot.runs[-1]("")
+        dispatcher.tick(now)
+    robot.stop("stopped from the tablet")
+    dispatcher.tick(0.3)
+    robot.arm(True)
+    dispatcher.tick(0.4)
+    assert robot.numbers == [1, 2, 3]

@@ -10,12 +10,14 @@ from ros.graph import until
 from sensor_msgs.msg import LaserScan
 from std_srvs.srv import SetBool, Trigger
 
+from pps_core.routes import lines
 from pps_core.scene import Floor, Pose
 from pps_interfaces.action import Demonstrate
 from pps_interfaces.msg import Heartbeat, RobotStatus
 from pps_ros import robot_messages as messages
 from pps_ros.driving.geometry import STILL, Pose2D
 from pps_ros.driving.plan import Course
+from pps_ros.driving.trip import Trip
 
 REAL = ["robots/real.yaml"]
 # A loaded machine must not trip one watchdog while another is under test.
@@ -27,6 +29,17 @@ def course(picture, *waypoints, **placement):
     drivable = np.array([[cell == "." for cell in row] for row in reversed(picture.split())])
     floor = Floor(drivable.shape[1], drivable.shape[0], **placement)
     return Course(floor, drivable, tuple(Pose(*w) for w in waypoints), (1.0,) * len(waypoints))
+
+
+def trip(*corners, walls=(), paces=None):
+    """A route through `corners` on a floor from (-2, -2) to (10, 8). Walls are in metres too."""
+    floor = Floor(120, 100, cell=0.1, x=-2.0, y=-2.0)
+    drivable = np.ones((floor.rows, floor.columns), dtype=bool)
+    for wall in walls:
+        west, south, east, north = (round(10 * (side + 2)) for side in wall)
+        drivable[south:north, west:east] = False
+    route = lines.divided(np.array(corners, dtype=float), 0.15)
+    return Trip(floor, drivable, route, paces(route) if paces else np.ones(len(route)))
 
 
 class Goal:
@@ -96,7 +109,7 @@ class Rig:
         return self.graph.call(Trigger, f"{self.namespace}/stop")
 
     def send(self, goal):
-        goal = messages.to_goal(goal) if isinstance(goal, Course) else goal
+        goal = messages.to_goal(goal) if isinstance(goal, Course | Trip) else goal
         return Goal(self.graph.executor, self.client, goal)
 
     def moving(self):

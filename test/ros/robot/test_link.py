@@ -7,6 +7,7 @@ from ros.graph import until
 from ros.robot.rig import Rig
 
 from pps_core.scene import Floor, Frame, Layout, Pose
+from pps_core.study.steps import Step
 from pps_ros.node import Node
 from pps_ros.robot_link import RobotLink
 
@@ -22,7 +23,7 @@ def test_every_request_gets_one_answer_and_an_early_stop_is_not_lost(graph):
 
     def perform(frames):
         count = len(answers)
-        link.perform(LAYOUT, frames, answers.append)
+        link.perform(LAYOUT, Step(1, "demonstration", frames=frames), answers.append)
         until(lambda: len(answers) > count)
 
     assert link.status.phase == "offline"
