@@ -15,7 +15,7 @@ from nav_msgs.msg import OccupancyGrid, Path
 from std_msgs.msg import Header
 
 from pps_core.errors import Cause, Refusal
-from pps_core.scene import Area, Box, Choice, Floor, Frame, Item, Mark, Place, Pose
+from pps_core.scene import Area, Box, Choice, Floor, Frame, Item, Mark, Place, Pose, to_mask
 from pps_core.study.steps import Answer, Field, Join, Step, Value
 from pps_interfaces import msg, srv
 
@@ -243,13 +243,16 @@ def route_message(header: Header, route: Sequence[Sequence[float]]) -> Path:
 
 
 def map_message(header: Header, floor: Floor) -> OccupancyGrid:
-    """The solid cells. Keep-out zones are part of the policy, so they are left free."""
+    """The solid and unknown cells. Keep-out zones are part of the policy, so they are left free."""
     grid = OccupancyGrid(header=header)
     grid.info.map_load_time = header.stamp
     grid.info.resolution = float(floor.cell)
     grid.info.width, grid.info.height = int(floor.columns), int(floor.rows)
     grid.info.origin = pose_message(floor.x, floor.y, floor.yaw)
-    grid.data.frombytes((100 * floor.solid().astype(np.int8)).tobytes())
+    cells = 100 * floor.solid().astype(np.int8)
+    unknown = (box for area in floor.areas if area.kind == "unknown" for box in area.boxes)
+    cells[to_mask(unknown, cells.shape)] = -1
+    grid.data.frombytes(cells.tobytes())
     return grid
 
 

@@ -1,7 +1,8 @@
-"""The scene as RViz markers. Sizes are in cells, so that a scaled floor looks the same."""
+"""The scene as RViz markers. Sizes are in a painter's unit, so that any floor looks the same."""
 
 import math
 import textwrap
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -11,10 +12,10 @@ from PIL.ImageColor import getrgb
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker
 
-from pps_core.scene import ROBOT_COLOUR, Area, Floor, Frame, Item
-from pps_ros.conversions import pose_message
+from pps_core.scene import ROBOT_COLOUR, RULE_COLOURS, Box, Floor, Frame, Item, Mark
+from pps_ros.conversions import points_message, pose_message
 
-Place = tuple[float, float, float | None]  # x and y in the map frame, and any yaw
+Stance = tuple[float, float, float | None]  # x and y in the map frame, and any yaw
 Size = tuple[float, float, float]
 
 MAX_CUBES = 3000  # a floor with more solid cells leaves them to the `map` topic
@@ -31,42 +32,85 @@ SHAPES: dict[str, tuple[int, Size]] = {
     "medicine": (Marker.SPHERE, (0.6, 0.35, 0.35)),
 }
 BLOCK = Marker.CUBE, (0.55, 0.55, 0.4)  # any other item
+SPACE = 0.55  # of the height of a text. rviz2 would make each space a metre wide.
+PLAIN = str.maketrans(
+    dict(zip("‘’“”–—−×·øØłŁđĐı°", "''\"\"---x.oOlLdDio", strict=True))  # noqa: RUF001
+    | {"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "→": "->"}
+)
+
+
+def ascii_text(text: str) -> str:
+    """rviz2's font has no other letters, and would leave blanks. Accents go; the rest become ?."""
+    parts = unicodedata.normalize("NFKD", text.translate(PLAIN))
+    plain = "".join(part for part in parts if not unicodedata.combining(part))
+    return plain.encode("ascii", "replace").decode()
 
 
 class Painter:
     """Draws on one floor. The caller gives each marker its header, namespace and id."""
 
-    def __init__(self, floor: Floor) -> None:
-        self.floor = floor
-        self.centre = floor.to_map((floor.columns - 1) / 2, (floor.rows - 1) / 2)
+    def __init__(self, floor: Floor, unit: float | None = None) -> None:
+        """`unit` is in metres, and by default a cell."""
+        self.floor, self.unit = floor, unit or floor.cell
+        self._small = 0.27 if floor.radius else 0.0  # the size of a map's many labels
 
     def ground(self) -> Iterator[Marker]:
-        """The floor, its grid lines, its obstacles and its zones."""
+        """The floor and its zones, and a grid's lines and obstacles."""
         floor = self.floor
-        yield self._shape(Marker.CUBE, self.centre, (floor.columns, floor.rows, 0.1), WHITE, -0.14)
-        ends = [(c, r) for c in range(floor.columns + 1) for r in (0, floor.rows)]
-        ends += [(c, r) for r in range(floor.rows + 1) for c in (0, floor.columns)]
-        yield self._points(Marker.LINE_LIST, ends, (0.025, 0, 0), "#C5CAD3", 0.01)
-        few = floor.solid().sum() <= MAX_CUBES
+        centre = floor.to_map((floor.columns - 1) / 2, (floor.rows - 1) / 2)
+        width, depth = (count * floor.cell / self.unit for count in (floor.columns, floor.rows))
+        yield self._shape(Marker.CUBE, centre, (width, depth, 0.1), WHITE, -0.14)
+        if not floor.radius:
+            yield from self._grid()
         for area in floor.areas:
             if area.boxes and area.kind == "zone":
-                yield from self._zone(area)
-            elif area.boxes and few:
-                height = HEIGHTS.get(area.kind, 0.5)
-                rows, columns = np.nonzero(Floor(floor.columns, floor.rows, (area,)).solid())
-                cells = list(zip(columns + 0.5, rows + 0.5, strict=True))
-                yield self._points(Marker.CUBE_LIST, cells, (1, 1, height), area.colour, height / 2)
+                yield self._patch(area.boxes, area.colour, 0.3 if floor.radius else 0.55, 0.02)
+
+    def zone_names(self, marks: Sequence[Mark]) -> Iterator[Marker]:
+        """Those that no mark names."""
+        named = {"", *(mark.label for mark in marks if not mark.former)}
+        for area in self.floor.areas:
+            if area.boxes and area.kind == "zone" and area.label not in named:
+                yield self._name(area.label, area.boxes)
+
+    def mark(self, mark: Mark) -> Iterator[Marker]:
+        """In the colour of its rule, if it tells one."""
+        if not mark.boxes:
+            return
+        colour = RULE_COLOURS.get(mark.rule, ROBOT_COLOUR)
+        yield self._patch(mark.boxes, colour, 0.25 if mark.former else 0.55, 0.05)
+        told = "no rule" if mark.rule == "none" else mark.rule.replace("_", " ")
+        told = "before" if mark.former else told
+        if label := f"{mark.label}\n({told})" if told else mark.label:
+            yield self._name(label.strip(), mark.boxes)
+
+    def line(
+        self, places: Sequence[Sequence[float]], colour: str, kind: int = Marker.LINE_STRIP
+    ) -> Marker:
+        """Through places in the `map` frame."""
+        marker = self._shape(kind, (0, 0), (0.1, 0, 0), colour, 0.12)
+        marker.pose.orientation = pose_message(0, 0).orientation
+        marker.points = points_message(places)
+        return marker
+
+    def pin(self, at: Sequence[float], label: str, colour: str) -> Iterator[Marker]:
+        yield self._shape(Marker.CYLINDER, at, (0.5, 0.5, 0.1), colour, 0.08)
+        yield self.text(label, (at[0], at[1] - 0.95 * self.unit), 0.36, colour)
 
     def item(self, item: Item) -> Iterator[Marker]:
         kind, size = SHAPES.get(item.icon, BLOCK)
         at = self.floor.to_map(item.column, item.row)
+        share = 0.5 if self.floor.radius else 1.0  # a map has many goals, and they fill no cell
+        size = size[0] * share, size[1] * share, size[2]
         yield self._shape(kind, at, size, item.colour)
         if item.heading is not None:
             yield self._pointer(at, self.floor.yaw + math.radians(item.heading), size[2])
         label = f"{item.label} {item.badge}" if item.badge not in item.label else item.label
         if label:
-            behind = at[0], at[1] + 0.55 * self.floor.cell  # for the camera, so not over the item
-            yield self.text(textwrap.fill(label, 12), behind, 0.34, above=size[2] + 0.4)
+            behind = at[0], at[1] + 0.55 * share * self.unit  # for the camera, so not over the item
+            yield self.text(
+                textwrap.fill(label, 12), behind, self._small or 0.34, above=size[2] + 0.4
+            )
 
     def path(self, frames: Sequence[Frame]) -> Iterator[Marker]:
         """A line through the cells of a demonstration, with a dot on each."""
@@ -76,52 +120,70 @@ class Painter:
         if cells:
             yield self._points(Marker.SPHERE_LIST, cells, (0.22, 0.22, 0.22), ROBOT_COLOUR, 0.1)
 
-    def robot(self, place: Place, colour: str = ROBOT_COLOUR) -> Iterator[Marker]:
+    def robot(self, place: Stance, colour: str = ROBOT_COLOUR) -> Iterator[Marker]:
         x, y, yaw = place
         lift = 0.5 if self.floor.robot == "drone" and colour == ROBOT_COLOUR else 0.04
-        yield self._shape(Marker.CYLINDER, (x, y), (0.7, 0.7, 0.24), colour, lift)
+        across = max(0.7, 2 * self.floor.radius / self.unit)
+        yield self._shape(Marker.CYLINDER, (x, y), (across, across, 0.24), colour, lift)
         if yaw is not None:
             yield self._pointer((x, y), yaw, lift + 0.24)
 
-    def highlight(self, place: Place) -> Marker:
+    def highlight(self, place: Stance) -> Marker:
         """The cell that a question asks about."""
         return self._shape(Marker.CUBE, place[:2], (1.0, 1.0, 0.03), "#F0E442")
 
     def text(
         self, text: str, at: Sequence[float], size: float, colour: str = INK, above: float = 0.5
     ) -> Marker:
-        marker = self._shape(Marker.TEXT_VIEW_FACING, at, (0, 0, size), colour, above - size / 2)
-        marker.text = text
+        scale = SPACE * size, 0, size
+        marker = self._shape(Marker.TEXT_VIEW_FACING, at, scale, colour, above - size / 2)
+        marker.text = ascii_text(text)
         return marker
 
-    def _zone(self, area: Area) -> Iterator[Marker]:
+    def _grid(self) -> Iterator[Marker]:
+        floor = self.floor
+        ends = [(c, r) for c in range(floor.columns + 1) for r in (0, floor.rows)]
+        ends += [(c, r) for r in range(floor.rows + 1) for c in (0, floor.columns)]
+        yield self._points(Marker.LINE_LIST, ends, (0.025, 0, 0), "#C5CAD3", 0.01)
+        for area in floor.areas if floor.solid().sum() <= MAX_CUBES else ():
+            if area.boxes and area.kind != "zone":
+                height, side = HEIGHTS.get(area.kind, 0.5), floor.cell / self.unit
+                rows, columns = np.nonzero(Floor(floor.columns, floor.rows, (area,)).solid())
+                cells, size = (
+                    list(zip(columns + 0.5, rows + 0.5, strict=True)),
+                    (side, side, height),
+                )
+                yield self._points(Marker.CUBE_LIST, cells, size, area.colour, height / 2)
+
+    def _patch(self, boxes: Sequence[Box], colour: str, opacity: float, z: float) -> Marker:
         triangles = (0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)
-        corners = [(c + x * w, r + y * h) for c, r, w, h in area.boxes for x, y in triangles]
-        patch = self._points(Marker.TRIANGLE_LIST, corners, (1, 1, 1), area.colour, 0.02)
+        corners = [(c + x * w, r + y * h) for c, r, w, h in boxes for x, y in triangles]
+        patch = self._points(Marker.TRIANGLE_LIST, corners, (1, 1, 1), colour, z)
         patch.scale = Vector3(x=1.0, y=1.0, z=1.0)  # which multiplies a triangle's corners
-        patch.color.a = 0.55
-        yield patch
-        if area.label:
-            column, row, width, height = max(area.boxes, key=lambda box: box[2] * box[3])
-            middle = self.floor.to_map(column + (width - 1) / 2, row + (height - 1) / 2)
-            yield self.text(area.label, middle, 0.3)
+        patch.color.a = opacity
+        return patch
+
+    def _name(self, label: str, boxes: Sequence[Box]) -> Marker:
+        column, row, width, height = max(boxes, key=lambda box: box[2] * box[3])
+        middle = self.floor.to_map(column + (width - 1) / 2, row + (height - 1) / 2)
+        return self.text(label, middle, self._small or 0.3)
 
     def _pointer(self, at: Sequence[float], yaw: float, above: float) -> Marker:
         """A white arrow across the top of something."""
         arrow = self._shape(Marker.ARROW, at, (0.11, 0.3, 0.26), WHITE)
-        arrow.pose = pose_message(at[0], at[1], yaw, (above + 0.03) * self.floor.cell)
-        arrow.points = [Point(x=-0.26 * self.floor.cell), Point(x=0.34 * self.floor.cell)]
+        arrow.pose = pose_message(at[0], at[1], yaw, (above + 0.03) * self.unit)
+        arrow.points = [Point(x=-0.26 * self.unit), Point(x=0.34 * self.unit)]
         return arrow
 
     def _shape(
         self, kind: int, at: Sequence[float], size: Size, colour: str, bottom: float = 0.0
     ) -> Marker:
-        cell = self.floor.cell
+        unit = self.unit
         red, green, blue = (value / 255 for value in getrgb(colour)[:3])
         return Marker(
             type=kind,
-            pose=pose_message(at[0], at[1], self.floor.yaw, (bottom + size[2] / 2) * cell),
-            scale=Vector3(x=size[0] * cell, y=size[1] * cell, z=size[2] * cell),
+            pose=pose_message(at[0], at[1], self.floor.yaw, (bottom + size[2] / 2) * unit),
+            scale=Vector3(x=size[0] * unit, y=size[1] * unit, z=size[2] * unit),
             color=ColorRGBA(r=red, g=green, b=blue, a=1.0),
         )
 

@@ -14,14 +14,14 @@ from pps_core.scene import Floor, Frame
 from pps_core.study.robot import MOVING, Phase
 from pps_core.study.steps import Step
 from pps_interfaces import msg
-from pps_ros import conversions
-from pps_ros.camera import Camera
-from pps_ros.markers import ALERT, GREY, INK, Painter, Place
+from pps_ros import conversions, route_markers
+from pps_ros.camera import Camera, Shot
+from pps_ros.markers import ALERT, GREY, INK, Painter, Stance
 from pps_ros.node import LATCHED, Node, run
 
 PERIOD = 0.1  # seconds between drawings while something moves
 STALE = 2.0  # seconds after which the robot's last pose is no longer drawn
-NO_FLOOR = Painter(Floor(columns=1, rows=1))
+NO_FLOOR = Floor(columns=1, rows=1)
 NOTICES: dict[str, str] = {
     Phase.ANNOUNCING: "The robot is about to move.",
     Phase.TRAVELLING: "The robot is going to its start. This is not a demonstration.",
@@ -34,9 +34,32 @@ class Moment:
 
     step: Step
     frame: int = 0  # the index of the frame that the demonstration has reached
-    robot: Place | None = None  # the task's robot
-    base: Place | None = None  # the real or simulated base, while it is not demonstrating
+    robot: Stance | None = None  # the task's robot
+    base: Stance | None = None  # the real or simulated base, while it is not demonstrating
     notice: str = ""
+
+
+class Backdrop:
+    """All that stays the same during a step. It is drawn once, since a large site has much."""
+
+    def __init__(self, floor: Floor, step: Step, start: Stance | None) -> None:
+        self.floor, self.step = floor, step
+        if floor.radius or step.window:
+            self.shot = Shot.holding(route_markers.window_of(floor, step))
+        else:
+            self.shot = Shot.of_cells(floor, start and start[:2])
+        self.painter = painter = Painter(floor, self.shot.unit if floor.radius else None)
+        self.layers: dict[str, Iterable[Marker]] = {}
+        if not step.task:
+            return
+        self.layers["floor"] = [*painter.ground(), *painter.zone_names(step.marks)]
+        self.layers["marks"] = [marker for mark in step.marks for marker in painter.mark(mark)]
+        if floor.radius:
+            self.layers |= route_markers.layers(painter, step)
+        elif step.kind == "demonstration":
+            self.layers["path"] = list(painter.path(step.frames))
+        elif start and step.kind == "question":
+            self.layers["question"] = [painter.highlight(start)]
 
 
 class Scene(Node):
@@ -48,7 +71,8 @@ class Scene(Node):
         self._markers = self.create_publisher(MarkerArray, "markers", LATCHED)
         self._map = self.create_publisher(OccupancyGrid, "map", LATCHED)
         self._camera = Camera(self)
-        self._task, self._painter, self._ground = "", NO_FLOOR, list[Marker]()
+        self._task, self._floor = "", NO_FLOOR
+        self._backdrop: Backdrop | None = None
         self._step: Step | None = None
         self._step_at = 0.0
         self._reached = 0  # the frame that the base has come to
@@ -60,16 +84,15 @@ class Scene(Node):
         self.every(PERIOD, self._draw)
 
     def _on_floor(self, message: msg.Floor) -> None:
-        painter = Painter(conversions.read_floor(message))
-        self._ground = list(painter.ground())
-        self._task, self._painter, self._drawn = message.task, painter, None
-        self._map.publish(conversions.map_message(self._header(), painter.floor))
+        floor = conversions.read_floor(message)
+        self._task, self._floor, self._drawn = message.task, floor, None
+        self._map.publish(conversions.map_message(self._header(), floor))
 
     def _on_step(self, message: msg.Step) -> None:
         step = conversions.read_step(message)
         if not step.task and (self._task or self._step is None):
             self._task = ""
-            self._map.publish(conversions.map_message(self._header(), NO_FLOOR.floor))
+            self._map.publish(conversions.map_message(self._header(), NO_FLOOR))
         self._step, self._step_at, self._reached = step, time.monotonic(), 0
 
     def _on_status(self, status: msg.RobotStatus) -> None:
@@ -101,12 +124,20 @@ class Scene(Node):
             if self._status.located and math.isfinite(x + y + yaw):
                 base = round(x, 3), round(y, 3), round(yaw, 2)
         notice = NOTICES.get(phase, "")
+        if step.route and step.kind == "demonstration":
+            if base and step.robot in MOVING and phase == Phase.DEMONSTRATING:
+                return Moment(step, robot=base)
+            if step.robot == Phase.FINISHED:
+                return Moment(step, robot=route_markers.played(step, math.inf))
+            waits = step.busy or step.robot in MOVING
+            seconds = 0 if waits else time.monotonic() - self._step_at
+            return Moment(step, 0, route_markers.played(step, seconds), base, notice)
         if not step.frames or step.frames[0].robot is None:
             return Moment(step, base=base, notice=notice)
         places = [self._place(frame) for frame in step.frames]
         if base and step.robot in MOVING and phase == Phase.DEMONSTRATING:
             ahead = min(self._reached + 1, len(places) - 1)
-            if math.dist(base[:2], places[ahead][:2]) < self._painter.floor.cell / 3:
+            if math.dist(base[:2], places[ahead][:2]) < self._floor.cell / 3:
                 self._reached = ahead
             return Moment(step, self._reached, robot=base)
         if step.robot == Phase.FINISHED:
@@ -122,8 +153,8 @@ class Scene(Node):
         steps = min((time.monotonic() - self._step_at) / self._step_time, len(step.frames) - 1)
         return int(steps), steps % 1
 
-    def _place(self, frame: Frame) -> Place:
-        floor, robot = self._painter.floor, frame.robot
+    def _place(self, frame: Frame) -> Stance:
+        floor, robot = self._floor, frame.robot
         if robot is None:
             raise ValueError("some frames of a step have a robot, and others none")
         yaw = None if robot.heading is None else floor.yaw + math.radians(robot.heading)
@@ -132,33 +163,29 @@ class Scene(Node):
     def _layers(self, moment: Moment) -> dict[str, Iterable[Marker]]:
         step = moment.step
         frame = step.frames[moment.frame] if step.frames else Frame()
-        painter = self._painter if step.task else NO_FLOOR
-        start = self._place(step.frames[0]) if moment.robot else None
-        top = self._camera.look(painter, start)
+        floor, backdrop = self._floor if step.task else NO_FLOOR, self._backdrop
+        if backdrop is None or backdrop.step is not step or backdrop.floor is not floor:
+            start = self._place(step.frames[0]) if moment.robot and not step.route else None
+            backdrop = self._backdrop = Backdrop(floor, step, start)
+        self._camera.take(backdrop.shot)
+        painter, top = backdrop.painter, backdrop.shot.caption
         lines = [moment.notice] if moment.notice else [step.title, frame.caption]
         caption = "\n".join(textwrap.fill(line, 44) for line in lines if line) or "..."
-        layers: dict[str, Iterable[Marker]] = {
-            "caption": [painter.text(caption, top, 0.55, ALERT if moment.notice else INK, 1.2)]
-        }
-        if not step.task:
-            return layers
-        layers["floor"] = self._ground
-        layers["objects"] = [marker for item in frame.items for marker in painter.item(item)]
+        colour = ALERT if moment.notice else INK
+        layers = backdrop.layers | {"caption": [painter.text(caption, top, 0.55, colour, 1.2)]}
+        if step.task:
+            layers["objects"] = [marker for item in frame.items for marker in painter.item(item)]
         if moment.robot:
             layers["robot"] = painter.robot(moment.robot)
         if moment.base:
             layers["base"] = painter.robot(moment.base, GREY)
-        if start and step.kind == "question":
-            layers["question"] = [painter.highlight(start)]
-        if step.kind == "demonstration":
-            layers["path"] = painter.path(step.frames)
         return layers
 
     def _header(self) -> Header:
         return Header(stamp=self.get_clock().now().to_msg(), frame_id=conversions.MAP)
 
 
-def _between(start: Place, end: Place, share: float) -> Place:
+def _between(start: Stance, end: Stance, share: float) -> Stance:
     x, y = (a + share * (b - a) for a, b in zip(start[:2], end[:2], strict=True))
     if start[2] is None or end[2] is None:
         return x, y, None

@@ -5,23 +5,45 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import yaml
 from nav_msgs.msg import OccupancyGrid
 from rclpy.serialization import serialize_message
-from ros.graph import until
+from ros.graph import CONFIG, until
 from ros.lab import Lab, Viewer
+from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker
 
 from pps_core import load_task
-from pps_core.scene import Area, Floor, Frame, Item, Pose
+from pps_core.scene import Area, Floor, Frame, Item, Mark, Pose
 from pps_core.study.steps import Step
 from pps_interfaces import msg
 from pps_ros import conversions
+from pps_ros.markers import ascii_text
 from pps_ros.node import LATCHED
 
 FLOOR = Floor(4, 3, (Area("wall", "Wall", "#4B5563", ((0, 2, 2, 1),)),), x=10.0, yaw=math.pi / 2)
 DOOR = Item("door", "Door", "#8A5A2B", 3, 0, badge="2", heading=90)
 RUN = Step(
     1, "demonstration", task="t", frames=tuple(Frame(Pose(c, 0, 0), (DOOR,)) for c in (0, 1, 2))
+)
+
+BAY = ((300, 300, 200, 400),)
+AREAS = (
+    Area("wall", "", "#4B5563", ((0, 0, 1006, 2),)),
+    Area("unknown", "", "#CDD1D6", ((0, 2, 10, 10),)),
+    Area("zone", "Bay", "#F0E442", BAY),
+)
+SITE = Floor(1006, 1674, AREAS, cell=0.03, x=-5.0, y=-25.0, radius=0.22)
+ASKED = Step(1, "route", task="t", frames=(Frame(),), start=(0.0, -20.0), goal=(20.0, 15.0))
+SHOWN = replace(
+    ASKED,
+    kind="demonstration",
+    route=(ASKED.start, (20.0, -20.0), ASKED.goal),
+    drawn=(ASKED.start, (-4.0, 20.0), ASKED.goal),
+    marks=(Mark("Bay", BAY, "keep_out", "It never enters."),),
+    window=(0.0, -20.0, 20.0, 15.0),
+    busy=True,
+    robot="waiting",
 )
 
 
@@ -83,13 +105,67 @@ def test_markers_are_valid_and_follow_the_step_and_the_robot(graph):
 
     stage.show(replace(RUN, kind="question", frames=RUN.frames[:1]), "asked")
     assert stage.layer("question") and not stage.layer("path")
-    for array in stage.arrays:
+    stage.show(replace(RUN, marks=(Mark("Here", ((0, 0, 1, 1),), "slow"),)), "marked")
+    assert stage.layer("marks")[-1].text == "Here\n(slow)"
+    assert_valid(stage.arrays)
+
+
+def assert_valid(arrays):
+    for array in arrays:
         assert array.markers[0].action == Marker.DELETEALL
         assert len({(marker.ns, marker.id) for marker in array.markers}) == len(array.markers)
         for marker in array.markers:
             turn = marker.pose.orientation
             assert marker.header.frame_id == "map"
             assert math.hypot(turn.x, turn.y, turn.z, turn.w) == pytest.approx(1)
+            if marker.text:  # rviz2 takes the width of a space from scale.x
+                assert 0 < marker.scale.x < marker.scale.z and marker.text.isascii()
+
+
+def in_view(focus, place):
+    """Whether the camera of study.rviz sees a place, with rviz2's 45 degrees from top to bottom."""
+    layout = yaml.safe_load((CONFIG / "study.rviz").read_text())
+    view = layout["Visualization Manager"]["Views"]["Current"]
+    pitch, yaw = view["Pitch"], view["Yaw"]
+    back = np.array([np.cos(yaw) * np.cos(pitch), np.sin(yaw) * np.cos(pitch), np.sin(pitch)])
+    ray = np.array([*place, 0]) - (focus.x, focus.y, focus.z) - view["Distance"] * back
+    right = np.array([-np.sin(yaw), np.cos(yaw), 0])
+    half = -ray @ back * math.tan(math.pi / 8)
+    return abs(ray @ np.cross(back, right)) < half and abs(ray @ right) < 1.4 * half
+
+
+def test_a_route_is_shown_beside_the_drawing_but_never_in_a_question(graph):
+    stage, cameras = Stage(graph), graph.listen(TFMessage, "/tf_static", LATCHED)
+    stage.show(replace(ASKED, route=SHOWN.route, window=(0.0, -20.0, 1.0, -19.0)), "asked", SITE)
+    pins = [marker.pose.position for marker in stage.layer("question") if not marker.text]
+    assert [(pin.x, pin.y) for pin in pins] == [ASKED.start, ASKED.goal]
+    assert not any(map(stage.layer, ["path", "drawn", "robot", "marks"]))
+    assert [m.text for m in stage.layer("floor") if m.text] == ["Bay"]
+    assert Marker.LINE_LIST not in [marker.type for marker in stage.layer("floor")]
+    cells = until(lambda: stage.maps and stage.maps[-1].info.width == 1006 and stage.maps[-1].data)
+    assert (cells.count(100), cells.count(-1)) == (2012, 100)
+
+    until(lambda: cameras)
+    stage.show(SHOWN, "shown")
+    assert conversions.read_points(stage.layer("path")[0].points) == SHOWN.route
+    dashes = conversions.read_points(stage.layer("drawn")[0].points)
+    assert (dashes[0], dashes[-1]) == (ASKED.start, ASKED.goal) and min(dashes)[0] < -3.8
+    assert stage.layer("marks")[-1].text == "Bay\n(keep out)"
+    assert stage.place("robot") == ASKED.start
+    focus = until(lambda: cameras[1:])[-1].transforms[0].transform.translation
+    assert all(in_view(focus, place) for place in SHOWN.route + SHOWN.drawn)
+    assert len(serialize_message(stage.arrays[-1])) < 20_000
+
+    stage.show(replace(SHOWN, robot="demonstrating"), "driven")
+    stage.report("demonstrating", (9.0, -20.1), lambda: stage.place("robot") == (9.0, -20.1))
+    played = replace(SHOWN, route=(ASKED.start, (0.5, -20.0)), paces=(0.5, 1.0))
+    stage.show(replace(played, busy=False, robot=""), "on screen")
+    until(lambda: stage.place("robot") == (0.5, -20.0))
+    assert_valid(stage.arrays)
+
+
+def test_text_keeps_what_rviz2_can_draw_of_it():
+    assert ascii_text("Zoë\u2019s Straße \u2013 Łódź… 机") == "Zoe's Strasse - Lodz... ?"
 
 
 def test_scene_copes_with_no_floor_a_huge_floor_and_nonsense(graph):
