@@ -14,7 +14,16 @@ AXE = Path(__file__).parents[1] / "node_modules/axe-core/axe.min.js"
 LANDSCAPE = {"width": 1024, "height": 768}
 PORTRAIT = {"width": 768, "height": 1024}
 PHONE = {"width": 375, "height": 667}
+SMALL_PHONE = {"width": 375, "height": 553}  # what Safari leaves of an iPhone SE
 TIMEOUT = 120_000  # milliseconds
+
+# While `hurried` is set, each animation frame seems to last a second, so that runs end soon.
+HURRY = """{
+    const request = window.requestAnimationFrame;
+    let gained = 0;
+    window.requestAnimationFrame = (tick) =>
+        request((now) => tick(now + (gained += window.hurried ? 1000 : 0)));
+}"""
 
 expect.set_options(timeout=TIMEOUT)
 
@@ -49,6 +58,7 @@ class Tablet:
         options = {"has_touch": True, "reduced_motion": "reduce", **options}
         self.context = browser.new_context(viewport=viewport, **options)
         self.context.set_default_timeout(TIMEOUT)
+        self.context.add_init_script(HURRY)
         self.url, self.errors, self.rng = url, [], random.Random(0)
         self.open_tab()
 
@@ -81,8 +91,12 @@ class Tablet:
         return violations(self.page)
 
     def enter(self, participant):
+        """Type an ID and start, as its owner if the page asks."""
         self.page.get_by_label("Participant ID").fill(participant)
+        known = self.page.evaluate("name => name in localStorage", _key_name(participant))
         self.button("Start").tap()
+        if known:
+            self.button("Yes, go on").tap()
 
     def join(self, participant):
         self.enter(participant)
@@ -91,21 +105,54 @@ class Tablet:
 
     def take_over(self, person):
         """Resume the session of a `serving.Person`, by giving this browser their key."""
-        entry = [f"pps.key.{person.participant.lower()}", person.join["key"]]
+        entry = [_key_name(person.participant), person.join["key"]]
         self.page.evaluate("entry => localStorage.setItem(...entry)", entry)
         return self.join(person.participant)
 
+    def pixel(self, floor, place):
+        """Where on the screen a place of this floor (as HTTP gives it) now is."""
+        x = 100 * (place[0] - floor["x"]) / floor["cell"]
+        y = 100 * (floor["rows"] - (place[1] - floor["y"]) / floor["cell"])
+        point = self.page.locator(".top").evaluate(
+            "(top, [x, y]) => new DOMPoint(x, y).matrixTransform(top.getScreenCTM()).toJSON()",
+            [x, y],
+        )
+        return point["x"], point["y"]
+
+    def drag(self, *fingers):
+        """Move each finger through its list of pixels, all at once."""
+        touch = self.context.new_cdp_session(self.page)
+        for index, pixels in enumerate([*zip(*fingers, strict=True), ()]):
+            kind = "touchEnd" if not pixels else "touchMove" if index else "touchStart"
+            points = [{"x": x, "y": y, "id": id_} for id_, (x, y) in enumerate(pixels)]
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        touch.detach()
+
+    def watch(self):
+        """Hurry a demonstration to its end, and wait for as long as a robot keeps it open."""
+        self.page.evaluate("window.hurried = true")
+        expect(self.page.locator(".continue")).to_be_enabled()
+        self.page.evaluate("window.hurried = false")
+
     def respond(self):
-        """Fill the screen in at random and send it, without waiting for what follows."""
-        if self.ready() == "question":
+        """Fill the screen in at random and send it, without waiting for what follows.
+
+        A route is the straight line, by one tap on its goal.
+        """
+        kind = self.ready()
+        if kind == "question":
             self.rng.choice(self.page.locator(".choice").all()).tap()
             return
+        if kind == "route":
+            self.page.locator(".terminal.to").tap(force=True)
+        if kind == "demonstration":
+            self.watch()
         for field in self.page.locator(".field").all():
             if options := field.get_by_role("radio").all():
                 self.rng.choice(options).check()
             else:
                 field.get_by_role("textbox").fill("30")
-        self.page.locator(".continue").tap()  # waits for as long as a robot keeps it disabled
+        self.page.locator(".continue").tap()
 
     def answer(self):
         number = self.number
@@ -119,6 +166,10 @@ class Tablet:
             kinds.append(kind)
             self.answer()
         return kinds
+
+
+def _key_name(participant):
+    return f"pps.key.{participant.lower()}"
 
 
 def stored(data, participant):

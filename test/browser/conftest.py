@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from staging import HALL, Stage
 
 
 @pytest.fixture(scope="session")
@@ -17,6 +18,14 @@ def server(shared_server, every_step):
 def person(server, request):
     """Someone new on the shared server, who can be hurried to a step over HTTP."""
     return server.join(request.node.name[-100:])
+
+
+@pytest.fixture
+def stage(server, open_tablet):
+    """`stage(step)` shows a hand-made step on the real page."""
+    return lambda step, floor=HALL, **options: Stage(
+        open_tablet(server.url, **options), step, floor
+    )
 
 
 @pytest.fixture

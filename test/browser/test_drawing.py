@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 from tablet import LANDSCAPE, PORTRAIT
 
-from pps_core.scene import AREA_COLOURS, ITEM_COLOURS, Choice
+from pps_core.scene import AREA_COLOURS, ITEM_COLOURS, Choice, Floor, Frame, Item, Mark, Pose
+from pps_core.study.steps import Step
 from pps_core.web.application import STATIC
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -73,6 +74,47 @@ def test_robot_is_drawn_on_its_cell_and_facing_its_heading(gallery, question_on)
     assert (x - board["x"]) // cell == pose["column"]
     assert (board["y"] + board["height"] - y) // cell == pose["row"]
     assert complex(a, -b) * 100 / cell == pytest.approx(1j ** (pose["heading"] // 90), abs=0.01)
+
+
+@pytest.mark.parametrize("heading", [0, 90, 180, 270])
+def test_forward_key_lies_and_points_the_way_that_the_robot_faces(stage, heading):
+    moves = tuple(Choice(name, name) for name in ("stay", "forward", "backward", "turn_left"))
+    step = Step(1, "question", task="t", frames=(Frame(Pose(1, 1, heading)),), choices=moves)
+    tablet = stage(step, Floor(4, 4)).tablet
+    middle = tablet.button("stay").bounding_box()
+    for move, turn in [("forward", 1), ("turn_left", 1j), ("backward", -1)]:
+        key = tablet.button(move).bounding_box()
+        side = complex(key["x"] - middle["x"], middle["y"] - key["y"])
+        assert side / abs(side) == pytest.approx(turn * 1j ** (heading // 90), abs=0.01)
+    arrow = tablet.button("forward").locator("use")
+    up = complex(*arrow.evaluate("use => [-use.getScreenCTM().c, use.getScreenCTM().d]"))
+    assert up / abs(up) == pytest.approx(1j ** (heading // 90), abs=0.01)
+
+
+def test_run_that_goes_on_ends_without_a_tick_and_its_finished_jobs_have_one(stage):
+    fire, pills = Item("fire", "Fire", "red", 1, 1), Item("medicine", "Medicine", "red", 3, 3)
+    frames = (Frame(Pose(1, 1), (fire, pills)), Frame(Pose(1, 1), (pills,)))
+    choices = (Choice("Stay", "stay"),)
+    step = Step(1, "demonstration", task="t", frames=frames, choices=choices, goes_on=True)
+    page = (tablet := stage(step, Floor(4, 4)).tablet).page
+    tablet.watch()
+    expect(page.locator(".action")).to_contain_text("goes on")
+    expect(page.locator(".action [href='#icon-check']")).to_have_count(0)
+    expect(page.locator(".top .onward")).to_be_visible()
+    expect(page.locator(".top .item")).to_have_count(2)
+    expect(page.locator(".top .finished [href='#icon-fire']")).to_have_count(1)
+    expect(page.locator(".top .finished")).to_have_count(1)
+
+
+@pytest.mark.parametrize("window", [None, (20.0, 20.0, 22.0, 22.0)])
+def test_what_a_step_points_at_on_a_large_grid_is_in_view_with_the_robot(stage, window):
+    marks = (Mark("Far bay", ((40, 40, 4, 4),), "keep_out"),)
+    frames, choices = (Frame(Pose(5, 5)),), (Choice("Stay"),)
+    step = Step(1, "question", task="t", frames=frames, choices=choices, marks=marks, window=window)
+    page = stage(step, Floor(90, 90)).tablet.page
+    for part in ".top .robot", ".mark .edge":
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    expect(page.locator(".name")).to_have_text(["Far bay"])
 
 
 def test_large_map_is_shown_close_up_with_every_goal_seen_or_pointed_to(question_on):

@@ -1,8 +1,10 @@
 """What happens to real tablets, and that each answer is stored once all the same."""
 
 import resource
+import time
 
 from playwright.sync_api import expect
+from serving import wait_until
 from tablet import stored
 
 
@@ -83,7 +85,7 @@ def test_reload_and_back_show_the_current_step(tablet_at):
     expect(tablet.page.get_by_role("img")).to_have_attribute("aria-label", drawing)
 
 
-def test_resubmitting_an_old_step_keeps_the_first_answer(server, person, tablet_at):
+def test_resubmitting_an_old_step_keeps_the_first_answer_and_says_so(server, person, tablet_at):
     tablet = tablet_at("question")
     first = tablet.number
     person.answer(0)
@@ -91,6 +93,9 @@ def test_resubmitting_an_old_step_keeps_the_first_answer(server, person, tablet_
     expect(tablet.main).to_have_attribute("data-number", str(first + 1))
     replies = stored(server.data, person.participant)
     assert (max(replies), replies[first].value) == (first, 0)
+    expect(tablet.page.locator("#feedback")).to_contain_text("already been answered")
+    tablet.answer()
+    expect(tablet.page.locator("#feedback")).to_have_count(0)
 
 
 def test_lost_reply_to_joining_locks_nobody_out(server, open_tablet):
@@ -167,6 +172,69 @@ def test_unsent_answer_outlives_a_reload(server, person, tablet_at):
     tablet.page.go_back()
     assert tablet.number == first + 1
     assert stored(server.data, person.participant)[first].value == 3
+
+
+def test_unsent_answer_outlives_its_tab(server, person, tablet_at):
+    tablet = tablet_at("question")
+    first = tablet.number
+    tablet.context.set_offline(True)
+    tablet.page.locator(".choice").nth(3).tap()
+    expect(tablet.page.locator("#trouble")).to_contain_text("kept on this device")
+    tablet.page.close()
+    tablet.context.set_offline(False)
+    tablet.open_tab()
+    wait_until(lambda: first in stored(server.data, person.participant), "the answer")
+    assert stored(server.data, person.participant)[first].value == 3
+    tablet.page.wait_for_function("() => localStorage.length === 1")  # their key
+    assert tablet.ready() == "start"
+
+
+def test_tablet_is_handed_over_offline_and_the_answer_follows(server, person, tablet_at):
+    tablet = tablet_at("question")
+    first = tablet.number
+    tablet.context.set_offline(True)
+    tablet.page.locator(".choice").nth(3).tap()
+    expect(tablet.page.locator("#trouble")).not_to_be_empty()
+    tablet.page.get_by_role("button", name="Not you?").tap()
+    tablet.button("Hand over").tap()
+    tablet.enter("after the drop")
+    assert person.participant not in tablet.page.content()
+
+    tablet.context.set_offline(False)
+    expect(tablet.main).to_have_attribute("data-kind", "consent")
+    tablet.page.wait_for_function("() => localStorage.length === 2")  # the two keys
+    assert stored(server.data, person.participant)[first].value == 3
+    assert tablet.ready() == "consent"
+    assert not stored(server.data, "after the drop")
+
+
+def test_second_person_with_the_same_name_is_asked_and_kept_out(server, open_tablet):
+    tablet = open_tablet(server.url).join("Anna")
+    tablet.answer()
+    tablet.page.close()
+    tablet.open_tab()
+    tablet.page.get_by_label("Participant ID").fill("anna")
+    tablet.button("Start").tap()
+    expect(tablet.page.get_by_role("dialog")).to_contain_text("Is that you?")
+    assert not tablet.violations()
+    tablet.button("No, I am new").tap()
+    expect(tablet.main.get_by_role("alert")).to_contain_text("That ID is taken")
+    assert tablet.join("Anna K").ready() == "consent"
+
+
+def test_double_tap_on_a_ranking_acts_once(person, tablet_at):
+    page = (tablet := tablet_at("ranking")).page
+    a, b, c, d = (choice["label"] for choice in person.step["choices"])
+    tablet.ready()
+    touch = tablet.context.new_cdp_session(page)
+    for name, after in [(f"Move up: {d}", [a, b, d, c]), (f"Delete: {a}", [b, d, c])]:
+        box, now = tablet.button(name).bounding_box(), time.time()
+        for index, kind in enumerate(["touchStart", "touchEnd"] * 2):
+            points = [{"x": box["x"] + 20, "y": box["y"] + 20}] if kind == "touchStart" else []
+            event = {"type": kind, "touchPoints": points, "timestamp": now + 0.06 * index}
+            touch.send("Input.dispatchTouchEvent", event)
+        page.wait_for_timeout(300)
+        expect(page.locator(".objective")).to_have_text(after)
 
 
 def test_page_waits_out_a_full_disk_and_a_killed_server(serve, every_step, open_tablet):

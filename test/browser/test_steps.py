@@ -70,19 +70,34 @@ def test_ranking_by_touch(server, person, tablet_at):
     number = tablet.number
     a, b, c, d = (choice["label"] for choice in person.step["choices"])
     last, first = (page.locator(".grip").nth(index).bounding_box() for index in (3, 0))
-    touch = tablet.context.new_cdp_session(page)
-    for kind, box in [("Start", last), ("Move", first), ("End", None)]:
-        points = [{"x": box["x"] + 20, "y": box["y"] + 20}] if box else []
-        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    tablet.drag([(box["x"] + 20, box["y"] + 20) for box in (last, first)])
     expect(page.locator(".objective")).to_have_text([d, a, b, c])
 
-    for name in [f"Delete: {a}", f"Delete: {b}", f"Restore: {a}", f"Move down: {d}"]:
+    for name in [f"Delete: {b}", f"Delete: {a}", f"Restore: {a}", f"Move down: {d}"]:
         tablet.button(name).tap()
     page.get_by_label("Add an objective").fill("Avoid <water>")
-    tablet.button("Continue").tap()  # adds what was typed, and waits for it to be placed
+    tablet.button("Add").tap()
     tablet.button("Move up: Avoid <water>").tap()
     tablet.answer()
     assert stored(server.data, person.participant)[number].value == (c, d, "Avoid <water>", a)
+
+
+def test_continue_takes_the_objective_in_its_box_along(server, person, tablet_at):
+    tablet = tablet_at("ranking")
+    number = tablet.number
+    tablet.page.get_by_label("Add an objective").fill("Mine")
+    tablet.answer()
+    assert stored(server.data, person.participant)[number].value[4:] == ("Mine",)
+
+
+def test_demonstration_cannot_be_confirmed_until_it_has_been_seen_once(tablet_at):
+    tablet = tablet_at("demonstration")
+    expect(tablet.page.locator(".action")).to_contain_text("Step")
+    assert tablet.button("Continue").is_disabled()
+    tablet.watch()
+    tablet.page.reload()
+    tablet.ready()
+    assert tablet.button("Continue").is_enabled()
 
 
 def test_ranking_by_keyboard(server, person, tablet_at):

@@ -2,38 +2,34 @@
 
 import * as api from "./api.js";
 import { sleep } from "./dom.js";
+import * as outbox from "./outbox.js";
 import { demonstration } from "./screens/demonstration.js";
 import { question } from "./screens/question.js";
 import { ranking } from "./screens/ranking.js";
 import { consent, done, failure, notice } from "./screens/reading.js";
+import { route } from "./screens/route.js";
 import { start } from "./screens/start.js";
 import { survey } from "./screens/survey.js";
-import { draftOf, forget, joinByLink, leave, recall, remember } from "./session.js";
+import { draftOf, joinByLink, leave, recall, remember } from "./session.js";
 import * as shell from "./shell.js";
 
 // Each takes (step, { floor, draft, submit, stop, handOver }) and returns { element, update? }.
-const SCREENS = { question, demonstration, notice, consent, survey, ranking, done };
+const SCREENS = { question, route, demonstration, notice, consent, survey, ranking, done };
 
 const HEARTBEAT = 400; // milliseconds between polls while a robot performs
 const ACKNOWLEDGE = 180; // milliseconds for which a tapped button stays lit
 
-/** Reloading leaves nothing of the last person, on screen or in memory. */
-function handOver() {
-  leave();
-  shell.clear();
-  location.reload();
-}
+const OUTDATED = "That step had already been answered in another window, so that answer counts.";
 
-/** Send an answer, and return the step that follows. A reload meanwhile sends it again. */
-async function send(session, answer) {
-  remember({ ...session, unsent: answer });
+/** The step that follows an answer on its way. If it came too late, that step says so. */
+async function after(session, sending, number) {
   try {
-    return await api.answer(session.token, answer);
+    return await sending;
   } catch (error) {
-    if (error.status === 409) return await api.step(session.token); // answered in another tab
-    throw error;
-  } finally {
-    if (recall()) remember(session);
+    if (error.status !== 409) throw error;
+    const current = await api.step(session.token);
+    const feedback = current.number === number ? shell.sentence(error.message) : OUTDATED;
+    return { ...current, feedback };
   }
 }
 
@@ -41,8 +37,8 @@ async function send(session, answer) {
 async function follow(session, step, screen) {
   let latest = step;
   while (latest.busy) {
-    await sleep(HEARTBEAT);
-    latest = await api.heartbeat(session.token);
+    await session.during(sleep(HEARTBEAT));
+    latest = await session.during(api.heartbeat(session.token));
     if (latest.number !== step.number) return latest;
     screen.update(latest);
   }
@@ -51,7 +47,7 @@ async function follow(session, step, screen) {
 
 /** Show a step, and return the next one. */
 async function present(session, step, welcome) {
-  const floor = step.task ? await api.floor(step.task) : null;
+  const floor = step.task ? await session.during(api.floor(step.task)) : null;
   let deliver = null; // set while an answer is awaited
   const submit = (value) => {
     const awaited = deliver !== null;
@@ -66,7 +62,7 @@ async function present(session, step, welcome) {
       draft: draftOf(step),
       submit,
       stop: () => api.stop(session.token),
-      handOver: welcome.login === "prolific" ? null : handOver,
+      handOver: welcome.login === "prolific" ? null : session.handOver,
     },
   );
   shell.showStep(step, screen.element);
@@ -79,8 +75,9 @@ async function present(session, step, welcome) {
     const answer = { number: step.number, value, seconds: (performance.now() - shown) / 1000 };
     shell.setSending(true);
     try {
-      const [next] = await Promise.all([send(session, answer), sleep(ACKNOWLEDGE)]);
-      if (step.kind === "consent" && !value) forget(session.participant);
+      const sending = after(session, outbox.send(session, answer), step.number);
+      const [next] = await session.during(Promise.all([sending, sleep(ACKNOWLEDGE)]));
+      if (value === false) leave();
       return next;
     } catch (error) {
       if (error.status !== 400) throw error;
@@ -90,11 +87,38 @@ async function present(session, step, welcome) {
   }
 }
 
-async function takePart(welcome, { participant, token, unsent, draft }) {
-  const session = { participant, token };
-  remember({ ...session, draft });
-  shell.setParticipant(welcome.login === "prolific" ? "" : participant, handOver);
-  let step = await (unsent ? send(session, unsent) : api.step(token));
+/** Returns when the tablet is handed over, which needs no network. */
+function takePart(welcome, { participant, token, draft }) {
+  remember({ participant, token, draft });
+  return new Promise((handedOver, failed) => {
+    let over = false;
+    const session = {
+      participant,
+      token,
+      // Every wait goes through this, so that nothing of theirs comes back once they have left.
+      during: (promise) =>
+        new Promise((resolve, reject) => {
+          promise.then(
+            (value) => over || resolve(value),
+            (error) => over || reject(error),
+          );
+        }),
+      handOver() {
+        over = true;
+        leave();
+        handedOver();
+      },
+    };
+    shell.setParticipant(welcome.login === "prolific" ? "" : participant, session.handOver);
+    course(session, welcome).catch(failed);
+  });
+}
+
+async function course(session, welcome) {
+  const current = () => api.step(session.token);
+  const unsent = outbox.deliver(session.token);
+  const refused = (error) => (error.status === 400 ? current() : Promise.reject(error));
+  let step = await session.during(unsent ? after(session, unsent).catch(refused) : current());
   for (;;) step = await present(session, step, welcome);
 }
 
@@ -105,12 +129,14 @@ async function main() {
   if (welcome.login === "prolific" && recall()?.participant !== joinByLink().join.participant) {
     leave();
   }
+  outbox.deliverAll();
   let note = "";
   for (;;) {
     const session =
       recall() ?? (await new Promise((joined) => shell.showAlone(start(welcome, note, joined))));
     try {
       await takePart(welcome, session);
+      note = "";
     } catch (error) {
       if (error.status !== 401) throw error;
       leave();

@@ -4,6 +4,10 @@
 const CURRENT = "pps.session";
 const keyName = (participant) => `pps.key.${participant.normalize().toLowerCase()}`;
 
+/** Whether this browser has been used under an ID, and so would go on with that session. */
+export const hasKey = (participant) => localStorage.getItem(keyName(participant)) !== null;
+export const forgetKey = (participant) => localStorage.removeItem(keyName(participant));
+
 /** The request to join under a typed ID. Its key is stored first, in case the reply is lost. */
 export function joinById(participant) {
   let key = localStorage.getItem(keyName(participant));
@@ -34,24 +38,19 @@ export function joinByLink() {
   };
 }
 
-/**
- * `{ participant, token, unsent, draft }` or null. `unsent` is an answer not yet confirmed, and
- * `draft` one that is still being filled in.
- */
+/** `{ participant, token, draft }` or null. `draft` is an answer that is still being made. */
 export const recall = () => JSON.parse(sessionStorage.getItem(CURRENT));
 export const remember = (session) => sessionStorage.setItem(CURRENT, JSON.stringify(session));
 export const leave = () => sessionStorage.removeItem(CURRENT);
 
-/** A step's half-made value, which outlasts a reload. Sending any answer drops it. */
+/** A step's half-made value, which outlasts a reload. Going on to another step drops it. */
 export function draftOf({ number }) {
-  const kept = recall()?.draft;
+  const { draft, ...session } = recall() ?? {};
+  const kept = draft?.number === number ? draft.value : null;
+  if (draft && kept === null) remember(session);
+  const isTheirs = () => recall() && recall().token === session.token;
   return {
-    value: kept?.number === number ? kept.value : null,
-    save: (value) => recall() && remember({ ...recall(), draft: { number, value } }),
+    value: kept,
+    save: (value) => isTheirs() && remember({ ...session, draft: { number, value } }),
   };
-}
-
-export function forget(participant) {
-  localStorage.removeItem(keyName(participant));
-  leave();
 }

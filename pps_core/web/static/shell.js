@@ -6,6 +6,7 @@ const GUARD = 400; // milliseconds for which a new step ignores taps
 
 const main = byId("main");
 let guard;
+let trouble = "";
 
 /** The server's one-line messages start in lower case and have no full stop. */
 export function sentence(message) {
@@ -33,8 +34,20 @@ function show(element) {
   // Focus on the heading reads the step out, and a held Enter key then answers nothing.
   const heading = element.querySelector("h1");
   heading.tabIndex = -1;
+  if (byId("feedback")) heading.setAttribute("aria-describedby", "feedback");
   heading.focus({ preventScroll: true });
+  sizes.disconnect();
+  for (const part of [main, element]) sizes.observe(part);
 }
+
+/** Say that there is more below, wherever something scrolls: a touch screen shows no scroll bar. */
+function hintAtMore() {
+  for (const part of [main, ...main.querySelectorAll(".rules")]) {
+    part.classList.toggle("more", part.scrollHeight - part.scrollTop - part.clientHeight > 24);
+  }
+}
+const sizes = new ResizeObserver(hintAtMore);
+main.addEventListener("scroll", hintAtMore, { capture: true });
 
 export function showStep(step, element) {
   byId("bar").hidden = false;
@@ -47,12 +60,10 @@ export function showStep(step, element) {
 /** Show a screen that belongs to no session. */
 export function showAlone(element) {
   byId("bar").hidden = true;
+  setParticipant("", null);
   show(element);
   Object.assign(main.dataset, { kind: "start", number: "", state: "ready" });
-}
-
-export function clear() {
-  document.body.replaceChildren();
+  setTrouble(trouble);
 }
 
 export function setSending(sending) {
@@ -68,6 +79,7 @@ export function complain(message) {
 }
 
 export function setTrouble(reason) {
+  trouble = reason;
   const kept = main.dataset.state === "sending" ? "Your answer is kept on this device. " : "";
   setText(byId("trouble"), reason && `${sentence(reason)} ${kept}Trying again…`);
 }

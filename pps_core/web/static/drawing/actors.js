@@ -2,19 +2,29 @@
 
 import { svg } from "../dom.js";
 import { distance } from "./camera.js";
-import { CELL, centre, entryShape, itemShape, placed, robotShape, use } from "./shapes.js";
+import { CELL, centre, entryShape, finishedShape, itemShape, placed } from "./shapes.js";
+import { pointList, robotShape, use } from "./shapes.js";
 
 const mix = (from, to, share) => from + (to - from) * share;
 const shortestTurn = (from, to) => ((((to - from) % 360) + 540) % 360) - 180;
 
+/** The items of a frame, and as `finished` those that earlier frames had and it has not. */
+export function itemsAt(frames, index) {
+  const key = ({ label, column, row }) => `${label} ${column} ${row}`;
+  const gone = frames.slice(0, index).flatMap(({ items }) => items);
+  const all = [...gone.map((item) => ({ ...item, finished: true })), ...frames[index].items];
+  return [...new Map(all.map((item) => [key(item), item])).values()];
+}
+
 /** Items that share a cell stand side by side, smaller. */
-function itemsOf(floor, { items }, size) {
+function itemsOf(floor, items, size) {
   return items.map((item) => {
     const mates = items.filter(({ column, row }) => column === item.column && row === item.row);
     const shrink = (item.heading === null ? 1 : 0.82) / Math.sqrt(mates.length);
     const aside = (mates.indexOf(item) - (mates.length - 1) / 2) * (CELL / mates.length);
     const disc = svg("circle", { class: "disc", r: 54 });
-    const picture = svg("g", { transform: placed({ x: aside, y: 0 }, shrink) }, itemShape(item));
+    const shape = item.finished ? finishedShape(item) : itemShape(item);
+    const picture = svg("g", { transform: placed({ x: aside, y: 0 }, shrink) }, shape);
     const at = centre(floor, item);
     const element = svg("g", { class: "item" }, disc, picture);
     const place = (child, scale) => svg("g", { transform: placed(at, scale) }, child);
@@ -44,7 +54,7 @@ export function actors(floor, frames, size) {
     robot.setAttribute("transform", placed(at, size));
     body.setAttribute("transform", `rotate(${-(heading + turn * share)})`);
     const points = [...path.slice(0, from + 1), at];
-    trail.setAttribute("points", points.map(({ x, y }) => `${x},${y}`).join(" "));
+    trail.setAttribute("points", pointList(points));
     // An action that leaves the robot where it is shows as a pulse.
     const still = distance(path[from], path[to]) === 0 && turn === 0;
     halo.setAttribute("r", 58 + (still ? 26 * Math.sin(Math.PI * share) : 0));
@@ -53,10 +63,10 @@ export function actors(floor, frames, size) {
   }
 
   function seek(position) {
-    const current = JSON.stringify(frames[Math.round(position)].items);
-    if (current !== shown) {
-      shown = current;
-      items = itemsOf(floor, frames[Math.round(position)], size);
+    const current = itemsAt(frames, Math.round(position));
+    if (JSON.stringify(current) !== shown) {
+      shown = JSON.stringify(current);
+      items = itemsOf(floor, current, size);
       above.replaceChildren(...items.map((item) => item.above));
       below.replaceChildren(...items.map((item) => item.below).filter(Boolean));
     }

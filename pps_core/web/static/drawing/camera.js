@@ -8,7 +8,7 @@ const CLOSE = [18, 32]; // pixels to a cell once it has: a third of the floor, w
 const MARGIN = 3 * CELL; // kept around the robot's path
 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const fit = (box, room) => Math.min(room.width / box.width, room.height / box.height);
+export const fit = (box, room) => Math.min(room.width / box.width, room.height / box.height);
 
 export function contains({ x, y, width, height }, point, margin = 0) {
   const within = (value, low, size) => value >= low + margin && value <= low + size - margin;
@@ -29,6 +29,18 @@ export function around({ x, y }, width, height = width) {
   return { x: x - width / 2, y: y - height / 2, width, height };
 }
 
+/** The smallest rectangle that holds some points, and a margin round them. */
+export function span(points, margin = 0) {
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [x, y] = [Math.min(...xs) - margin, Math.min(...ys) - margin];
+  return { x, y, width: Math.max(...xs) + margin - x, height: Math.max(...ys) + margin - y };
+}
+
+export const ends = ({ x, y, width, height }) => [
+  { x, y },
+  { x: x + width, y: y + height },
+];
+
 export const wholeView = (floor, room) => ({ ...floor, scale: fit(floor, room) });
 
 export function isLarge(floor, room) {
@@ -38,14 +50,11 @@ export function isLarge(floor, room) {
 
 /** The view that fills `room` (in pixels) and holds all of `path`, without leaving the floor. */
 export function closeView(floor, room, path) {
-  const [xs, ys] = [path.map(({ x }) => x), path.map(({ y }) => y)];
-  const [x, y] = [Math.min(...xs), Math.min(...ys)];
-  const span = { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
-  const wanted = around(middle(span), span.width + 2 * MARGIN, span.height + 2 * MARGIN);
+  const wanted = overlap(span(path, MARGIN), floor) ?? floor;
   const scale = Math.min(fit(wanted, room), clamp(3 * fit(floor, room) * CELL, ...CLOSE) / CELL);
   const width = Math.min(room.width / scale, floor.width);
   const height = Math.min(room.height / scale, floor.height);
-  const view = around(middle(span), width, height);
+  const view = around(middle(wanted), width, height);
   view.x = clamp(view.x, 0, floor.width - width);
   view.y = clamp(view.y, 0, floor.height - height);
   return { ...view, scale };

@@ -1,8 +1,11 @@
-// Turns a step's frames into a drawing: a map where the task has a floor, else pictures or words.
+// Turns a step into a drawing: a site's plan, a grid, or without a floor pictures or words.
 
 import { html } from "../dom.js";
 import { legend } from "./legend.js";
 import { map } from "./map.js";
+import { plan } from "./plan.js";
+
+const EMPTY = { robot: null, items: [], caption: "" };
 
 function pictures(frames) {
   const image = html("img", { alt: "The robot's situation" });
@@ -22,7 +25,12 @@ function pictures(frames) {
   return { element, seek };
 }
 
-/** Returns `{ element, legend, seek }`; `seek(1.5)` shows the moment between frames 1 and 2. */
-export function draw(floor, frames) {
-  return floor ? { ...map(floor, frames), legend: legend(floor, frames) } : pictures(frames);
+/**
+ * Returns `{ element, legend, seek, find }`. `seek(1.5)` shows the moment between frames 1 and 2,
+ * or between those places of a route. `find(mark)` points one mark out, and `find(null)` none.
+ */
+export function draw(floor, step) {
+  if (!floor) return pictures(step.frames);
+  const framed = { ...step, frames: step.frames.length ? step.frames : [EMPTY] };
+  return { ...(floor.radius ? plan : map)(floor, framed), legend: legend(floor, framed) };
 }

@@ -1,16 +1,19 @@
 // The key to a map: each kind of thing that it shows, once.
 
 import { html, svg } from "../dom.js";
-import { CELL, areaShape, entryShape, itemShape, robotShape, use } from "./shapes.js";
+import { itemsAt } from "./actors.js";
+import { RULES, signOf } from "./marks.js";
+import { areaShape, entryShape, finishedShape, itemShape, robotShape, use } from "./shapes.js";
 
+const TILE = "M0 0h100v100H0z";
 const MAX_NAMES = 4; // of one kind; beyond that the names on the map must do
 
-function entry(shape, label, viewBox = "-50 -50 100 100") {
-  const swatch = svg("svg", { viewBox, "aria-hidden": "true" }, shape);
+function entry(shape, label) {
+  const swatch = svg("svg", { viewBox: "-50 -50 100 100", "aria-hidden": "true" }, shape);
   return html("li", {}, swatch, html("span", { dir: "auto" }, label));
 }
 
-function groups(things, keyOf) {
+export function groups(things, keyOf) {
   const keys = [...new Set(things.map(keyOf))];
   return keys.map((key) => things.filter((thing) => keyOf(thing) === key));
 }
@@ -28,23 +31,43 @@ function named(things, kind) {
 /** Zones have their names on the map, so one entry stands for them all. */
 const zones = ([first]) => [{ ...first, label: "Marked zone" }];
 
-export function legend(floor, frames) {
+function areas(floor) {
+  const tile = (area) =>
+    svg("g", { transform: "translate(-50 -50)" }, areaShape(area, TILE, floor.radius > 0));
+  return groups(floor.areas, ({ kind }) => kind)
+    .flatMap((kind) => (kind[0].kind === "zone" ? zones(kind) : named(kind, kind[0].kind)))
+    .map((area) => entry(tile(area), area.label));
+}
+
+function onGrid(floor, frames) {
   const [{ robot }] = frames;
   const items = frames.flatMap((frame) => frame.items);
   const oneWay = items.find(({ heading }) => heading !== null);
-  const tile = [{ x: 0, y: 0, width: CELL, height: CELL }];
+  const finished = itemsAt(frames, frames.length - 1).find((item) => item.finished);
   const robotLabel = robot?.heading === null ? "Robot" : "Robot (arrow: its front)";
-  return html(
-    "ul",
-    { class: "legend", "aria-label": "Legend" },
+  return [
     robot && entry(robotShape(floor, robot), robotLabel),
     robot && frames.length > 1 && entry(use("start", { class: "robot" }), "Start"),
-    groups(items, ({ icon }) => icon)
+    ...groups(items, ({ icon }) => icon)
       .flatMap((kind) => named(kind, kind[0].icon.replace("_", " ")))
       .map((item) => entry(itemShape(item), item.label)),
+    finished && entry(finishedShape(finished), "Done"),
     oneWay && entry(entryShape({ ...oneWay, heading: 0 }), "Entered on the open side"),
-    groups(floor.areas, ({ kind }) => kind)
-      .flatMap((areas) => (areas[0].kind === "zone" ? zones(areas) : named(areas, areas[0].kind)))
-      .map((area) => entry(areaShape(area, tile), area.label, `0 0 ${CELL} ${CELL}`)),
-  );
+    ...areas(floor),
+  ];
+}
+
+export const lineEntry = (style, label) =>
+  entry(svg("path", { class: style, d: "M-48 0h96" }), label);
+
+/** Only a question has a key to its marks. Any other step says them in words. */
+export function legend(floor, { kind, frames, marks, route, drawn }) {
+  const rules = marks.filter(({ rule, former }) => kind === "question" && rule && !former);
+  const entries = [
+    route.length > 0 && lineEntry("driven", "The robot's route"),
+    drawn.length > 0 && lineEntry("drawn", "Your route"),
+    ...groups(rules, ({ rule }) => rule).map(([{ rule }]) => entry(signOf(rule), RULES[rule].name)),
+    ...(floor.radius ? (kind === "route" ? areas(floor) : []) : onGrid(floor, frames)),
+  ].filter(Boolean);
+  return entries.length > 0 && html("ul", { class: "legend", "aria-label": "Legend" }, entries);
 }

@@ -1,15 +1,17 @@
-// A floor with the robot on it. A large floor is shown close up, with an overview to switch to.
+// A grid with the robot on it. A large floor is shown close up, with an overview to switch to.
 
 import { html, svg } from "../dom.js";
 import { actors } from "./actors.js";
 import * as camera from "./camera.js";
-import { CELL, bounds, centre, floorShape, itemShape, placed } from "./shapes.js";
-import { itemNames, pointers, zoneNames } from "./signs.js";
+import { extentOf, markLayer } from "./marks.js";
+import { CELL, bounds, centre, cornersOf, floorShape, itemShape, placed } from "./shapes.js";
+import { itemNames, nameBeside, pointers, zoneNames } from "./signs.js";
 
 const ICON = [24, 130]; // pixels: an icon fills its cell, within these bounds
 const OVERVIEW = 0.25; // a square one's side, as a share of the map's
 const OVERVIEW_CAPTION = 22; // pixels, as in drawing.css
 const ZOOM_IN = { width: 76, height: 44 }; // pixels: the button that replaces the overview
+const CLOSER = 1.15; // than the whole floor, for a second view to be worth a button
 const GAP = 8; // pixels between the overview and the map's edge
 
 const COMPASS = ["east", "north", "west", "south"];
@@ -76,14 +78,18 @@ function overview(floor, { items }, view, focus) {
   );
 }
 
-export function map(floor, frames) {
+export function map(floor, { frames, marks, window, goes_on: goesOn }) {
   const whole = bounds(floor);
   const robots = frames.map(({ robot }) => robot).filter(Boolean);
   const path = robots.length ? robots.map((pose) => centre(floor, pose)) : [camera.middle(whole)];
   const { items } = frames[0];
+  const marked = markLayer(floor, marks);
+  const reach = (mark) => (mark.boxes.length ? camera.ends(extentOf(floor, mark)) : []);
+  const asked = window ? cornersOf(floor, window) : marks.flatMap(reach);
+  const needed = robots.length ? [...path, ...asked] : window ? asked : camera.ends(whole);
 
   // The floor has a layer of its own, so that it is not painted again while the robot moves.
-  const ground = svg("svg", { "aria-hidden": "true" }, floorShape(floor));
+  const ground = svg("svg", { "aria-hidden": "true" }, floorShape(floor, marked.element));
   const top = svg("svg", {
     class: "top",
     role: "img",
@@ -94,7 +100,7 @@ export function map(floor, frames) {
   const caption = html("figcaption", { dir: "auto" }, frames[0].caption);
   const room = html("div", { class: "room" }, board);
   const element = html("figure", { class: "map" }, room, caption);
-  let [zoomedOut, position, cast] = [false, 0, null];
+  let [zoomedOut, position, cast, found] = [false, 0, null, null];
 
   /** Whether an item looks like another, and its badge (as in "Door 3") does not name it. */
   const needsName = ({ icon, label, badge }) =>
@@ -111,7 +117,9 @@ export function map(floor, frames) {
     if (zoomedOut) toggle.replaceChildren("Zoom in");
     else toggle.replaceChildren(overview(floor, frames[0], view, path[0]), "Whole map");
     const places = items.map((item) => centre(floor, item));
-    const box = freeCorner(view, zoomedOut ? ZOOM_IN : overviewSize(whole, view), path, places);
+    const spots = marks.map(reach).filter((ends) => ends.length);
+    const kept = [...path, ...spots.flatMap((ends) => [...ends, camera.middle(camera.span(ends))])];
+    const box = freeCorner(view, zoomedOut ? ZOOM_IN : overviewSize(whole, view), kept, places);
     resize(toggle, box, view.scale);
     toggle.style.left = `${(box.x - view.x) * view.scale}px`;
     toggle.style.top = `${(box.y - view.y) * view.scale}px`;
@@ -122,16 +130,19 @@ export function map(floor, frames) {
     const space = { width: room.clientWidth, height: room.clientHeight };
     if (!space.width || !space.height) return;
     const large = camera.isLarge(whole, space);
-    const close = large && !zoomedOut;
-    const view = close ? camera.closeView(whole, space, path) : camera.wholeView(whole, space);
+    const near = camera.closeView(whole, space, found ? reach(found) : needed);
+    const far = camera.wholeView(whole, space);
+    const switches = large && near.scale > CLOSER * far.scale;
+    const view = switches && !zoomedOut ? near : far;
     const cell = view.scale * CELL;
     const size = camera.clamp(cell, ...ICON) / cell;
     resize(board, view, view.scale);
     board.classList.toggle("far", cell < 10);
     for (const layer of [ground, top]) layer.setAttribute("viewBox", camera.viewBox(view));
 
-    toggle.hidden = !large;
-    const hidden = large ? [placeToggle(view)] : [];
+    marked.show(view, found);
+    toggle.hidden = !switches;
+    const hidden = switches ? [placeToggle(view)] : [];
     const inSight = (item) => {
       const at = centre(floor, item);
       return camera.contains(view, at) && !hidden.some((box) => camera.contains(box, at));
@@ -139,7 +150,10 @@ export function map(floor, frames) {
     const seen = items.filter(inSight);
     const occupied = [...path, ...seen.map((item) => centre(floor, item))];
     const taken = [...hidden, ...occupied.map((at) => camera.around(at, size * CELL))];
+    const radius = (size * CELL) / 2;
+    const goingOn = goesOn && nameBeside("goes on…", path.at(-1), radius, view, taken, "onward");
     const signs = [
+      goingOn,
       pointers(
         floor,
         items.filter((item) => !inSight(item)),
@@ -147,8 +161,8 @@ export function map(floor, frames) {
         path[0],
         taken,
       ),
-      itemNames(floor, large ? seen : seen.filter(needsName), (size * CELL) / 2, view, taken),
-      zoneNames(floor, view, path[0], taken),
+      itemNames(floor, large ? seen : seen.filter(needsName), radius, view, taken),
+      zoneNames(floor, found ? [found] : marks, view, path[0], taken),
     ];
     cast = actors(floor, frames, size);
     cast.seek(position);
@@ -159,9 +173,15 @@ export function map(floor, frames) {
     if (to === position) return;
     position = to;
     cast?.seek(position);
+    board.classList.toggle("ended", position === frames.length - 1);
     caption.textContent = frames[Math.round(position)].caption;
   }
 
+  function find(mark) {
+    found = mark;
+    layOut();
+  }
+
   new ResizeObserver(layOut).observe(room);
-  return { element, seek };
+  return { element, seek, find };
 }

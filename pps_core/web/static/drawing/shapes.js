@@ -1,8 +1,10 @@
 // The floor, its items and the robot as SVG. A cell is CELL units wide, and y points down.
 
 import { svg } from "../dom.js";
+import { rims, simplified } from "./outline.js";
 
 export const CELL = 100;
+const STAIR = 1.3; // cells by which the pixels of a straight line may stray from it
 
 export function centre(floor, { column, row }) {
   return { x: (column + 0.5) * CELL, y: (floor.rows - row - 0.5) * CELL };
@@ -15,52 +17,71 @@ export function rectangle(floor, [column, row, width, height]) {
 
 export const bounds = (floor) => rectangle(floor, [0, 0, floor.columns, floor.rows]);
 
-/** The rim of some rectangles: the cell edges that belong to only one of them. */
-function rim(rectangles) {
-  const edges = new Set();
-  const toggle = (edge) => edges.delete(edge) || edges.add(edge);
-  for (const { x, y, width, height } of rectangles) {
-    for (let along = x; along < x + width; along += CELL) {
-      for (const side of [y, y + height]) toggle(`M${along} ${side}h${CELL}`);
-    }
-    for (let along = y; along < y + height; along += CELL) {
-      for (const side of [x, x + width]) toggle(`M${side} ${along}v${CELL}`);
-    }
-  }
-  return [...edges].join("");
+/** A place, which is [x, y] metres in the map frame, in floor units. */
+export function fromPlace(floor, [x, y]) {
+  const [cos, sin] = [Math.cos(floor.yaw), Math.sin(floor.yaw)];
+  const [east, north] = [(x - floor.x) / floor.cell, (y - floor.y) / floor.cell];
+  return {
+    x: (cos * east + sin * north) * CELL,
+    y: (floor.rows + sin * east - cos * north) * CELL,
+  };
 }
 
-export function areaShape({ kind, colour }, rectangles) {
-  const d = rectangles.map((r) => `M${r.x} ${r.y}h${r.width}v${r.height}h${-r.width}z`).join("");
+/** The reverse, on a route task's floor, which is never turned. */
+export const toPlace = (floor, { x, y }) => [
+  floor.x + (x / CELL) * floor.cell,
+  floor.y + (floor.rows - y / CELL) * floor.cell,
+];
+
+export const cornersOf = (floor, [west, south, east, north]) =>
+  [west, east].flatMap((x) => [south, north].map((y) => fromPlace(floor, [x, y])));
+
+export const pointList = (points) => points.map(({ x, y }) => `${x},${y}`).join(" ");
+
+const outlines = new WeakMap();
+
+/** The path round an area or a mark. On a map, a zone's slanted side is a line and not stairs. */
+export function outline(floor, { kind = "zone", boxes }) {
+  if (!outlines.has(boxes)) {
+    const smooth = (rim) =>
+      floor.radius && kind === "zone" && rim.length > 12 ? simplified(rim, STAIR) : rim;
+    const corner = ([column, row]) => `${column * CELL} ${(floor.rows - row) * CELL}`;
+    const paths = rims(boxes).map((rim) => `M${smooth(rim).map(corner).join(" ")}z`);
+    outlines.set(boxes, paths.join(""));
+  }
+  return outlines.get(boxes);
+}
+
+/** A plain area has no texture, which would be as fine as a map's pixels. */
+export function areaShape({ kind, colour }, d, plain = false) {
   return svg(
     "g",
-    { class: `area ${kind}` },
+    { class: `area ${kind}${plain ? " plain" : ""}`, color: colour },
     svg("path", { class: "paint", d, fill: colour }),
-    svg("path", { class: "texture", d, fill: `url(#texture-${kind})` }),
-    kind === "zone" && svg("path", { class: "rim", d: rim(rectangles) }),
+    !plain && svg("path", { class: "texture", d, fill: `url(#texture-${kind})` }),
+    kind === "zone" && svg("path", { class: "rim", d }),
   );
 }
 
 const floorShapes = new WeakMap();
 
-export function floorShape(floor) {
+/** The floor, with `marks` lying on its zones and under its obstacles. */
+export function floorShape(floor, marks = null) {
   if (!floorShapes.has(floor)) {
-    const shape = (area) =>
-      areaShape(
-        area,
-        area.boxes.map((box) => rectangle(floor, box)),
-      );
-    const group = svg(
+    const plain = floor.radius > 0;
+    const shape = (area) => areaShape(area, outline(floor, area), plain);
+    const below = svg(
       "g",
       {},
       svg("rect", { ...bounds(floor), class: "ground" }),
-      svg("rect", { ...bounds(floor), class: "texture", fill: "url(#texture-grid)" }),
+      !plain && svg("rect", { ...bounds(floor), class: "texture", fill: "url(#texture-grid)" }),
       floor.areas.filter(({ kind }) => kind === "zone").map(shape),
-      floor.areas.filter(({ kind }) => kind !== "zone").map(shape),
     );
-    floorShapes.set(floor, group);
+    const above = svg("g", {}, floor.areas.filter(({ kind }) => kind !== "zone").map(shape));
+    floorShapes.set(floor, [below, above]);
   }
-  return floorShapes.get(floor).cloneNode(true);
+  const [below, above] = floorShapes.get(floor).map((layer) => layer.cloneNode(true));
+  return svg("g", {}, below, marks, above);
 }
 
 export const use = (name, attributes) => svg("use", { href: `#icon-${name}`, ...attributes });
@@ -82,6 +103,12 @@ export function itemShape({ icon, colour, badge }) {
 /** Walls on three sides of an item's cell, and an arrow on the side by which it is entered. */
 export function entryShape({ colour, heading }) {
   return use("entry", { color: colour, transform: `rotate(${-heading})` });
+}
+
+/** A job that the robot has finished: its item, faded, under a tick. */
+export function finishedShape(item) {
+  const picture = svg("g", { opacity: 0.35 }, itemShape({ ...item, badge: "" }));
+  return svg("g", { class: "finished" }, picture, use("finished"));
 }
 
 export function robotShape(floor, { heading }) {

@@ -3,70 +3,163 @@
 
 import { svg } from "../dom.js";
 import { around, clamp, contains, distance, middle, overlap } from "./camera.js";
+import { signOf } from "./marks.js";
+import { core } from "./outline.js";
 import { CELL, centre, itemShape, placed, rectangle } from "./shapes.js";
 
 const FONT = 13; // pixels
 const LETTER = 0.55; // a letter's width, as a share of the font's size
+const LINE = 1.15 * FONT;
+const OVERHANG = 10; // pixels by which a name may be longer than its zone
+const FEW = 4; // marks, each of which is named even on top of a neighbour
+const SIGN = 20; // pixels: the width of a rule's sign
 const POINTER = 24; // pixels: a pointer's radius
 const MAX_POINTERS = 8;
 
 const size = ({ width, height }) => width * height;
 
-/** Write `text` at the first of `spots` that is free and in view, if any is. */
-function name(text, spots, view, taken) {
-  const font = FONT / view.scale;
-  const [long, high] = [text.length * LETTER * font, 1.25 * font];
-  for (const { x, y, upright } of spots) {
-    const box = upright ? around({ x, y }, high, long) : around({ x, y }, long, high);
+/** The first of `spots` where something of this size in pixels is free and in view, if any is. */
+function claim(long, high, spots, view, taken) {
+  for (const spot of spots) {
+    const sides = [long / view.scale, high / view.scale];
+    const box = around(spot, ...(spot.upright ? sides.reverse() : sides));
     const seen = overlap(box, view);
     if (!seen || size(seen) < 0.99 * size(box) || taken.some((t) => overlap(t, box))) continue;
     taken.push(box);
-    const transform = `${placed({ x, y }, 1 / view.scale)} rotate(${upright ? -90 : 0})`;
-    return svg("text", { class: "name", y: FONT / 3, "font-size": FONT, transform }, text);
+    return spot;
   }
   return null;
 }
 
-/** Places for a zone's name: along the middle of its part in view, then just beside it. */
-function spotsIn(part, view) {
-  const upright = part.height > 1.5 * part.width;
+const lengthOf = (text) =>
+  Math.max(...text.split("\n").map(({ length }) => length)) * LETTER * FONT;
+
+/** Write `text` at the first of `spots` that is free, after a `sign` if there is one. */
+function name(text, spots, view, taken, { sign = null, style = "" } = {}) {
+  const lines = text.split("\n");
+  const long = lengthOf(text) + (sign ? SIGN : 0);
+  const spot = claim(long, Math.max(sign ? SIGN : 0, lines.length * LINE), spots, view, taken);
+  if (!spot) return null;
+  const turn = spot.upright ? -90 : 0;
+  const x = sign ? SIGN + 2 - long / 2 : 0;
+  const write = (line, row) =>
+    svg("tspan", { x, y: FONT / 3 + (row - (lines.length - 1) / 2) * LINE }, row ? " " : "", line);
+  const signAt = placed({ x: (SIGN - long) / 2, y: 0 }, SIGN / 100);
+  const look = { class: `name ${style}${sign ? " signed" : ""}`, "font-size": FONT };
+  return svg(
+    "g",
+    { transform: `${placed(spot, 1 / view.scale)} rotate(${turn})` },
+    sign && svg("g", { transform: `${signAt} rotate(${-turn})` }, sign),
+    text && svg("text", look, lines.map(write)),
+  );
+}
+
+/** A text as it is, and broken at the space nearest its middle. */
+function settings(text) {
+  const spaces = [...text.matchAll(/ /g)].map(({ index }) => index);
+  const [cut] = spaces.sort(
+    (a, b) => Math.abs(2 * a - text.length) - Math.abs(2 * b - text.length),
+  );
+  return cut ? [text, `${text.slice(0, cut)}\n${text.slice(cut + 1)}`] : [text];
+}
+
+function spotsIn(part, upright = false) {
   const { x, y } = middle(part);
-  const line = FONT / view.scale;
-  const inside = [0, -0.3, 0.3].flatMap((across) =>
+  return [0, -0.3, 0.3].flatMap((across) =>
     [0, -0.25, 0.25].map((along) => ({
       x: x + (upright ? across : along) * part.width,
       y: y + (upright ? along : across) * part.height,
       upright,
     })),
   );
-  const beside = [part.y - 0.7 * line, part.y + part.height + 0.7 * line].map((y) => ({ x, y }));
-  const tiny = Math.max(part.width, part.height) < 2.5 * line; // its name would hide it
-  return tiny ? beside : [...inside, ...beside];
 }
 
-/** The names of the zones in view. Where space is short, those nearest `focus` get it. */
-export function zoneNames(floor, view, focus, taken) {
-  const zones = floor.areas.filter(({ kind, label }) => kind === "zone" && label);
-  return zones
-    .map(({ label, boxes }) => {
-      const parts = boxes.map((box) => overlap(rectangle(floor, box), view)).filter(Boolean);
-      return { label, part: parts.sort((a, b) => size(b) - size(a))[0] };
-    })
-    .filter(({ part }) => part)
-    .sort((a, b) => distance(middle(a.part), focus) - distance(middle(b.part), focus))
-    .map(({ label, part }) => name(label, spotsIn(part, view), view, taken));
-}
-
-function nameBeside(text, { x, y }, radius, view, taken) {
-  const down = radius + (0.7 * FONT) / view.scale;
-  const across = radius + ((text.length * LETTER * FONT) / 2 + 2) / view.scale;
-  const spots = [
-    { x, y: y + down },
-    { x, y: y - down },
-    { x: x + across, y },
-    { x: x - across, y },
+function spotsBeside(part, long, view) {
+  const { x, y } = middle(part);
+  const [out, along] = [(SIGN / 2 + 1) / view.scale, (long / 2 + 2) / view.scale];
+  const inView = clamp(x, view.x + along, view.x + view.width - along);
+  return [
+    { x: inView, y: part.y + part.height + out },
+    { x: inView, y: part.y - out },
+    { x: part.x + part.width + along, y },
+    { x: part.x - along, y },
   ];
-  return name(text, spots, view, taken);
+}
+
+/** The ways to name a part of the floor, as `[text, spots]`: those that fit within it first. */
+function ways(text, part, view, extra) {
+  const [width, height] = [part.width * view.scale, part.height * view.scale];
+  const within = [false, true].flatMap((upright) =>
+    settings(text)
+      .filter((set) => lengthOf(set) + extra <= (upright ? height : width) + OVERHANG)
+      .filter((set) => set === text || (upright ? width : height) >= 2 * LINE)
+      .map((set) => [set, spotsIn(part, upright)]),
+  );
+  const across = Math.max(width, height) > 2.5 * FONT; // a smaller one would be hidden by its name
+  return [
+    ...within,
+    [text, spotsBeside(part, lengthOf(text) + extra, view)],
+    ...(across ? [[settings(text).at(-1), [middle(part)]]] : []),
+  ];
+}
+
+const cores = new WeakMap();
+
+/** The largest part of some boxes that is in view, if any is. */
+function partInView(floor, boxes, view) {
+  if (!boxes.length) return null;
+  if (!cores.has(boxes)) cores.set(boxes, core(boxes));
+  const parts = [cores.get(boxes), ...boxes].map((box) => overlap(rectangle(floor, box), view));
+  return parts.reduce((best, part) => (part && (!best || size(part) > size(best)) ? part : best));
+}
+
+/**
+ * The signs and names of the marks, then the names of the other zones, nearest to `focus` first.
+ * None lies on a neighbour, whose name it would seem to be. They keep off `lines` where they can.
+ */
+export function zoneNames(floor, marks, view, focus, taken, lines = []) {
+  const marked = new Set(marks.filter(({ former }) => !former).map(({ label }) => label));
+  const inView = (things) =>
+    things
+      .map((thing) => ({ ...thing, part: partInView(floor, thing.boxes, view) }))
+      .filter(({ part }) => part);
+  const away = ({ part }) => distance(middle(part), focus);
+  const zones = floor.areas.filter(({ kind, label }) => kind === "zone" && !marked.has(label));
+  const [strong, plain] = [inView(marks), inView(zones).sort((a, b) => away(a) - away(b))];
+  const parts = [...strong, ...plain].map(({ part }) => part);
+  const few = strong.length <= FEW;
+
+  function write({ label, rule, former, part }, style) {
+    const sign = rule && !former ? signOf(rule) : null;
+    const text = former ? `${label} (before)` : label;
+    const others = parts.filter((other) => !overlap(other, part));
+    const avoided = [[...lines, ...others], others, ...(style && few ? [[]] : [])];
+    for (const avoid of avoided) {
+      for (const [set, spots] of ways(text, part, view, sign ? SIGN : 0)) {
+        const blocked = [...avoid, ...taken];
+        const element = name(set, spots, view, blocked, { sign, style });
+        if (!element) continue;
+        taken.push(blocked.at(-1));
+        return element;
+      }
+    }
+    return sign && name("", [middle(part)], view, taken, { sign });
+  }
+
+  return [...strong.map((mark) => write(mark, "strong")), ...plain.map((zone) => write(zone, ""))];
+}
+
+export function nameBeside(text, { x, y }, radius, view, taken, style = "") {
+  const down = radius + (0.7 * FONT) / view.scale;
+  const half = (lengthOf(text) / 2 + 2) / view.scale;
+  const inView = clamp(x, view.x + half, view.x + view.width - half);
+  const spots = [
+    { x: inView, y: y + down },
+    { x: inView, y: y - down },
+    { x: x + radius + half, y },
+    { x: x - radius - half, y },
+  ];
+  return contains(view, { x, y }) ? name(text, spots, view, taken, { style }) : null;
 }
 
 export function itemNames(floor, items, radius, view, taken) {

@@ -43,21 +43,26 @@ function robotPanel(stop) {
   return { element, update };
 }
 
-export function demonstration(step, { floor, submit, stop }) {
-  const drawing = draw(floor, step.frames);
+export function demonstration(step, { floor, draft, submit, stop }) {
+  const drawing = draw(floor, step);
   const next = continueButton(() => submit(true));
-  // Continue stands out only once the run has been seen to its end.
-  next.classList.remove("primary");
-  const run = player(step, drawing, () => next.classList.add("primary"));
+  let before = {};
+  let watched = Boolean(draft.value);
+  // Confirming credits the person with the whole run, so Continue waits for its end.
+  const run = player(step, drawing, () => {
+    watched = !before.busy;
+    draft.save(watched);
+    update(before);
+  });
   const robot = robotPanel(stop);
   const controls = [robot.element, run.element, buttons(run.replay, next)];
   const element = stage(step, "Demonstration", drawing, controls);
 
-  let before = {};
   function update(now) {
     robot.update(now);
     element.classList.toggle("busy", now.busy);
-    next.disabled = now.busy;
+    if (now.busy || now.robot) element.classList.remove("across"); // to make room for its panel
+    next.disabled = now.busy || !(watched || now.robot === "finished");
     const showing = !now.busy || now.robot === "demonstrating";
     run.replay.disabled = !showing;
     if (now.robot !== before.robot || now.busy !== before.busy) {

@@ -2,23 +2,28 @@
 
 import { html, icon, paragraphs } from "../dom.js";
 
+const feedbackLine = ({ feedback }) =>
+  feedback && html("p", { id: "feedback", dir: "auto" }, feedback);
+
 /** A page of text, with anything else below it. */
-export function sheet({ title, text }, ...below) {
-  const heading = html("h1", { dir: "auto" }, title);
-  return html("section", { class: "screen sheet" }, heading, paragraphs(text), ...below);
+export function sheet(step, ...below) {
+  const heading = html("h1", { dir: "auto" }, step.title);
+  const above = [feedbackLine(step), heading, ...paragraphs(step.text)];
+  return html("section", { class: "screen sheet" }, above, ...below);
 }
 
 /** A drawing and its legend, with the step's words and controls around them. */
-export function stage({ title, text }, label, drawing, ...controls) {
+export function stage(step, label, drawing, ...controls) {
   return html(
     "section",
-    { class: "screen stage" },
+    { class: drawing.across ? "screen stage across" : "screen stage" },
     html(
       "div",
       { class: "prompt" },
+      feedbackLine(step),
       label && html("span", { class: "label" }, label),
-      html("h1", { dir: "auto" }, title),
-      paragraphs(text),
+      html("h1", { dir: "auto" }, step.title),
+      paragraphs(step.text),
     ),
     html("div", { class: "view" }, drawing.element),
     html("div", { class: "controls" }, ...controls),

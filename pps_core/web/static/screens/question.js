@@ -1,42 +1,46 @@
 // A question: one state, and a button for each choice.
 
-import { html, icon } from "../dom.js";
+import { html } from "../dom.js";
 import { draw } from "../drawing/draw.js";
 import { stage } from "./parts.js";
+import { rules, sign } from "./rules.js";
+import { moveIcon } from "./runs.js";
 
-// Where a move sits on a direction pad.
-const PLACES = {
-  north: "top",
-  forward: "top",
-  west: "left",
-  turn_left: "left",
-  stay: "middle",
-  east: "right",
-  turn_right: "right",
-  south: "bottom",
-  backward: "bottom",
-};
+// A direction pad: its sides anticlockwise, and each move's quarter turns from the east or from
+// the robot's front. A key lies on the side to which its move goes on the map.
+const SIDES = ["right", "top", "left", "bottom"];
+const COMPASS = { east: 0, north: 1, west: 2, south: 3 };
+const RELATIVE = { forward: 0, turn_left: 1, backward: 2, turn_right: 3 };
 const SHORT = 24; // the most characters that fit a key of the pad
 
+function placeOf({ icon }, robot) {
+  if (icon === "stay") return "middle";
+  const front = Math.round((robot?.heading ?? 90) / 90);
+  return SIDES[COMPASS[icon] ?? (front + RELATIVE[icon] + 4) % 4];
+}
+
 /** Moves form a direction pad, many short choices a grid of tiles, and any others a list. */
-function layoutOf(choices) {
-  if (choices.some(({ label }) => label.length > SHORT)) return "list";
-  const places = choices.map(({ icon }) => PLACES[icon]).filter(Boolean);
+function layoutOf(choices, robot) {
+  if (choices.some(({ label, rule }) => rule || label.length > SHORT)) return "list";
+  const places = choices.map((choice) => placeOf(choice, robot)).filter(Boolean);
   if (places.length >= 3 && new Set(places).size === places.length) return "pad";
   return choices.length > 4 ? "tiles" : "list";
 }
 
 export function question(step, { floor, submit }) {
-  const layout = layoutOf(step.choices);
+  const robot = step.frames[0]?.robot;
+  const layout = layoutOf(step.choices, robot);
   const keys = step.choices.map((choice, index) => {
     const onclick = ({ currentTarget }) => {
       if (!submit(index)) return;
       for (const key of keys) key.classList.toggle("chosen", key === currentTarget);
     };
-    const attributes = { class: "choice", "data-place": PLACES[choice.icon], onclick };
-    return html("button", attributes, choice.icon && icon(choice.icon), choice.label);
+    const attributes = { class: "choice", "data-place": placeOf(choice, robot), onclick };
+    const picture = choice.rule ? sign(choice.rule) : choice.icon && moveIcon(choice.icon, robot);
+    return html("button", attributes, picture, choice.label);
   });
   const group = { class: `choices ${layout}`, role: "group", "aria-label": "Your answer" };
   const choices = html("div", group, keys);
-  return { element: stage(step, "New question", draw(floor, step.frames), choices) };
+  const drawing = draw(floor, step);
+  return { element: stage(step, "New question", drawing, rules(step, floor, drawing), choices) };
 }

@@ -5,6 +5,21 @@ import { buttons, continueButton, form, sheet } from "./parts.js";
 
 const MAX_RANKED = 30; // as in study/steps.py
 const MAX_OBJECTIVE = 300; // characters
+const DOUBLE_TAP = { time: 500, reach: 30 }; // milliseconds and pixels
+
+/** The first tap moves the rows, so a second in the same place would act on another one. */
+function ignoreDoubleTaps(element) {
+  let last = null;
+  const onclick = (tap) => {
+    if (!tap.detail) return; // from the keyboard, whose focus stays with its row
+    const soon = last && tap.timeStamp - last.timeStamp < DOUBLE_TAP.time;
+    if (soon && Math.hypot(tap.x - last.x, tap.y - last.y) < DOUBLE_TAP.reach) {
+      tap.stopPropagation();
+      tap.preventDefault();
+    } else last = tap.target.closest("li button") && tap;
+  };
+  element.addEventListener("click", onclick, { capture: true });
+}
 
 function tool(picture, label, onclick) {
   return html("button", { class: `tool ${picture}`, "aria-label": label, onclick }, icon(picture));
@@ -122,8 +137,14 @@ export function ranking(step, { draft, submit }) {
     input,
     html("button", {}, icon("add"), "Add"),
   );
-  // An objective that is typed but not added joins the list first, so that it can be placed.
-  const next = continueButton(() => (input.value.trim() ? addTyped() : submit(texts())));
+  // An objective that is typed but not added goes last, unless the list has it or is full.
+  const next = continueButton(() => {
+    addTyped();
+    const left = input.value.trim().toLowerCase();
+    if (!left || texts().some((text) => text.toLowerCase() === left)) submit(texts());
+  });
   const top = html("p", { class: "scale" }, "Most important first");
-  return { element: sheet(step, top, ranked, deleted, adder, status, buttons(next)) };
+  const element = sheet(step, top, ranked, deleted, adder, status, buttons(next));
+  ignoreDoubleTaps(element);
+  return { element };
 }

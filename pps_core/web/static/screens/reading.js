@@ -5,14 +5,19 @@ import { draw } from "../drawing/draw.js";
 import { sentence } from "../shell.js";
 import { buttons, continueButton, sheet, stage } from "./parts.js";
 import { player } from "./player.js";
+import { rules } from "./rules.js";
+
+const hasDrawing = ({ frames, marks }, floor) =>
+  frames.length > 0 || (floor && marks.some(({ boxes }) => boxes.length));
 
 export function notice(step, { floor, submit }) {
   const next = continueButton(() => submit(true));
-  if (!step.frames.length) return { element: sheet(step, buttons(next)) };
-  const drawing = draw(floor, step.frames);
+  if (!hasDrawing(step, floor)) return { element: sheet(step, rules(step), buttons(next)) };
+  const drawing = draw(floor, step);
   const run = step.frames.length > 1 && player(step, drawing);
   if (run) run.play();
-  return { element: stage(step, "", drawing, run.element, buttons(run.replay, next)) };
+  const controls = [rules(step, floor, drawing), run.element, buttons(run.replay, next)];
+  return { element: stage(step, "", drawing, controls) };
 }
 
 export function consent(step, { submit }) {
@@ -40,17 +45,29 @@ export function consent(step, { submit }) {
   return { element: sheet(step, buttons(decline, agree), dialog) };
 }
 
-export function done(step, { handOver }) {
+/** The end of a study, or a training's verdict with what to review. */
+export function done(step, { floor, submit, handOver }) {
   const code = html("p", { class: "code" }, "Your completion code", html("strong", {}, step.code));
   const link = html("a", { class: "button primary", href: step.link }, "Complete the study");
   const next = html("button", { onclick: handOver }, "Hand over to the next person");
-  const element = sheet(
-    step,
+  const retry = { class: step.ready ? "again" : "again primary", onclick: () => submit(true) };
+  const below = [
     step.code && code,
-    buttons(handOver && next, /^https?:\/\//i.test(step.link) && link),
-  );
+    buttons(
+      handOver && next,
+      step.again && html("button", retry, icon("replay"), "Try again"),
+      /^https?:\/\//i.test(step.link) && link,
+    ),
+  ];
+  const drawing = hasDrawing(step, floor) && draw(floor, step);
+  const element = drawing
+    ? stage(step, "", drawing, rules(step, floor, drawing), below)
+    : sheet(step, rules(step), below);
   element.classList.add("end");
-  element.prepend(icon("check"));
+  element.dataset.ready = step.ready;
+  const emblem = icon({ true: "check", false: "review", null: "flag" }[step.ready]);
+  emblem.classList.add("emblem");
+  element.querySelector("h1").before(emblem);
   return { element };
 }
 

@@ -2,11 +2,38 @@
 
 import * as api from "../api.js";
 import { html, icon } from "../dom.js";
-import { joinById, joinByLink } from "../session.js";
+import { forgetKey, hasKey, joinById, joinByLink } from "../session.js";
 import { sentence } from "../shell.js";
 import { buttons, form, sheet } from "./parts.js";
 
 const MAX_ID = 100; // as in study/steps.py
+
+/** Two people may type one name, and the second would land in the first one's session. */
+function askIfSame(participant, beside) {
+  const choice = (value, label, style) =>
+    html("button", { class: style, onclick: () => dialog.close(value) }, label);
+  const dialog = html(
+    "dialog",
+    { "aria-labelledby": "same-title" },
+    html("h2", { id: "same-title" }, "Is that you?"),
+    html(
+      "p",
+      {},
+      "Someone has already begun on this device as “",
+      html("bdi", {}, participant),
+      "”.",
+    ),
+    buttons(choice("no", "No, I am new"), choice("yes", "Yes, go on", "primary")),
+  );
+  beside.closest(".sheet").append(dialog);
+  dialog.showModal();
+  return new Promise((answered) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      answered(dialog.returnValue === "yes");
+    };
+  });
+}
 
 function byId() {
   const input = html("input", {
@@ -18,18 +45,23 @@ function byId() {
     enterkeyhint: "go",
     "aria-describedby": "start-problem",
   });
-  const request = () => {
-    if (input.value.trim()) return joinById(input.value.trim());
+  async function request() {
+    const participant = input.value.trim();
+    const known = hasKey(participant);
+    if (participant && (!known || (await askIfSame(participant, input)))) {
+      return { asked: joinById(participant), refused: () => known || forgetKey(participant) };
+    }
     input.focus();
-    throw new Error("Type your participant ID first.");
-  };
+    const taken = "That ID is taken. Type one of your own: add your surname or a number to it.";
+    throw new Error(participant ? taken : "Type your participant ID first.");
+  }
   return { fields: [html("label", { for: input.id }, "Participant ID"), input], request };
 }
 
 function byLink() {
   const { join, missing } = joinByLink();
   const hint = html("p", { class: "hint" }, "If you began earlier, you go on where you left off.");
-  return { fields: [hint], request: () => join, missing };
+  return { fields: [hint], request: () => ({ asked: join }), missing };
 }
 
 /** Calls `joined({ participant, token })` once the server has admitted the person. */
@@ -41,10 +73,12 @@ export function start(welcome, note, joined) {
   async function join() {
     button.disabled = true;
     problem.textContent = "";
+    let asked, refused;
     try {
-      const asked = request();
+      ({ asked, refused } = await request());
       joined({ participant: asked.participant, token: (await api.join(asked)).token });
     } catch (error) {
+      refused?.();
       problem.textContent = sentence(error.message);
       button.disabled = false;
     }

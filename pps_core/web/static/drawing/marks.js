@@ -1,0 +1,86 @@
+// The parts of a floor that a step points at. Each rule has a colour, a pattern and a sign.
+
+import { svg } from "../dom.js";
+import { extent } from "./outline.js";
+import { outline, rectangle, use } from "./shapes.js";
+
+const TILE = 12; // pixels: the side of a pattern
+const ASKED = "#0072B2"; // the colour of a mark whose rule is not told
+
+const oneWay = (to, turn) => ({
+  name: `One way, ${to}`,
+  colour: "#56B4E9",
+  pattern: "M4 2.5 8 6 4 9.5",
+  sign: "one_way",
+  turn,
+});
+
+/** In the order of a briefing. The colours are RULE_COLOURS in scene.py. */
+export const RULES = {
+  keep_out: { name: "Keep out", colour: "#D55E00", pattern: "M0 0l12 12M12 0 0 12" },
+  narrow: { name: "Too narrow", colour: "#8A5A2B", pattern: "M3 0v12M9 0v12" },
+  avoid: { name: "Avoid", colour: "#CC79A7", pattern: "M0 12 12 0" },
+  one_way_east: oneWay("to the right", 0),
+  one_way_north: oneWay("upward", -90),
+  one_way_west: oneWay("to the left", 180),
+  one_way_south: oneWay("downward", 90),
+  lane: { name: "Lane", colour: "#009E73", pattern: "M2 6h6" },
+  slow: { name: "Slow", colour: "#E69F00", pattern: "M2 3h2v1H2zM8 9h2v1H8z" },
+  none: { name: "No rule", colour: "#9CA3AF", pattern: "" },
+};
+
+export function signOf(rule) {
+  const { colour, sign = rule, turn = 0 } = RULES[rule];
+  return use(`rule-${sign}`, { color: colour, transform: `rotate(${turn})` });
+}
+
+export const extentOf = (floor, { boxes }) => rectangle(floor, extent(boxes));
+
+let layers = 0;
+
+/** Returns `{ element, show }`. `show(view, found)` keeps patterns at one size on the screen. */
+export function markLayer(floor, marks) {
+  const prefix = `pattern-${(layers += 1)}`;
+  const rules = [...new Set(marks.map(({ rule }) => rule).filter(Boolean))];
+  const patterns = rules.map((rule) =>
+    svg(
+      "pattern",
+      { id: `${prefix}-${rule}`, width: TILE, height: TILE, patternUnits: "userSpaceOnUse" },
+      svg("path", { class: "hatch", d: RULES[rule].pattern, stroke: RULES[rule].colour }),
+    ),
+  );
+  const shapes = marks.map((mark) => {
+    const d = outline(floor, mark);
+    const style = mark.former ? "former" : mark.rule ? "ruled" : "asked";
+    return svg(
+      "g",
+      { class: `mark ${style}`, "data-rule": mark.rule, color: RULES[mark.rule]?.colour ?? ASKED },
+      svg("path", { class: "blank", d }),
+      svg("path", { class: "tint", d }),
+      style === "ruled" && svg("path", { d, fill: `url(#${prefix}-${mark.rule})` }),
+      svg("path", { class: "edge", d }),
+    );
+  });
+
+  function show(view, found) {
+    patterns.forEach((pattern, index) => {
+      const transform = `scale(${1 / view.scale}) rotate(${RULES[rules[index]].turn ?? 0})`;
+      pattern.setAttribute("patternTransform", transform);
+    });
+    shapes.forEach((shape, index) => {
+      shape.classList.toggle("found", marks[index] === found);
+      shape.classList.toggle("faded", Boolean(found) && marks[index] !== found);
+    });
+  }
+
+  // Small marks lie on top, so that one within another shows.
+  const area = ({ boxes }) => boxes.reduce((sum, [, , width, height]) => sum + width * height, 0);
+  const order = marks.map((_, index) => index).sort((a, b) => area(marks[b]) - area(marks[a]));
+  const element = svg(
+    "g",
+    {},
+    svg("defs", {}, patterns),
+    order.map((index) => shapes[index]),
+  );
+  return { element, show };
+}

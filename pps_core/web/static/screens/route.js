@@ -1,0 +1,139 @@
+// "Draw where the robot will go": by dragging, by tapping waypoints, or by keyboard.
+
+import { html, icon, setText, svg } from "../dom.js";
+import { clamp, contains } from "../drawing/camera.js";
+import { draw } from "../drawing/draw.js";
+import { bearing } from "../drawing/plan.js";
+import { bounds, fromPlace, placed, pointList, rectangle, toPlace } from "../drawing/shapes.js";
+import { inUnits, line } from "../drawing/trip.js";
+import { buttons, stage } from "./parts.js";
+import { Sketch } from "./sketch.js";
+
+const FINGER = 24; // pixels within which a touch is on the goal, or on the line's end
+const STRIDE = { plain: 0.5, shifted: 2 }; // metres for one press of an arrow key
+const ARROWS = { ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowLeft: [-1, 0], ArrowDown: [0, -1] };
+const KEYS = "Arrow keys move the pen, faster with Shift. Enter adds a point. Backspace undoes.";
+
+function advice(sketch, close) {
+  const target = sketch.backward ? "start" : "goal";
+  if (sketch.joined) return "Your route is complete. Send it, or drag from any part to redraw.";
+  if (close) return "Tap, or drag from the end of your line. Drag elsewhere to move the map.";
+  if (sketch.empty) return "Drag from the start to the goal, or tap points along the way.";
+  return `Go on to the ${target}: drag from the end of your line, or tap the next point.`;
+}
+
+/** The pen's place in words: its zone or obstacle, and the way to where it is going. */
+function whereabouts(floor, pen, sketch) {
+  const at = fromPlace(floor, pen);
+  const under = floor.areas.filter(({ boxes }) =>
+    boxes.some((box) => contains(rectangle(floor, box), at)),
+  );
+  const names = under.map(({ label, kind }) => `In ${label || kind}. `).join("");
+  return `${names}The ${sketch.backward ? "start" : "goal"} is ${bearing(pen, sketch.target)}.`;
+}
+
+export function route(step, { floor, draft, submit }) {
+  const drawing = draw(floor, step);
+  const { lens, board, ink } = drawing;
+  const sketch = new Sketch(step.start, step.goal, draft.value);
+  // The band is as wide as the robot, which shows whether it fits through a gap.
+  const band = svg("polyline", { class: "band", "stroke-width": inUnits(floor, 2 * floor.radius) });
+  const inked = line(floor, "drawn");
+  const [tip, cursor] = ["tip", "pen"].map((style) => svg("path", { class: style, d: "M0 0h1" }));
+  ink.append(band, inked.element, tip, cursor);
+  const status = html("p", { id: "route-status", class: "advice", role: "status" });
+  let pen = null; // where the keyboard points, once it is used
+
+  const reach = () => FINGER / lens.view.scale / inUnits(floor, 1);
+  const whole = bounds(floor);
+  const placeOf = ({ x, y }) =>
+    toPlace(floor, { x: clamp(x, 1, whole.width - 1), y: clamp(y, 1, whole.height - 1) });
+
+  function paint(places) {
+    inked.set(places);
+    band.setAttribute("points", pointList(places.map((place) => fromPlace(floor, place))));
+    tip.setAttribute("transform", placed(fromPlace(floor, places.at(-1))));
+    cursor.setAttribute("transform", placed(fromPlace(floor, pen ?? sketch.tip)));
+  }
+
+  function say(text, wrong = false) {
+    setText(status, text);
+    status.classList.toggle("wrong", wrong);
+  }
+
+  function changed() {
+    pen = null;
+    paint(sketch.places);
+    draft.save(sketch.places);
+    undo.ariaDisabled = !sketch.past.length;
+    clear.ariaDisabled = sketch.empty;
+    send.classList.toggle("primary", sketch.joined);
+    board.classList.toggle("joined", sketch.joined);
+    board.closest(".stage")?.querySelector(".refusal")?.remove();
+    if (lens.view && lens.close && !sketch.joined) lens.follow(fromPlace(floor, sketch.tip));
+    say(advice(sketch, lens.view && lens.close));
+  }
+
+  function add(place) {
+    if (sketch.tap(place, reach())) changed();
+    else say("Your route is complete. To change it, use Undo, or drag from any part of it.");
+  }
+
+  lens.focus = () => fromPlace(floor, pen ?? sketch.tip);
+  lens.tapped = (at) => add(placeOf(at));
+  lens.moved = () => pen || say(advice(sketch, lens.close));
+  lens.claim = (from) => {
+    const stroke = [placeOf(from)];
+    const free = !lens.close && !sketch.joined && sketch.places;
+    const stem = sketch.stem(stroke[0], reach()) ?? free;
+    if (!stem) return null;
+    return {
+      move(at) {
+        stroke.push(placeOf(at));
+        paint([...stem, ...stroke]);
+      },
+      end() {
+        sketch.stroke(stem, stroke, reach());
+        changed();
+      },
+      cancel: () => paint(sketch.places),
+    };
+  };
+
+  function movePen([east, north], stride) {
+    const [x, y] = pen ?? sketch.tip;
+    pen = placeOf(fromPlace(floor, [x + east * stride, y + north * stride]));
+    paint(sketch.joined ? sketch.places : [...sketch.places, pen]);
+    if (lens.close || !contains(lens.view, lens.focus())) lens.follow(lens.focus());
+    say(whereabouts(floor, pen, sketch));
+  }
+
+  function onkeydown(event) {
+    const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+    if (key === "Backspace" || (key === "z" && (ctrlKey || metaKey))) undo.click();
+    else if (ctrlKey || metaKey || altKey) return;
+    else if (key in ARROWS) movePen(ARROWS[key], shiftKey ? STRIDE.shifted : STRIDE.plain);
+    else if (key === "Enter" || key === " ") add(pen ?? sketch.tip);
+    else return;
+    event.preventDefault();
+  }
+
+  function finish() {
+    if (sketch.joined) return submit(sketch.value);
+    const target = sketch.backward ? "start" : "goal";
+    const short = `Your line does not reach the ${target} yet. Draw on, or tap the ${target}.`;
+    say(sketch.empty ? "Draw the route first: drag from the start to the goal." : short, true);
+  }
+
+  const editing = (picture, label, edit) =>
+    html("button", { onclick: () => changed(edit()) }, icon(picture), label);
+  const undo = editing("undo", "Undo", () => sketch.undo());
+  const clear = editing("delete", "Clear", () => sketch.clear());
+  const send = html("button", { class: "continue", onclick: finish }, "Send", icon("east"));
+  const pad = { tabindex: 0, role: "application", "aria-label": `Your route. ${KEYS}` };
+  for (const [name, value] of Object.entries(pad)) board.setAttribute(name, value);
+  board.addEventListener("keydown", onkeydown);
+  board.addEventListener("focus", () => board.matches(":focus-visible") && say(KEYS));
+  changed();
+  return { element: stage(step, "New trip", drawing, status, buttons(undo, clear, send)) };
+}
