@@ -10,10 +10,13 @@ APT := $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq
 BIN := .venv-test/bin
 WHEELS := $(if $(ROS_DISTRO),,test/ros/requirements-$(ROS_WHEELS).txt)
 CHROMIUM := $(if $(shell grep -sx ID=ubuntu /etc/os-release),chromium-browser,chromium)
+FIREFOX := $(if $(shell grep -sx ID=ubuntu /etc/os-release),firefox,firefox-esr)
 # The Debian package of each program that the tests need and this machine lacks.
 lacking = $(if $(shell command -v $(1)),,$(2))
 LACKING = $(strip $(call lacking,cmake,cmake) $(call lacking,g++,g++) $(call lacking,npm,npm) \
 	$(call lacking,ip,iproute2) $(if $(PPS_CHROMIUM),,$(call lacking,$(CHROMIUM),$(CHROMIUM))) \
+	$(call lacking,$(FIREFOX),$(FIREFOX)) $(call lacking,WebKitWebDriver,webkit2gtk-driver) \
+	$(call lacking,xvfb-run,xvfb) $(call lacking,xauth,xauth) \
 	$(shell $(PYTHON) -c 'import os, sysconfig; \
 		os.path.exists(sysconfig.get_path("include") + "/Python.h") or print("python3-dev")'))
 
