@@ -88,6 +88,16 @@ def test_route_that_stops_short_is_not_sent_and_outlasts_a_reload_and_a_refusal(
     assert_route(send(trip), AROUND)
 
 
+def test_line_through_an_obstacle_is_pointed_out_but_one_that_grazes_it_is_not(trip):
+    status = trip.tablet.page.get_by_role("status")
+    tap(trip, (8, 9.8), (12, 9.8), GOAL)
+    expect(status).to_contain_text("complete")
+    trip.tablet.button("Clear").tap()
+    tap(trip, GOAL)
+    expect(status).to_contain_text("through an obstacle")
+    assert_route(send(trip), [START, GOAL])
+
+
 def test_pinch_zooms_without_drawing_and_a_phone_is_then_precise(stage):
     trip = stage(SCREENS["route"], viewport=SMALL_PHONE)
     [(x, y)] = trip.pixels([AROUND[1]])

@@ -19,6 +19,11 @@ export function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** Put the text of icons.svg in the page, for `icon` and the drawings to refer to. */
+export function useIcons(source) {
+  document.body.append(new DOMParser().parseFromString(source, "image/svg+xml").documentElement);
+}
+
 /** A decorative picture from icons.svg, as large as the text beside it. */
 export function icon(name) {
   const attributes = { class: "icon", viewBox: "-50 -50 100 100", "aria-hidden": "true" };

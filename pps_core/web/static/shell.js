@@ -1,6 +1,6 @@
 // What surrounds every screen: the bar, the trouble banner, and the guard against double taps.
 
-import { byId, html, setText } from "./dom.js";
+import { byId, html, setText, useIcons } from "./dom.js";
 
 const GUARD = 400; // milliseconds for which a new step ignores taps
 
@@ -15,7 +15,7 @@ export function sentence(message) {
 
 export function setUp(title, icons) {
   document.title = byId("study").textContent = title;
-  document.body.append(new DOMParser().parseFromString(icons, "image/svg+xml").documentElement);
+  useIcons(icons);
 }
 
 /** Name the person in the bar, on a button that lets another take over. "" hides it. */

@@ -15,7 +15,7 @@ export class Lens {
   view = null;
   /** Where the buttons zoom to, if not to the middle. */
   focus = () => null;
-  /** Given a press, may return `{ move, end, cancel }` to take that finger for itself. */
+  /** Given where a drag began, and whether by touch, may return `{ move, end, cancel }` to take that finger for itself. */
   claim = () => null;
   tapped = () => {};
   moved = () => {};
@@ -119,7 +119,7 @@ export class Lens {
     if (!gesture.moved) {
       if (distance(at, gesture.from) < TAP) return;
       gesture.moved = true;
-      gesture.owner = this.claim(this.#onFloor(gesture.from));
+      gesture.owner = this.claim(this.#onFloor(gesture.from), event.pointerType === "touch");
     }
     const before = [...this.#fingers.values()];
     const after = [...this.#fingers.set(event.pointerId, at).values()];

@@ -31,6 +31,14 @@ function maskOf(boxes) {
   return { cells, stride, left, bottom };
 }
 
+/** Returns a quick test of whether a cell is in any of these boxes. */
+export function covering(boxes) {
+  if (!boxes.length) return () => false;
+  const { cells, stride, left, bottom } = maskOf(boxes);
+  return (column, row) =>
+    column >= left && column < left + stride && cells[(row - bottom) * stride + column - left] > 0;
+}
+
 /** The rims, as closed lists of corners: anticlockwise round the cells, clockwise round holes. */
 export function rims(boxes) {
   if (!boxes.length) return [];

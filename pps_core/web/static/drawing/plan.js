@@ -53,7 +53,7 @@ function homeOf(floor, { window, start, goal, route, drawn }) {
   return camera.overlap(camera.span(points), bounds(floor)) ?? bounds(floor);
 }
 
-/** Besides what every drawing has, it gives its `lens`, its `board`, and a layer for `ink`. */
+/** Besides what every drawing has, it gives its `lens`, `board`, floor `shape` and a layer for `ink`. */
 export function plan(floor, given) {
   const step = {
     ...given,
@@ -71,7 +71,8 @@ export function plan(floor, given) {
   const theirs = drawn.length > 0 && line(floor, "drawn", drawn).element;
 
   // The floor has a layer of its own, so that it is not painted again while the robot moves.
-  const ground = svg("svg", { "aria-hidden": "true" }, floorShape(floor, marked.element));
+  const shape = floorShape(floor, marked.element);
+  const ground = svg("svg", { "aria-hidden": "true" }, shape);
   const words = { class: "top", role: "img", "aria-label": description(floor, step) };
   const top = svg("svg", words, run?.trail, theirs, signs, ink, terminals, run?.robot);
   const board = html("div", { class: "board" }, ground, top);
@@ -124,5 +125,14 @@ export function plan(floor, given) {
   }
 
   const across = Boolean(start) && floor.columns > WIDE * floor.rows;
-  return { element, seek: (position) => run?.seek(position), find, across, lens, board, ink };
+  return {
+    element,
+    seek: (position) => run?.seek(position),
+    find,
+    across,
+    lens,
+    board,
+    shape,
+    ink,
+  };
 }

@@ -3,23 +3,27 @@
 import { html, icon, setText, svg } from "../dom.js";
 import { clamp, contains } from "../drawing/camera.js";
 import { draw } from "../drawing/draw.js";
+import { loupe } from "../drawing/loupe.js";
 import { bearing } from "../drawing/plan.js";
 import { bounds, fromPlace, placed, pointList, rectangle, toPlace } from "../drawing/shapes.js";
 import { inUnits, line } from "../drawing/trip.js";
 import { buttons, stage } from "./parts.js";
-import { Sketch } from "./sketch.js";
+import { Sketch, snagFinder } from "./sketch.js";
 
 const FINGER = 24; // pixels within which a touch is on the goal, or on the line's end
+const COARSE = 22; // pixels to a metre, below which a finger is too blunt for a tight spot
 const STRIDE = { plain: 0.5, shifted: 2 }; // metres for one press of an arrow key
 const ARROWS = { ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowLeft: [-1, 0], ArrowDown: [0, -1] };
 const KEYS = "Arrow keys move the pen, faster with Shift. Enter adds a point. Backspace undoes.";
 
-function advice(sketch, close) {
+function advice(sketch, { close, coarse, snagged }) {
   const target = sketch.backward ? "start" : "goal";
+  if (snagged) return "At the red dot your line goes through an obstacle. Undo, or redraw it.";
   if (sketch.joined) return "Your route is complete. Send it, or drag from any part to redraw.";
   if (close) return "Tap, or drag from the end of your line. Drag elsewhere to move the map.";
-  if (sketch.empty) return "Drag from the start to the goal, or tap points along the way.";
-  return `Go on to the ${target}: drag from the end of your line, or tap the next point.`;
+  if (!sketch.empty) return `Go on to the ${target}: drag from the end of your line, or tap.`;
+  const zoom = coarse ? " Zoom in with + for tight spots." : "";
+  return `Drag from the start to the goal, or tap points on the way.${zoom}`;
 }
 
 /** The pen's place in words: its zone or obstacle, and the way to where it is going. */
@@ -34,13 +38,19 @@ function whereabouts(floor, pen, sketch) {
 
 export function route(step, { floor, draft, submit }) {
   const drawing = draw(floor, step);
-  const { lens, board, ink } = drawing;
+  const { lens, board, shape, ink } = drawing;
   const sketch = new Sketch(step.start, step.goal, draft.value);
   // The band is as wide as the robot, which shows whether it fits through a gap.
   const band = svg("polyline", { class: "band", "stroke-width": inUnits(floor, 2 * floor.radius) });
   const inked = line(floor, "drawn");
-  const [tip, cursor] = ["tip", "pen"].map((style) => svg("path", { class: style, d: "M0 0h1" }));
-  ink.append(band, inked.element, tip, cursor);
+  const dot = (style) => svg("path", { class: style, d: "M0 0h1" });
+  const [tip, cursor, snag] = ["tip", "pen", "snag"].map(dot);
+  ink.append(band, snag, inked.element, tip, cursor);
+  [shape.id, ink.id] = ["floor", "ink"];
+  const magnifier = loupe([shape, ink]);
+  board.after(magnifier.element);
+  const findSnag = snagFinder(floor);
+  let snagged = null;
   const status = html("p", { id: "route-status", class: "advice", role: "status" });
   let pen = null; // where the keyboard points, once it is used
 
@@ -61,8 +71,17 @@ export function route(step, { floor, draft, submit }) {
     status.classList.toggle("wrong", wrong);
   }
 
+  function advise() {
+    const coarse = lens.view && lens.view.scale * inUnits(floor, 1) < COARSE;
+    say(advice(sketch, { close: lens.view && lens.close, coarse, snagged }));
+  }
+
   function changed() {
     pen = null;
+    magnifier.hide();
+    snagged = findSnag(sketch.places);
+    snag.toggleAttribute("hidden", !snagged);
+    if (snagged) snag.setAttribute("transform", placed(fromPlace(floor, snagged)));
     paint(sketch.places);
     draft.save(sketch.places);
     undo.ariaDisabled = !sketch.past.length;
@@ -71,7 +90,7 @@ export function route(step, { floor, draft, submit }) {
     board.classList.toggle("joined", sketch.joined);
     board.closest(".stage")?.querySelector(".refusal")?.remove();
     if (lens.view && lens.close && !sketch.joined) lens.follow(fromPlace(floor, sketch.tip));
-    say(advice(sketch, lens.view && lens.close));
+    advise();
   }
 
   function add(place) {
@@ -81,8 +100,8 @@ export function route(step, { floor, draft, submit }) {
 
   lens.focus = () => fromPlace(floor, pen ?? sketch.tip);
   lens.tapped = (at) => add(placeOf(at));
-  lens.moved = () => pen || say(advice(sketch, lens.close));
-  lens.claim = (from) => {
+  lens.moved = () => pen || advise();
+  lens.claim = (from, byTouch) => {
     const stroke = [placeOf(from)];
     const free = !lens.close && !sketch.joined && sketch.places;
     const stem = sketch.stem(stroke[0], reach()) ?? free;
@@ -91,12 +110,13 @@ export function route(step, { floor, draft, submit }) {
       move(at) {
         stroke.push(placeOf(at));
         paint([...stem, ...stroke]);
+        if (byTouch) magnifier.show(at, lens.view);
       },
       end() {
         sketch.stroke(stem, stroke, reach());
         changed();
       },
-      cancel: () => paint(sketch.places),
+      cancel: changed,
     };
   };
 
