@@ -1,18 +1,30 @@
 """PPS teaches a person what a robot will do."""
 
 from pathlib import Path
+from typing import Any
 
 from pps_core import likelihood
 from pps_core.errors import InputError
+from pps_core.routes.task import RouteTask
 from pps_core.task import Task
 from pps_core.tutor import Explanation, Question, Tutor
 
-__all__ = ["Explanation", "InputError", "Question", "Task", "Tutor", "likelihood", "load_task"]
+__all__ = [
+    "Explanation",
+    "InputError",
+    "Question",
+    "RouteTask",
+    "Task",
+    "Tutor",
+    "likelihood",
+    "load_task",
+]
 
 
-def load_task(name_or_path: str | Path, *, allow_code: bool = False) -> Task:
-    """A built-in task ("training", "navigation", "rescue", "warehouse"), or one from a file.
+def load_task(name_or_path: str | Path, *, allow_code: bool = False) -> Any:
+    """A built-in task ("training", "navigation", "rescue", "warehouse", "routes"), or a file's.
 
+    It is a `RouteTask` if its file has `planner: nav2`, and otherwise a `Task`.
     A task file may name code to import only if `allow_code` is true.
     """
     from pps_core import domains  # here, so that `import pps_core` loads no file readers

@@ -6,6 +6,7 @@ from pathlib import Path
 from pps_core.errors import InputError, unknown
 from pps_core.files import read_yaml
 from pps_core.files.text import fold, match
+from pps_core.routes.task import RouteTask
 from pps_core.task import Task
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("tasks/*.yaml"))}
@@ -21,8 +22,8 @@ def task_path(name_or_path: str | Path) -> Path:
     return path
 
 
-def load_task(name_or_path: str | Path, *, allow_code: bool = False) -> Task:
-    """Load `training`, `navigation`, `rescue`, `warehouse` or a task file.
+def load_task(name_or_path: str | Path, *, allow_code: bool = False) -> Task | RouteTask:
+    """Load `training`, `navigation`, `rescue`, `warehouse`, `routes` or a task file.
 
     A file may name Python code to import only if `allow_code` is true.
     """
@@ -30,6 +31,10 @@ def load_task(name_or_path: str | Path, *, allow_code: bool = False) -> Task:
     keys = [fold(key) for key in read_yaml(path, {}).data]
     if "resolution" in keys:
         raise InputError(f"{path}: this is a Nav2 map; `pps init --map` makes a task from it")
+    if get_close_matches("planner", keys, cutoff=0.8):
+        from pps_core.domains.routes import route_task
+
+        return route_task(path)
     # A misspelt `policy` goes to the reader that can suggest the word.
     if get_close_matches("policy", keys, cutoff=0.8):
         from pps_core.domains.policies import policy_task

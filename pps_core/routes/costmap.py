@@ -96,7 +96,7 @@ def prices(costs: Costs, parameters: Parameters) -> NDArray[np.float32]:
     table[INSCRIBED : NO_INFORMATION + (not parameters.allow_unknown)] = np.inf
     paid = table[costs]
     paid[ndimage.maximum_filter(costs == LETHAL, 3)] = np.inf
-    return paid
+    return paid.astype(np.float32, copy=False)
 
 
 def _inflated(costs: Costs, cell: float, inscribed: float, layer: Inflation) -> Costs:

@@ -57,7 +57,8 @@ def gap(first: Floats, second: Floats) -> float:
 
 def spread(places: Floats, apart: float, most: int) -> list[int]:
     """Up to `most` of the places, from the first on, each as far from the others as can be."""
-    chosen, away = [], np.full(len(places), np.inf)
+    chosen: list[int] = []
+    away = np.full(len(places), np.inf)
     while len(chosen) < most and away.max(initial=0.0) >= apart:
         chosen.append(int(away.argmax()))
         away = np.minimum(away, np.hypot(*(places - places[chosen[-1]]).T))

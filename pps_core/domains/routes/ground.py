@@ -1,0 +1,121 @@
+"""The `floor` and `robot` of a route task: the map's pixels, its masks and Nav2's parameters."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import ndimage
+
+from pps_core.domains.routes.params import Robot, read_params
+from pps_core.domains.routes.regions import laid_on
+from pps_core.domains.site.floors import _drawing, area
+from pps_core.domains.site.nav2 import OCCUPIED, UNKNOWN, read_map
+from pps_core.files import Document
+from pps_core.routes import costmap
+from pps_core.routes.costmap import Occupancy
+from pps_core.routes.zones import Mask
+from pps_core.scene import Floor
+
+MAX_PIXELS = 20_000_000
+MAX_AREA = 60_000  # square metres of free floor
+DRAWN_PIXEL = 0.05  # metres, about, in the map that a drawing becomes
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """Every raster is (rows, columns) of the map. An absent mask is unknown everywhere."""
+
+    floor: Floor  # with its walls, and no zones yet
+    occupancy: Occupancy
+    keepout: Occupancy
+    speed: Occupancy
+    robot: Robot
+    notes: tuple[str, ...]
+
+    @cached_property
+    def free(self) -> Mask:
+        return (self.occupancy >= 0) & (self.occupancy < self.robot.parameters.lethal)
+
+    @cached_property
+    def reachable(self) -> Mask:
+        """Where the robot's centre could be but for the masks, without the small pockets."""
+        reach = 2 * math.floor(self.robot.parameters.inscribed / self.floor.cell) + 1
+        parts, _ = ndimage.label(ndimage.minimum_filter(self.free, reach))
+        sizes = np.bincount(parts.ravel())
+        sizes[0] = 0
+        return (sizes >= max(sizes.max() / 20, 1))[parts]
+
+
+def read_ground(document: Document) -> Ground:
+    given, robot = document.data["floor"], _robot(document)
+    floor, occupancy, notes = _mapped(document) if "map" in given else _drawn(document)
+    if (square_metres := np.count_nonzero(occupancy == 0) * floor.cell**2) > MAX_AREA:
+        raise document.error(
+            ["floor"],
+            f"{square_metres:,.0f} square metres of free floor is over the limit of {MAX_AREA:,};"
+            " crop the map, or check its `resolution`",
+        )
+    masks = []
+    for kind in "keepout", "speed":
+        masks.append(np.full(occupancy.shape, UNKNOWN, dtype=np.int8))
+        listed = None if robot.filters is None else robot.filters.get(kind)
+        if kind not in given:
+            if listed:
+                notes.append(
+                    f"the parameters have a {kind} filter; give its mask as `floor.{kind}`"
+                )
+        elif listed is False:
+            notes.append(f"the parameters switch the {kind} filter off, so its mask is left out")
+        else:
+            masks[-1] = laid_on(floor, read_map(document.file("floor", kind)))
+            if robot.filters is not None and not listed:
+                notes.append(
+                    f"the parameters have no {kind} filter, so the robot may not obey its mask;"
+                    " the lesson does, as if it were under `filters`"
+                )
+    solid = costmap.static_layer(occupancy, robot.parameters) == costmap.LETHAL
+    drawn = ("unknown", "not mapped", occupancy == UNKNOWN), ("wall", "obstacle", solid)
+    floor = replace(
+        floor,
+        areas=tuple(area(*part) for part in drawn if part[2].any()),
+        robot=document.data["robot"]["icon"],
+        radius=max(round(robot.parameters.inscribed, 3), 0.01),
+    )
+    return Ground(floor, occupancy, masks[0], masks[1], robot, (*notes, *robot.notes))
+
+
+def _robot(document: Document) -> Robot:
+    given = document.data["robot"]
+    robot = read_params(document.file("robot", "params")) if "params" in given else Robot()
+    if "radius" not in given:
+        return robot
+    inscribed = costmap.inscribed_radius(float(given["radius"]))
+    return replace(robot, parameters=replace(robot.parameters, inscribed=inscribed))
+
+
+def _mapped(document: Document) -> tuple[Floor, Occupancy, list[str]]:
+    if "cell" in document.data["floor"]:
+        raise document.error(["floor", "cell"], "routes are planned on the map's pixels; remove it")
+    source = read_map(document.file("floor", "map"))
+    rows, columns = source.occupancy.shape
+    _check_size(document, rows * columns)
+    floor = Floor(columns, rows, cell=float(source.resolution), x=source.x, y=source.y)
+    return floor, np.ascontiguousarray(source.occupancy), source.notes()
+
+
+def _drawn(document: Document) -> tuple[Floor, Occupancy, list[str]]:
+    """A drawing's bottom-left corner is the origin, and places on it are in metres too."""
+    given = {"cell": 0.5, "legend": {}, **document.data["floor"]}
+    squares = _drawing(replace(document, data={"floor": given}))
+    split = max(round(squares.cell / DRAWN_PIXEL), 1)
+    _check_size(document, squares.rows * squares.columns * split**2)
+    occupancy = np.kron(squares.solid(), np.full((split, split), OCCUPIED, dtype=np.int8))
+    rows, columns = occupancy.shape
+    return Floor(columns, rows, cell=squares.cell / split), occupancy.astype(np.int8), []
+
+
+def _check_size(document: Document, pixels: int) -> None:
+    if pixels > MAX_PIXELS:
+        problem = f"{pixels:,} pixels is over a route task's limit of {MAX_PIXELS:,}"
+        raise document.error(["floor"], f"{problem}; crop the map or lower its resolution")

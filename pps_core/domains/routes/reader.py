@@ -1,0 +1,187 @@
+"""Reads a route task's file into a RouteSite."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pps_core.domains.routes import regions
+from pps_core.domains.routes.ground import Ground, read_ground
+from pps_core.domains.site.grid import Grid
+from pps_core.domains.site.nav2 import OCCUPIED
+from pps_core.domains.site.reader import SCHEMA as GRID_SCHEMA
+from pps_core.files import Document, load_schema, read_yaml
+from pps_core.files.text import fold
+from pps_core.routes import lines
+from pps_core.routes.costmap import Occupancy
+from pps_core.routes.planner import TOLERANCE, extent
+from pps_core.routes.site import RouteSite
+from pps_core.routes.terrain import centres, pixels
+from pps_core.routes.zones import Zone
+from pps_core.scene import AREA_COLOURS, ITEM_COLOURS, Area, Item
+
+SCHEMA = load_schema(Path(__file__).with_name("routes.schema.yaml"))
+SCHEMA["properties"]["goals"]["items"] = GRID_SCHEMA["properties"]["goals"]["items"]
+SCHEMA["definitions"] = GRID_SCHEMA["definitions"] | SCHEMA["definitions"]
+MOSTLY = 0.8  # of a zone's pixels
+
+
+def read_route_site(path: Path) -> RouteSite:
+    """Read and check a task file. Nothing is planned yet."""
+    document = read_yaml(path, SCHEMA)
+    ground = read_ground(document)
+    floor, notes = ground.floor, list(ground.notes)
+    with document.blaming("floor"):
+        found = regions.regions(
+            floor, ground.keepout, ground.speed, ground.robot, ground.free, ground.reachable
+        )
+    typed = _typed(document, ground)
+    if "map" in document.data["floor"]:
+        notes += _unmasked(typed, found, ground)
+    mask, grey = _painted(document, ground, typed)
+    zones = []
+    for zone in (*_named(document, ground, found, typed), *typed):
+        if zone.rule == "keep_out" or (mask[zone.window][zone.cells] < OCCUPIED).any():
+            zones.append(zone)
+        else:
+            notes.append(f"{zone.name!r} lies wholly in a keep-out zone, so it is left out")
+    by_label = sorted(zones, key=lambda zone: (zone.label, zone.boxes))
+    areas = (Area("zone", zone.label, AREA_COLOURS["zone"], zone.boxes) for zone in by_label)
+    return RouteSite(
+        title=document.data.get("title", path.stem),
+        floor=replace(floor, areas=(*floor.areas, *areas)),
+        occupancy=ground.occupancy,
+        mask=mask,
+        grey=grey,
+        parameters=ground.robot.parameters,
+        zones=tuple(zones),
+        goals=_goals(document, ground),
+        gaps=document.data["gaps"],
+        notes=tuple(notes),
+    )
+
+
+def _typed(document: Document, ground: Ground) -> list[Zone]:
+    grid, zones = Grid(replace(ground.floor, areas=()), metres=True), []
+    for index, given in enumerate(document.data["zones"]):
+        if (rule := given.get("rule", "none")).startswith("one_way"):
+            raise document.error(
+                ["zones", index, "rule"],
+                "Nav2's costmap has no one-way zones; use keep_out, slow, avoid, lane or none",
+            )
+        cells = grid.box(given["box"]) if "box" in given else grid.polygon(given["polygon"])
+        zone = regions.zone(given["name"], rule, cells) if cells.any() else None
+        if zone is None or not ground.free[zone.window][zone.cells].any():
+            problem = f"covers no free part of the floor, {extent(ground.floor)}"
+            raise document.error(["zones", index], problem)
+        zones.append(replace(_worded(zone, given), pace=given["pace"] if rule == "slow" else 1.0))
+    return zones
+
+
+def _worded(zone: Zone, given: dict[str, Any]) -> Zone:
+    suspected = zone.suspected
+    if "mistaken_for" in given:
+        suspected = tuple(rule for rule in dict.fromkeys(["none", *given["mistaken_for"]]))
+    label = given.get("label", given["name"])
+    return replace(zone, name=given["name"], label=label, suspected=suspected)
+
+
+def _named(document: Document, ground: Ground, found: list[Zone], typed: list[Zone]) -> list[Zone]:
+    """The masks' regions, with the file's names. A zone that is typed over one takes its place."""
+    named: dict[Zone, Zone] = {}
+    for index, given in enumerate(document.data["regions"]):
+        under = pixels(ground.floor, np.array([given["at"]], dtype=float))
+        slow = {"speed": [True], "keepout": [False]}.get(given.get("mask"), [False, True])
+        here = [z for z in found if z.holds(*under)[0] and (z.rule == "slow") in slow]
+        if not here or not ground.floor.holds(*given["at"]):
+            problem = (
+                f"no region of a mask lies at {given['at']}; move `at` into one, or delete this"
+            )
+            raise document.error(["regions", index], problem)
+        if len(here) > 1:
+            problem = "both masks have a region here; add `mask: keepout` or `mask: speed`"
+            raise document.error(["regions", index], problem)
+        if here[0] in named:
+            problem = f"this region is named {named[here[0]].name!r} already; delete one"
+            raise document.error(["regions", index], problem)
+        named[here[0]] = _worded(here[0], given)
+    taken: set[str] = set()
+    for key in "regions", "zones":
+        for index, given in enumerate(document.data[key]):
+            if fold(given["name"]) in taken:
+                raise document.error([key, index], f"{given['name']!r} is taken; rename one")
+            taken.add(fold(given["name"]))
+    zones = []
+    for zone in found:
+        if _covered(zone, typed) >= MOSTLY:
+            continue
+        name = zone.name
+        while zone not in named and fold(name) in taken:
+            name += "b"
+        zones.append(named.get(zone) or replace(zone, name=name, label=name))
+    return zones
+
+
+def _covered(zone: Zone, others: Sequence[Zone], counted: Any = True) -> float:
+    """The share of a zone's pixels, of those `counted`, that lie in others of the same rule."""
+    rows, columns = np.nonzero(zone.cells & counted)
+    rows, columns = rows + zone.window[0].start, columns + zone.window[1].start
+    inside = np.zeros(len(rows), dtype=bool)
+    for other in others:
+        near = all(
+            a.start < b.stop and b.start < a.stop
+            for a, b in zip(zone.window, other.window, strict=True)
+        )
+        if other.rule == zone.rule and near:
+            inside |= other.holds(rows, columns)
+    return float(inside.mean())
+
+
+def _unmasked(typed: list[Zone], found: list[Zone], ground: Ground) -> list[str]:
+    return [
+        f"the rule {zone.rule} in {zone.name!r} is in none of the robot's masks; the lesson teaches"
+        " it, but the robot will not keep it"
+        for zone in typed
+        if zone.rule != "none" and _covered(zone, found, ground.free[zone.window]) < MOSTLY
+    ]
+
+
+def _painted(document: Document, ground: Ground, typed: list[Zone]) -> tuple[Occupancy, int]:
+    """The keep-out mask as it would be with the typed zones in it, and its grey off the lanes."""
+    mask, grey = ground.keepout.copy(), regions.background(ground.keepout, ground.reachable)
+    costs = [given["cost"] for given in document.data["zones"]]
+    lanes = [(zone, cost) for zone, cost in zip(typed, costs, strict=True) if zone.rule == "lane"]
+    if lanes and not grey:
+        grey = max(cost for _, cost in lanes)
+        mask[ground.free & (mask <= 0)] = grey
+    for zone, _ in lanes:
+        part = mask[zone.window]
+        part[zone.cells & (part == grey)] = 0
+    for zone, cost in zip(typed, costs, strict=True):
+        if zone.rule in ("keep_out", "avoid"):
+            value = OCCUPIED if zone.rule == "keep_out" else min(grey + cost, OCCUPIED - 1)
+            np.maximum(mask[zone.window], value, out=mask[zone.window], where=zone.cells)
+    return mask, grey
+
+
+def _goals(document: Document, ground: Ground) -> tuple[Item, ...]:
+    floor, goals = ground.floor, {}
+    for index, given in enumerate(document.data["goals"]):
+        at, name = np.array(given["at"], dtype=float), given["name"]
+        if fold(name) in goals:
+            raise document.error(["goals", index], f"{name!r} is taken; rename one")
+        if not floor.holds(*at):
+            problem = f"{given['at']} is off the floor, {extent(floor)}"
+            raise document.error(["goals", index, "at"], problem)
+        row, column = map(int, pixels(floor, at))
+        if not ground.reachable[row, column] and ground.reachable.any():
+            places = centres(floor, *np.nonzero(ground.reachable))
+            nearest = places[np.hypot(*(places - at).T).argmin()]
+            if not ground.free[row, column] and np.hypot(*(nearest - at)) > TOLERANCE:
+                problem = f"{given['at']} is in an obstacle; the nearest free place is"
+                raise document.error(["goals", index, "at"], f"{problem} {lines.named(nearest)}")
+        label, icon = given.get("label", name), given["icon"]
+        goals[fold(name)] = Item(icon, label, ITEM_COLOURS[icon], column, row, given["badge"])
+    return tuple(goals.values())

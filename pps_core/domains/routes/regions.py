@@ -1,0 +1,114 @@
+"""The separate regions of a robot's masks. Each is a zone."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from pps_core.domains.routes.params import Robot
+from pps_core.domains.site.grid import to_boxes
+from pps_core.domains.site.nav2 import OCCUPIED, UNKNOWN, Map
+from pps_core.errors import InputError
+from pps_core.routes.costmap import Occupancy
+from pps_core.routes.zones import BARRED, Mask, Zone
+from pps_core.scene import Floor
+
+MAX_ZONES = 1000
+SPECK = 0.05  # square metres; a smaller region still bars the robot, but is no zone
+FRINGE = 0.15  # metres; grey that is thinner is the soft edge of something else
+AROUND = np.ones((3, 3))
+
+
+def zone(name: str, rule: str, cells: Mask, corner: tuple[int, int] = (0, 0), **rest: Any) -> Zone:
+    """From some pixels, the first of which is at the row and column `corner`."""
+    rows, columns = (np.flatnonzero(cells.any(axis=axis)) for axis in (1, 0))
+    cells = cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
+    row, column = corner[0] + int(rows[0]), corner[1] + int(columns[0])
+    window = slice(row, row + len(cells)), slice(column, column + cells.shape[1])
+    boxes = tuple((c + column, r + row, width, height) for c, r, width, height in to_boxes(cells))
+    usual = ("none",) * (rule != "none") + ("keep_out",) * (rule not in (*BARRED, "lane"))
+    return Zone(
+        name,
+        rule=rule,
+        window=window,
+        cells=cells,
+        boxes=boxes,
+        **{"label": name, "suspected": usual, **rest},
+    )
+
+
+def laid_on(floor: Floor, mask: Map) -> Occupancy:
+    """A mask's value under the middle of each pixel of a floor; unknown beyond its edge."""
+    framed = np.pad(mask.occupancy, 1, constant_values=UNKNOWN)
+    axes = (floor.rows, floor.y - mask.y), (floor.columns, floor.x - mask.x)
+    under = (
+        np.floor((offset + (np.arange(count) + 0.5) * floor.cell) / mask.resolution).clip(-1, size)
+        for (count, offset), size in zip(axes, mask.occupancy.shape, strict=True)
+    )
+    return framed[np.ix_(*(index.astype(int) + 1 for index in under))]
+
+
+def background(mask: Occupancy, reachable: Mask) -> int:
+    """The grey that covers most of the floor, which makes lanes of what is white; or else 0."""
+    values = mask[reachable & (mask < OCCUPIED)].clip(min=0)
+    return (
+        int(np.bincount(values[values > 0]).argmax()) if (values > 0).sum() > len(values) / 2 else 0
+    )
+
+
+def regions(
+    floor: Floor, keepout: Occupancy, speed: Occupancy, robot: Robot, free: Mask, reachable: Mask
+) -> list[Zone]:
+    """Masks often repeat the map, so only what lies where the robot could otherwise be counts.
+
+    The zones are numbered as one reads a page, so that a name tells nothing of the rule.
+    """
+    grey = background(keepout, reachable)
+    limits = (robot.base + robot.multiplier * np.arange(128)) / robot.full_speed
+    limits[(limits <= 0) | (limits >= 1) | (np.arange(128) == 0)] = 1  # as Nav2, no limit
+    paces = limits.astype(np.float32)[speed.clip(min=0)]
+    painted = [
+        ("keep_out", keepout == OCCUPIED),
+        ("avoid", (keepout > 1.2 * grey) & (keepout < OCCUPIED)),
+    ]
+    if grey:
+        painted.append(("lane", (keepout >= 0) & (keepout < 0.8 * grey)))
+    tenths = (10 * paces).astype(np.int8)
+    painted += [("slow", tenths == tenth) for tenth in np.unique(tenths[reachable]) if tenth < 10]
+    found = []
+    for rule, cells in painted:
+        for window, part in _parts(floor, cells & free, reachable, solid=rule == "keep_out"):
+            pace = round(float(np.median(paces[window][part])), 3) if rule == "slow" else 1.0
+            found.append((window, part, rule, pace))
+    if len(found) > MAX_ZONES:
+        raise InputError(f"the masks have {len(found):,} regions, and the limit is {MAX_ZONES:,}")
+    band = max(round(3 / floor.cell), 1)
+    found.sort(key=lambda f: (-((f[0][0].start + f[0][0].stop) // 2 // band), f[0][1].start))
+    return [
+        zone(f"area {number}", rule, part, (window[0].start, window[1].start), pace=pace)
+        for number, (window, part, rule, pace) in enumerate(found, start=1)
+    ]
+
+
+def deepest(region: Zone) -> tuple[int, int]:
+    """The row and column of the pixel that lies farthest inside."""
+    depth: NDArray[Any] = ndimage.distance_transform_edt(np.pad(region.cells, 1))[1:-1, 1:-1]
+    rows, columns = np.nonzero(depth == depth.max())
+    middle = len(rows) // 2
+    return region.window[0].start + int(rows[middle]), region.window[1].start + int(columns[middle])
+
+
+def _parts(floor: Floor, cells: Mask, reachable: Mask, solid: bool) -> Iterator[tuple[Any, Mask]]:
+    if not (cells & reachable).any():
+        return
+    labels, _ = ndimage.label(cells, AROUND)
+    body = reachable & ndimage.minimum_filter(cells, 1 if solid else math.ceil(FRINGE / floor.cell))
+    large = np.bincount(labels[body], minlength=labels.max() + 1) * floor.cell**2 >= SPECK
+    for number, window in enumerate(ndimage.find_objects(labels), start=1):
+        if large[number]:
+            part = labels[window] == number  # and then the obstacles that stand in it
+            closed = ndimage.binary_closing(np.pad(part, 3), AROUND, 3)[3:-3, 3:-3]
+            yield window, part | ndimage.binary_fill_holes(closed) & ~reachable[window]

@@ -1,0 +1,46 @@
+"""What in a route task is not modelled, or is probably not as its author meant."""
+
+from contextlib import suppress
+from itertools import combinations, islice
+
+from pps_core.domains.routes.places import goal_places, working_part
+from pps_core.errors import InputError
+from pps_core.routes.lines import Floats
+from pps_core.routes.task import RouteTask
+
+MOST_ROUTES = 45
+
+
+def concerns(task: RouteTask) -> list[str]:
+    site, found = task.site, list(task.site.notes)
+    main = working_part(site)
+    for goal, place in zip(site.goals, goal_places(site), strict=True):
+        try:
+            if not main[site.planner.entry(site.planner.stand("goal", place))]:
+                raise InputError("obstacles or keep-out zones part it from the rest of the floor")
+        except InputError as error:
+            found.append(f"the robot cannot reach {goal.label!r}: {error}")
+    if not task.zones:
+        found.append("there is no zone to teach; give the robot's masks, or add `zones`")
+    return found
+
+
+def goal_routes(task: RouteTask) -> list[Floats]:
+    """The robot's routes between the goals; with fewer than two, on some of the lesson's trips."""
+    trips = list(combinations(goal_places(task.site), 2))
+    if not trips:
+        trips = [task.survey.trip(index) for index in task.survey.lengths.argsort()[-6:]]
+    routes = []
+    for start, goal in islice(trips, MOST_ROUTES):
+        with suppress(InputError):  # which `concerns` reports
+            routes.append(task.route(start, goal))
+    return routes
+
+
+def testing(task: RouteTask, index: int) -> str:
+    """How a lesson tests one zone."""
+    zone, survey = task.zones[index], task.survey
+    by_trips = (survey.crosses | survey.shuns)[:, index].any()
+    if zone.rule == "slow" and by_trips:
+        return "trips and a question"
+    return "trips" if by_trips else "a question"

@@ -1,0 +1,29 @@
+# Where your Nav2 robot drives. After each edit, `pps check task.yaml` checks this file and draws it.
+# Places are [x, y] in metres in the `map` frame.
+format: 2
+planner: nav2
+title: $title
+
+floor:
+  map: map/floor.yaml
+  $keepout: map/keepout.yaml  # black is kept out of; grey is avoided, or makes lanes
+  $speed: map/speed.yaml  # changes the speed, and never the route
+
+robot:
+  $params: nav2_params.yaml  # without it, Nav2's defaults: a radius of 0.22 m, inflated to 0.7 m
+  $radius  # metres; replaces the radius or footprint in the parameters
+
+# Landmarks, at which trips may start and end. These are EXAMPLES: replace them with your own.
+goals:
+$goals
+
+# Each region of the masks is a zone. Give it the name that your workers use; `at` is any place in it.
+# They see the names in questions, so a name should not tell the rule.
+regions:
+$regions
+
+# More zones, each a `box` (two opposite corners) or a `polygon`. With no rule, PPS makes sure that
+# nobody imagines one there. A rule is keep_out, slow (with `pace`), avoid or lane; the robot keeps
+# it only if it is in a mask too. To add zones, delete the [] and write lines like the last.
+zones: []
+#  - {name: break area, box: [[1, 1], [4, 3]]}

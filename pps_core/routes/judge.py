@@ -1,0 +1,200 @@
+"""What a drawn route shows of the rules.
+
+The drawing is first read kindly: it stands for the cheapest lawful line within HAND of it. That
+line is wrong if it still enters a barred place, or is clearly dearer than the robot's route.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import ndimage
+
+from pps_core.routes import costmap, lines
+from pps_core.routes.lines import Floats
+from pps_core.routes.site import RouteSite
+from pps_core.routes.survey import ALONG_LANE, HAND, SAVING, Survey, crossed, saving
+from pps_core.routes.terrain import Terrain, ladder, pixels
+from pps_core.routes.zones import BARRED, SHUNNED, Mask
+from pps_core.scene import Place
+
+AS_SHORT = 1.15  # a route up to this many times the robot's cost looks as good
+NOT_FAR_OFF = 1.3  # and up to this many, if no zone accounts for the difference
+SLACK = 0.5  # metres on top of either
+WANDERING = 6  # a drawing of this many times the robot's length is not read any further
+GRAIN = 0.07  # metres
+TRESPASS = 300.0  # the price of a barred pixel
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Zones go by index. A wrong drawing proves nothing, so it neither crosses nor shuns."""
+
+    crosses: tuple[int, ...] = ()
+    shuns: tuple[int, ...] = ()
+    missed: tuple[int, ...] = ()  # it ignores their rules
+    dodged: tuple[int, ...] = ()  # it makes a detour round them, and the robot does not
+    fault: str = ""  # "obstacle" or "detour", if no zone accounts for what is wrong
+    place: Place | None = None  # where it is wrong
+
+
+class Judge:
+    """Holds the floor as a person sees it: walls and zones, without the robot's inflation."""
+
+    def __init__(self, site: RouteSite, survey: Survey) -> None:
+        self.site, self.survey, self.zones = site, survey, survey.zones
+        self.owners = site.owners(self.zones)
+        hard = np.array([False, *(zone.rule in BARRED for zone in self.zones), True])
+        barred = site.walls | (site.mask == 100) | hard[self.owners] & ~site.drivable
+        self.barred: Mask = ndimage.maximum_filter(barred, math.ceil(GRAIN / site.floor.cell))
+        static = costmap.static_layer(site.occupancy, site.parameters)
+        prices = np.maximum(site.greys, np.minimum(costmap.prices(static, site.parameters), 5))
+        self.seen = Terrain(site.floor, np.where(self.barred, np.float32(TRESPASS), prices), GRAIN)
+
+    def read(self, drawn: Floats, route: Floats) -> Reading:
+        """Judge a drawing of the trip on which the robot takes `route`."""
+        drawn = lines.simplified(np.vstack([route[:1], drawn, route[-1:]]), 0.15)
+        if lines.length(drawn) > WANDERING * (lines.length(route) + 5):
+            return Reading(fault="detour", place=_farthest(drawn, route))
+        rungs = ladder(drawn, HAND)
+        meant = self.seen.climb(rungs)
+        fine = lines.divided(meant, GRAIN / 2)
+        if wrong := self._trespass(fine[self.barred[pixels(self.site.floor, fine)]], route):
+            return wrong
+        straight = lines.simplified(meant, 0.06)
+        theirs, its = self._cost(straight), self._cost(route)
+        crosses = self._crossed(rungs)
+        dear = theirs > AS_SHORT * its + SLACK and self._dearer_to_drive(rungs, route)
+        if dear and (wrong := self._detour(straight, route, crosses, theirs, its)):
+            return wrong
+        first, last = self.survey.sides[self.survey.tree.query(route[[0, -1]])[1]]
+        by_choice = [z for z in crosses if first[z] == last[z] >= 0]
+        return Reading(tuple(by_choice), tuple(self._shunned(straight)))
+
+    def _trespass(self, places: Floats, route: Floats) -> Reading | None:
+        """Where the robot itself squeezes by, a drawing may too."""
+        if len(places) < 2 or not len(places := places[lines.distances(places, route) > 0.3]):
+            return None
+        under = pixels(self.site.floor, places)
+        barring = [z for z, zone in enumerate(self.zones) if zone.rule in BARRED]
+        # A line that cannot miss a zone may take to the wall beside it, so near is enough.
+        owners = set((self.owners[under] - 1).tolist())
+        entered = [z for z in barring if z in owners or self.zones[z].holds(*under).any()]
+        place = lines.as_places(places[len(places) // 2 :])[0]
+        return Reading(missed=tuple(entered), fault="" if entered else "obstacle", place=place)
+
+    def _detour(
+        self, line: Floats, route: Floats, crosses: list[int], theirs: float, its: float
+    ) -> Reading | None:
+        """The zones that account for a dear line; None if none does, and it is not far off."""
+        place, by_line, by_robot = _farthest(line, route), self._within(line), self._within(route)
+        rules = np.array([zone.rule for zone in self.zones])
+        missed = (rules == "avoid") & (by_line > by_robot + HAND)
+        missed |= (rules == "lane") & (by_robot > by_line + ALONG_LANE)
+        if missed.any() and lines.length(line) <= AS_SHORT * lines.length(route):
+            return Reading(missed=tuple(np.flatnonzero(missed).tolist()), place=place)
+        avoided = ~np.isin(rules, BARRED) & ~np.isin(np.arange(len(rules)), crosses)
+        avoided &= ~np.array([self._holds_an_end(z, route) for z in range(len(rules))], dtype=bool)
+        suspects = np.flatnonzero(avoided & (by_robot > 0)).tolist()
+        if suspects and theirs <= NOT_FAR_OFF * self._cost_round(avoided, route) + SLACK:
+            clearly = set(self._shunned(line, any_rule=True))
+            dodged = [z for z in suspects if z in clearly] or suspects
+            return Reading(dodged=tuple(sorted(dodged, key=lambda z: -by_robot[z])), place=place)
+        return Reading(fault="detour", place=place) if theirs > NOT_FAR_OFF * its + SLACK else None
+
+    def _crossed(self, rungs: Floats) -> list[int]:
+        rows, columns = pixels(self.site.floor, rungs[1:-1])
+        barred = self.barred[rows, columns]
+        return [
+            z
+            for z in self._near(rungs[:, 0], HAND)
+            if self.zones[z].rule not in BARRED
+            and crossed(self.zones[z], rows, columns, barred).any()
+        ]
+
+    def _shunned(self, line: Floats, any_rule: bool = False) -> list[int]:
+        survey, line = self.survey, lines.divided(line, 0.4)
+        off, nodes = survey.tree.query(line)
+        # A node that is farther away may lie behind a wall.
+        away = survey.fields[nodes] + np.where(off < 0.25, off / 2, np.inf)[:, None]
+        on_lane = self._is_lane[survey.probes]
+        saved = saving(lines.running(self._prices(line) * lines.steps(line)), away)
+        if on_lane.any():
+            saved[on_lane] = saving(lines.running(lines.steps(line)), away[:, on_lane])
+        within = self._within(line)
+        return [
+            z
+            for z in np.unique(survey.probes[saved > SAVING]).tolist()
+            if (
+                within[z] >= ALONG_LANE
+                if self._is_lane[z]
+                else any_rule or self._shunnable(z, within)
+            )
+        ]
+
+    def _shunnable(self, zone: int, within: Floats) -> bool:
+        rule = self.zones[zone].rule
+        return rule in BARRED or (rule in SHUNNED and within[zone] < HAND)
+
+    def _within(self, line: Floats) -> Floats:
+        """(Z,): the metres of a line that lie in each zone."""
+        fine, metres = lines.divided(line, 0.1), np.zeros(len(self.zones))
+        under, steps = pixels(self.site.floor, fine[1:]), lines.steps(fine)
+        for z in self._near(fine, 0.0):
+            metres[z] = steps[self.zones[z].holds(*under)].sum()
+        return metres
+
+    def _near(self, line: Floats, margin: float) -> list[int]:
+        """The zones whose rectangles come near that of a line."""
+        corners = np.array([line.min(axis=0) - 2 * margin, line.max(axis=0) + 2 * margin])
+        low, high = np.transpose(pixels(self.site.floor, corners))
+        near = (self._bounds[:, :, 0] <= high) & (self._bounds[:, :, 1] > low)
+        return np.flatnonzero(near.all(axis=1)).tolist()
+
+    def _holds_an_end(self, zone: int, route: Floats) -> bool:
+        return bool(self.zones[zone].holds(*pixels(self.site.floor, route[[0, -1]])).any())
+
+    def _prices(self, line: Floats) -> Floats:
+        """(N - 1,): in the middle of each segment. A barred pixel that it grazes counts as open."""
+        prices = self.seen.prices[pixels(self.site.floor, (line[1:] + line[:-1]) / 2)]
+        return np.where(prices < TRESPASS, prices, 1.0)
+
+    def _cost(self, line: Floats) -> float:
+        line = lines.divided(line, 0.1)
+        return float(self._prices(line) @ lines.steps(line))
+
+    def _dearer_to_drive(self, rungs: Floats, route: Floats) -> bool:
+        """Whether the robot, which likes room, would also find the drawing clearly dearer."""
+        terrain = self.site.planner.terrain
+        theirs = terrain.along(lines.simplified(terrain.climb(rungs), 0.03)).sum()
+        return bool(theirs > AS_SHORT * terrain.along(route).sum())
+
+    def _cost_round(self, avoided: Mask, route: Floats) -> float:
+        """Of the robot's way if it kept out of these (Z,) zones; inf if it would have none."""
+        planner = self.site.planner
+        inside = self.survey.sides[self._survey_nodes[:, None], avoided].min(axis=1) < 0
+        roads = planner.priced(np.where(inside[planner.edges].any(axis=1), np.inf, planner.costs))
+        way = planner.way(route[0], route[-1], roads, WANDERING * lines.length(route))
+        return math.inf if way is None else self._cost(way)
+
+    @cached_property
+    def _survey_nodes(self) -> np.ndarray:
+        return self.survey.tree.query(self.site.planner.nodes)[1]
+
+    @cached_property
+    def _bounds(self) -> np.ndarray:
+        """(Z, 2, 2): the first and the stop of each zone's rows, and of its columns."""
+        return np.reshape(
+            [[(s.start, s.stop) for s in zone.window] for zone in self.zones], (-1, 2, 2)
+        )
+
+    @cached_property
+    def _is_lane(self) -> Mask:
+        return np.array([zone.rule == "lane" for zone in self.zones], dtype=bool)
+
+
+def _farthest(line: Floats, route: Floats) -> Place:
+    """The place at which a line is farthest from the route."""
+    places = lines.divided(line, max(0.25, lines.length(line) / 1000))
+    return lines.as_places(places[lines.distances(places, route).argmax()][None])[0]

@@ -1,0 +1,123 @@
+"""The zones of a route task, their rules, and the wrong ideas that a person may have of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pps_core.scene import Box, Choice, Floor, Mark
+
+Mask = NDArray[np.bool_]
+
+BARRED = ("keep_out", "narrow")
+SHUNNED = (*BARRED, "avoid")  # a person who knows of one of these forgoes a short cut through it
+
+SENTENCES = {
+    "none": "The robot drives through “{label}” as usual: it has no rule.",
+    "slow": "The robot slows down in “{label}”, and makes no detour for it.",
+    "keep_out": "The robot keeps out of “{label}”.",
+    "avoid": "The robot goes round “{label}”, unless that is much longer.",
+    "lane": "The robot prefers the lane “{label}”, even where that is longer.",
+    "narrow": "The robot does not fit through “{label}”.",
+}
+ANSWERS = {
+    "none": "Drives through as usual",
+    "slow": "Drives through slowly",
+    "avoid": "Goes round it if it can",
+    "keep_out": "Never enters it",
+    "lane": "Prefers it, as a lane",
+}
+BELIEFS = {  # each completes "This person ..."
+    "none": "thinks the robot drives through “{label}” as usual",
+    "slow": "thinks the robot slows down in “{label}”",
+    "avoid": "thinks the robot goes round “{label}” if it can",
+    "keep_out": "thinks the robot keeps out of “{label}”",
+    "lane": "thinks the robot prefers “{label}” as a lane",
+}
+MISSES = {
+    "keep_out": "thinks the robot may cut through “{label}”",
+    "slow": "thinks the robot crosses “{label}” at full speed",
+    "lane": "thinks the robot takes the shortest way, and not the lane “{label}”",
+    "narrow": "thinks the robot fits through “{label}”",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Zone:
+    """A named part of the floor. Its pixels are kept within the rectangle that holds them."""
+
+    name: str  # stable, while the label may be reworded
+    label: str
+    rule: str  # a key of SENTENCES
+    window: tuple[slice, slice]  # rows, columns
+    cells: Mask
+    boxes: tuple[Box, ...]
+    pace: float = 1.0  # the share of full speed
+    suspected: tuple[str, ...] = ()  # the other rules that a lesson makes sure nobody assumes here
+
+    def holds(self, rows: NDArray[Any], columns: NDArray[Any]) -> Mask:
+        """Whether each of these pixels is in it."""
+        rows, columns = rows - self.window[0].start, columns - self.window[1].start
+        height, width = self.cells.shape
+        near = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+        near[near] = self.cells[rows[near], columns[near]]
+        return near
+
+    def corners(self, floor: Floor) -> NDArray[np.float64]:
+        """(2, 2): the south-west and north-east corners of its rectangle, in metres."""
+        rows, columns = self.window
+        cells = (columns.start, rows.start), (columns.stop, rows.stop)
+        return np.multiply(cells, floor.cell) + np.array([floor.x, floor.y])
+
+    @property
+    def sentence(self) -> str:
+        return SENTENCES[self.rule].format(label=self.label)
+
+    def mark(self, with_rule: bool = True) -> Mark:
+        told = (self.rule, self.sentence) if with_rule else ()
+        return Mark(self.label, self.boxes, *told)
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """Taking one zone for one of another rule."""
+
+    name: str
+    description: str  # completes "This person ..."
+    zone: int
+    believed: str
+    suspected: bool  # if not, it matters only once an answer has shown it
+    refuted_by: str  # a drawing that "crosses" the zone or "shuns" a short cut; "" if none can
+
+
+def choices(zones: Sequence[Zone]) -> tuple[Choice, ...]:
+    """The answers to a question about any one zone."""
+    lanes = any("lane" in (zone.rule, *zone.suspected) for zone in zones)
+    return tuple(
+        Choice(text, rule=rule) for rule, text in ANSWERS.items() if lanes or rule != "lane"
+    )
+
+
+def mistakes(zones: Sequence[Zone]) -> Iterator[Mistake]:
+    """For each zone, every rule but its own. Of those that look alike, the likeliest leads."""
+    offered = {choice.rule for choice in choices(zones)}
+    for index, zone in enumerate(zones):
+        for believed in "none", "keep_out", "slow", "avoid", "lane":
+            if believed == zone.rule or believed not in offered:
+                continue
+            name, words = f"imagines {believed} in {zone.name}", BELIEFS[believed]
+            if believed == "none":
+                name, words = f"misses {zone.name}", MISSES.get(zone.rule, words)
+            refuted_by = ""
+            if believed in ("none", "slow") and zone.rule in (*SHUNNED, "lane"):
+                refuted_by = "shuns"
+            elif believed in SHUNNED and zone.rule not in BARRED:
+                refuted_by = "crosses"
+            description = words.format(label=zone.label)
+            yield Mistake(
+                name, description, index, believed, believed in zone.suspected, refuted_by
+            )
+            if zone.rule == "narrow":  # a gap has no name on the floor to ask about
+                break
