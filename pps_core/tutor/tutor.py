@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.errors import InputError, unknown
+from pps_core.routes.task import RouteTask
 from pps_core.task import Task
 from pps_core.tutor.events import Explanation, Query, Question
 from pps_core.tutor.method import Method
-from pps_core.tutor.methods import METHODS
+from pps_core.tutor.methods import METHODS, ROUTE_METHODS
 from pps_core.tutor.model import Model
 from pps_core.tutor.options import whole
 
@@ -25,7 +26,7 @@ class Tutor:
 
     Args:
         task: What is taught. Tutors that share a task share its tables.
-        method: A name in `METHODS`.
+        method: A name in `METHODS`, or for a route task in `ROUTE_METHODS`.
         seed: Breaks ties between equally good choices.
         quiz_size: The questions in a quiz, which asks no state twice.
         horizon: The most steps in a demonstration.
@@ -34,26 +35,27 @@ class Tutor:
 
     def __init__(
         self,
-        task: Task,
+        task: Task | RouteTask,
         method: str = "trace",
         seed: int = 0,
         quiz_size: int = 4,
         horizon: int = 15,
         **options: Any,
     ) -> None:
-        if not isinstance(task, Task):
+        if not isinstance(task, Task | RouteTask):
             raise InputError(f"task must be a Task, such as load_task('rescue'), not {task!r:.40}")
-        if not isinstance(method, str) or method not in METHODS:
-            raise InputError(f"unknown method {method!r}; use one of: {', '.join(METHODS)}")
-        valid = [field.name for field in fields(METHODS[method]) if field.kw_only and field.init]
+        methods = METHODS if isinstance(task, Task) else ROUTE_METHODS
+        if not isinstance(method, str) or method not in methods:
+            raise InputError(f"unknown method {method!r}; use one of: {', '.join(methods)}")
+        valid = [field.name for field in fields(methods[method]) if field.kw_only and field.init]
         for name in options:
             if name not in valid:
                 raise InputError(unknown(f"{method} option", name, valid))
         if options.get("taught") is None:
             options["taught"] = task.robot
-        self.task = task
+        self.task: Any = task
         self.method = method
-        self._model: Model = METHODS[method](task, seed, quiz_size, horizon, **options)
+        self._model: Model = methods[method](task, seed, quiz_size, horizon, **options)
         self._question: Query | None = None
         self._before_show: Model | None = None
         self._since_show: tuple[methodcaller, ...] = ()

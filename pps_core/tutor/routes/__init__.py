@@ -1,0 +1,5 @@
+"""Choosing trips, questions about zones and corrections, on a route task."""
+
+from pps_core.tutor.routes.events import Correction, Evidence, Finding, RuleQuestion, Trip
+
+__all__ = ["Correction", "Evidence", "Finding", "RuleQuestion", "Trip"]

@@ -1,0 +1,109 @@
+"""The questions and demonstrations of a route lesson, and what an answer to each shows."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from pps_core.errors import InputError, unknown
+from pps_core.routes import lines
+from pps_core.routes.lines import Floats
+from pps_core.routes.task import RouteTask
+from pps_core.scene import Place
+from pps_core.tutor.events import Query
+from pps_core.tutor.options import whole
+
+MAX_PLACES = 1000  # in a drawing
+JOINED = 1.0  # metres from the start and the goal, within which a drawing must begin and end
+OVER_THE_EDGE = 2.0  # metres by which it may leave the floor
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What one answer shows. Mistakes go by their candidates' names."""
+
+    right: bool
+    shows: tuple[str, ...] = ()  # the likeliest first
+    refutes: tuple[str, ...] = ()
+    fault: str = ""  # "obstacle" or "detour", if a wrong drawing fits no known mistake
+    place: Place | None = None  # where a drawing is wrong
+
+
+@dataclass(frozen=True)
+class Evidence:
+    question: "Trip | RuleQuestion"
+    finding: Finding
+    drawn: tuple[Place, ...] = ()
+
+
+@dataclass(frozen=True)
+class Trip(Query):
+    """Draw where the robot will go. The answer is 2 to 1,000 places, from start to goal."""
+
+    start: Place
+    goal: Place
+
+    def evidence(self, task: RouteTask, answer: Any) -> Evidence:
+        drawn = self._joined(task, answer)
+        reading = task.judge.read(drawn, task.route(self.start, self.goal))
+
+        def named(zones: tuple[int, ...], refuted_by: str, most: int | None = None) -> list[str]:
+            kinds = ([m for m in task.mistakes_of[z] if m.refuted_by == refuted_by] for z in zones)
+            return [mistake.name for kind in kinds for mistake in kind[:most]]
+
+        shows = named(reading.missed, "shuns", 1) + named(reading.dodged, "crosses", 1)
+        refutes = named(reading.shuns, "shuns") + named(reading.crosses, "crosses")
+        right = not (shows or reading.fault)
+        finding = Finding(right, tuple(shows), tuple(refutes), reading.fault, reading.place)
+        return Evidence(self, finding, lines.as_places(drawn))
+
+    def _joined(self, task: RouteTask, answer: Any) -> Floats:
+        try:
+            drawn = np.array(answer)
+        except ValueError:
+            drawn = np.empty(0)
+        if drawn.dtype.kind not in "iuf" or drawn.shape[1:] != (2,) or not np.isfinite(drawn).all():
+            raise InputError("send the route as a list of places, each two finite numbers: [x, y]")
+        if not 2 <= len(drawn) <= MAX_PLACES:
+            raise InputError(f"a route has 2 to {MAX_PLACES:,} places, and not {len(drawn):,}")
+        for what, end, wanted in (
+            ("begin at the start", 0, self.start),
+            ("end at the goal", -1, self.goal),
+        ):
+            if (short := math.dist(drawn[end], wanted)) > JOINED:
+                raise InputError(
+                    f"the route must {what}, and it is {short:.3g} m away; draw it again"
+                )
+        corners = drawn.min(axis=0), drawn.max(axis=0)
+        if not all(task.site.floor.holds(x, y, OVER_THE_EDGE) for x, y in corners):
+            raise InputError("the route leaves the floor; draw it again, inside the map")
+        return drawn.astype(np.float64)
+
+
+@dataclass(frozen=True)
+class RuleQuestion(Query):
+    """What does the robot do in the zone of this name? Answer with an index in `task.choices`."""
+
+    zone: str
+
+    def evidence(self, task: RouteTask, answer: Any) -> Evidence:
+        names = [zone.name for zone in task.site.zones]
+        if self.zone not in names:
+            raise InputError(unknown("zone", str(self.zone), names))
+        believed = task.choices[whole("a choice", answer, 0, len(task.choices) - 1)].rule
+        mistakes = task.mistakes_of[names.index(self.zone)]
+        shows = tuple(mistake.name for mistake in mistakes if mistake.believed == believed)
+        refutes = () if shows else tuple(mistake.name for mistake in mistakes)
+        return Evidence(self, Finding(not shows, shows, refutes))
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A demonstration: the robot drives `route`, from its start all the way to its goal."""
+
+    route: tuple[Place, ...]
+    corrects: tuple[int, ...] = ()  # at most three candidates, whose zones it names
+    drawn: tuple[Place, ...] = ()  # the person's route on the same trip, if they drew one
+    text: str = field(default="", compare=False)  # for the person
+    reason: str = field(default="", compare=False)  # why it was chosen; not for participants
