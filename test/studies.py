@@ -13,6 +13,8 @@ def study_from(folder, text):
 def any_value(step, choice=0):
     if step.kind == "question":
         return choice % len(step.choices)
+    if step.kind == "route":
+        return step.start, step.goal
     if step.kind == "survey":
         return tuple(field.options[0] if field.options else "21" for field in step.fields)
     if step.kind == "ranking":

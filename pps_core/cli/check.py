@@ -7,9 +7,11 @@ import click
 import numpy as np
 
 from pps_core.domains import BUILT_IN, load_task, task_path
+from pps_core.domains.routes import review
 from pps_core.domains.site.review import concerns
 from pps_core.files import read_yaml
 from pps_core.files.text import match
+from pps_core.routes.task import RouteTask
 from pps_core.study import definition
 from pps_core.task import Task
 
@@ -33,7 +35,7 @@ def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> Non
     """
     if out and out.suffix.lower() not in PICTURES:
         raise click.BadParameter(f"end it in one of {', '.join(PICTURES)}", param_hint="--out")
-    path = definition.BUILT_IN.get(name) or task_path(name)
+    path = task_path(name) if name in BUILT_IN else definition.BUILT_IN.get(name) or task_path(name)
     keys = read_yaml(path, {}).data
     if match("steps", keys) or match("tasks", keys):
         study = definition.load_study(path, allow_code=allow_code)
@@ -43,27 +45,47 @@ def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> Non
         return
     task = load_task(path, allow_code=allow_code)
     _summarise(task)
-    _list(task)
+    if isinstance(task, Task):
+        _list(task)
+    else:
+        _list_zones(task)
     if picture:
-        from pps_core.domains.sheet import draw_sheet
+        from pps_core.domains import sheet
+        from pps_core.domains.routes import picture as routes
 
         beside = Path(path.name) if path in BUILT_IN.values() else path
         out = out or beside.with_suffix(".preview.png")
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks
-            draw_sheet(task, out)
+            sheet.draw_sheet(task, out) if isinstance(task, Task) else routes.draw_sheet(task, out)
         click.echo(f"Drew {out}")
 
 
-def _summarise(task: Task) -> None:
-    layout = task.view.layout
-    floor = f"{layout.floor.columns} x {layout.floor.rows} cells, " if layout else ""
-    click.echo(
-        f"{task.title}: {floor}{len(task.candidates.base):,} states "
-        f"({len(task.states):,} can be asked about), {len(task.names):,} candidates."
-    )
-    for concern in concerns(task):
+def _summarise(task: Task | RouteTask) -> None:
+    if isinstance(task, Task):
+        layout = task.view.layout
+        floor = f"{layout.floor.columns} x {layout.floor.rows} cells, " if layout else ""
+        click.echo(
+            f"{task.title}: {floor}{len(task.candidates.base):,} states "
+            f"({len(task.states):,} can be asked about), {len(task.names):,} candidates."
+        )
+    else:
+        site = task.site.floor
+        click.echo(
+            f"{task.title}: {site.columns * site.cell:.1f} x {site.rows * site.cell:.1f} m, for a"
+            f" robot {2 * site.radius:.2f} m wide; {len(task.zones):,} zones and"
+            f" {len(task.survey.ends):,} trips. What the robot senses on its way is not modelled."
+        )
+    for concern in concerns(task) if isinstance(task, Task) else review.concerns(task):
         click.echo(f"Warning: {concern}", err=True)
+
+
+def _list_zones(task: RouteTask) -> None:
+    click.echo(f"\n{'tested by':22}rule")
+    for index, zone in enumerate(task.zones[:LISTED]):
+        click.echo(f"{review.testing(task, index):22}{zone.sentence}")
+    if len(task.zones) > LISTED:
+        click.echo(f"{'':22}and {len(task.zones) - LISTED:,} more")
 
 
 def _list(task: Task) -> None:

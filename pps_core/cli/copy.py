@@ -17,7 +17,7 @@ SCHEMA_FILE = "study.schema.json"
 def command(study: str, file: Path) -> None:
     """Copy a built-in study to FILE, with its schema beside it for your editor.
 
-    STUDY is paper, online, quick or operator.
+    STUDY is paper, online, quick, operator or routes.
     """
     text = f"# yaml-language-server: $schema={SCHEMA_FILE}\n{study_text(study)}"
     if file.exists():

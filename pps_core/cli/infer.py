@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from pps_core import load_task
+from pps_core import InputError, load_task
 from pps_core.likelihood import RULES
 from pps_core.simulation.inference import Inference, infer
 from pps_core.simulation.logs import Log, read_log
@@ -47,6 +47,8 @@ def command(
     heading and `present` (as fire+debris) if goals come and go.
     """
     task = load_task(name, allow_code=allow_code)
+    if not isinstance(task, Task):
+        raise InputError(f"{name} is a route task, which has no actions for a log to hold")
     log = read_log(path, task)
     if log.ignored:
         note = f"Left out, as no action is chosen in their states: {_lines(log.ignored)}."

@@ -3,19 +3,25 @@
 import math
 import shlex
 from pathlib import Path
+from typing import Any
 
 import click
 
+from pps_core.domains.routes.reader import read_route_site
+from pps_core.domains.routes.starter import RouteStarter, write_route_site
 from pps_core.domains.site import read_site
 from pps_core.domains.site.starter import Starter, refuse_existing, write_site
 from pps_core.errors import InputError
 from pps_core.files.text import parse_number
-from pps_core.study.definition import study_text
+from pps_core.study.definition import study_for
 
 FILE = click.Path(path_type=Path)
+ONLY_FOR = {"a grid": ("cell", "rules", "seed"), "--planner nav2": ("speed", "params")}
 
 
-def _metres(_: click.Context, option: click.Parameter, text: str) -> float:
+def _metres(_: click.Context, option: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
     least = 0.01 if option.name == "cell" else 0
     try:
         length = parse_number(text)
@@ -26,35 +32,55 @@ def _metres(_: click.Context, option: click.Parameter, text: str) -> float:
     return length
 
 
-@click.command(context_settings={"show_default": True})
-@click.option("--map", "source", type=FILE, required=True, help="A Nav2 map's YAML file.")
-@click.option("--cell", default="0.5", callback=_metres, metavar="METRES", help="A cell's side.")
+@click.command()
+@click.option(
+    "--planner",
+    type=click.Choice(["nav2"], case_sensitive=False),
+    help="Teach the routes that this planner drives.  [default: moves on a grid]",
+)
+@click.option("--map", type=FILE, required=True, help="A Nav2 map's YAML file.")
 @click.option("--keepout", type=FILE, help="A Nav2 keep-out mask's YAML file.")
-@click.option("--radius", default="0.2", callback=_metres, metavar="METRES", help="The robot's.")
-@click.option("--rules", type=click.IntRange(0, 1000), help="Example rules.  [default: up to 6]")
-@click.option("--seed", type=click.IntRange(0), default=0, help="Picks the examples.")
+@click.option("--speed", type=FILE, help="A Nav2 speed mask's YAML file.")
+@click.option("--params", type=FILE, help="The robot's nav2_params.yaml.  [default: Nav2's]")
+@click.option(
+    "--radius",
+    callback=_metres,
+    metavar="METRES",
+    help="The robot's.  [default: as in the parameters; on a grid, 0.2]",
+)
+@click.option(
+    "--cell",
+    callback=_metres,
+    metavar="METRES",
+    help="A grid cell's side.  [default: 0.5, or less if the map needs it]",
+)
+@click.option(
+    "--rules", type=click.IntRange(0, 1000), help="Example rules on a grid.  [default: up to 6]"
+)
+@click.option("--seed", type=click.IntRange(0), help="Picks those examples.  [default: 0]")
 @click.option("--out", type=FILE, required=True, help="The folder to write.")
-def command(
-    source: Path,
-    cell: float,
-    keepout: Path | None,
-    radius: float,
-    rules: int | None,
-    seed: int,
-    out: Path,
-) -> None:
-    """Write a task and a study for your Nav2 map, with examples to edit."""
+def command(planner: str | None, out: Path, **options: Any) -> None:
+    """Write a task and a study for your Nav2 map."""
+    given = {name: value for name, value in options.items() if value is not None}
+    other = "a grid" if planner else "--planner nav2"
+    if stray := [name for name in ONLY_FOR[other] if name in given]:
+        raise InputError(f"--{stray[0]} is only for {other}; leave it out, or change --planner")
     study = out / "study.yaml"
     refuse_existing(study)
-    task = write_site(Starter(source, cell, keepout, radius, rules, seed), out)
-    text = study_text("operator").replace("  site: warehouse", "  site: task.yaml")
-    study.write_text(text, encoding="utf-8")
-    site = read_site(task)
-    for note in site.notes:
+    if planner:
+        task = write_route_site(RouteStarter(**given), out)
+        routes = read_route_site(task)
+        notes, holds = routes.notes, f"{len(routes.zones)} zones from the masks, to be named"
+    else:
+        task = write_site(Starter(**given), out)
+        site = read_site(task)
+        notes, cells = site.notes, f"{site.grid.floor.columns} x {site.grid.floor.rows} cells"
+        holds = f"{cells}, {len(site.goals)} example goals and {len(site.plan.rules)} rules"
+    study.write_text(study_for("routes" if planner else "operator", task.name), encoding="utf-8")
+    for note in notes:
         click.echo(f"Warning: {note}", err=True)
     click.echo(
-        f"Wrote {task} and {study}: {site.grid.floor.columns} x {site.grid.floor.rows} cells, "
-        f"{len(site.goals)} example goals and {len(site.plan.rules)} rules.\n"
+        f"Wrote {task} and {study}: {holds}.\n"
         f"Edit the task, and see it drawn:  pps check {shlex.quote(str(task))}\n"
         f"Train someone:                    pps serve {shlex.quote(str(study))}"
     )

@@ -43,7 +43,7 @@ def command(
 ) -> None:
     """Serve a study to tablets and browsers.
 
-    STUDY is paper (the default), online, quick, operator, or a study file.
+    STUDY is paper (the default), online, quick, operator, routes, or a study file.
     """
     definition = load_study(study, allow_code=allow_code)
     data = data or Path("pps-data", definition.name)

@@ -79,8 +79,12 @@ def read_yaml(path: Path, schema: Schema) -> Document:
 
     If the schema gives the key `format` a maximum, a file of a newer format is refused as such.
     """
-    text = read_text(Path(path), syntax.MAX_BYTES)
-    document = Document(Path(path), text)
+    return parse_yaml(read_text(Path(path), syntax.MAX_BYTES), Path(path), schema)
+
+
+def parse_yaml(text: str, path: Path, schema: Schema) -> Document:
+    """As `read_yaml`, for text that is or once was the file at `path`."""
+    document = Document(path, text)
     root = syntax.compose(text, document.path)
     if not isinstance(root, yaml.MappingNode):
         raise document.error((), "expected `key: value` lines, with a space after each colon")

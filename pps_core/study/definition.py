@@ -1,24 +1,27 @@
 """A study file, read and checked."""
 
-import hashlib
-import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import yaml
 
 from pps_core.domains import load_task
 from pps_core.errors import InputError, unknown
 from pps_core.files import Document, read_yaml
+from pps_core.files.documents import parse_yaml
 from pps_core.files.text import one_of
+from pps_core.routes.task import RouteTask
+from pps_core.study import fingerprints
 from pps_core.study.blocks import BLOCKS, Block
+from pps_core.study.blocks.teaching import Lesson
 from pps_core.study.schema import study_schema
 from pps_core.study.steps import Step, Welcome
 from pps_core.task import Task
 from pps_core.tutor import Tutor
+from pps_core.tutor.routes import Trip
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.yaml"))}
 SCHEMA = study_schema({name: block.schema for name, block in BLOCKS.items()})
@@ -37,6 +40,8 @@ class Study:
 
     name: str
     text: str  # the file as it was written
+    built_in: bool
+    training: bool
     welcome: Welcome
     admit: tuple[str, ...]
     pilot_prefix: str
@@ -48,7 +53,7 @@ class Study:
     quiz_size: int
     from_previous: bool
     arms: Mapping[str, Arm]
-    tasks: Mapping[str, Task]
+    tasks: Mapping[str, Task | RouteTask]
     blocks: tuple[Block, ...]
     done: Step
 
@@ -61,20 +66,14 @@ class Study:
             options["prior"][task.previous] += TRUST_IN_PREVIOUS
         return Tutor(task, chosen.method, self.seed, self.quiz_size, self.horizon, **options)
 
-    def fingerprints(self) -> dict[str, str]:
-        """A hash of the study file and of each task, blind to comments and layout."""
-        content = json.dumps(
-            yaml.load(self.text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)), sort_keys=True
-        )
-        prints = {"the study file": hashlib.sha256(content.encode()).hexdigest()}
-        for name, task in self.tasks.items():
-            digest = hashlib.sha256(json.dumps([task.names, task.robot, task.previous]).encode())
-            for array in (task.states, task.dynamics.successors):
-                digest.update(array.astype("<i4").tobytes())
-            for candidate in range(len(task.names)):
-                digest.update(task.candidates.policy(candidate).astype("<i2").tobytes())
-            prints[f"the task {name!r}"] = digest.hexdigest()
-        return prints
+    @property
+    def lessons(self) -> list[Lesson]:
+        return [block for block in self.blocks if isinstance(block, Lesson)]
+
+    def fingerprints(self, version: int = fingerprints.VERSION) -> dict[str, str]:
+        """A hash of the study file and of each task."""
+        tasks = {f"the task {n!r}": fingerprints.of_task(t, version) for n, t in self.tasks.items()}
+        return {"the study file": fingerprints.of_text(self.text), **tasks}
 
 
 def study_text(name: str) -> str:
@@ -84,24 +83,39 @@ def study_text(name: str) -> str:
     return BUILT_IN[name].read_text(encoding="utf-8")
 
 
+def study_for(name: str, task_file: str) -> str:
+    """The file of a built-in training, on another site."""
+    return re.sub(r"(?m)^  site: .*", f"  site: {task_file}", study_text(name))
+
+
 def load_study(name_or_path: str | Path, *, allow_code: bool = False) -> Study:
     """Read a built-in study or a study file, with the tasks that it names."""
     path = BUILT_IN.get(str(name_or_path), Path(name_or_path))
     if not path.suffix and not path.is_file():
         raise InputError(f"unknown study '{path}'; give a file or one of: {', '.join(BUILT_IN)}")
-    document = read_yaml(path, SCHEMA)
-    data = document.data
+    return _study(read_yaml(path, SCHEMA), allow_code)
 
+
+def study_of_text(name: str, text: str) -> Study:
+    """A built-in study as an earlier release had it."""
+    return _study(parse_yaml(text, BUILT_IN[name], SCHEMA), allow_code=False)
+
+
+def _study(document: Document, allow_code: bool) -> Study:
+    path, data = document.path, document.data
     tasks = {}
     for name, source in data["tasks"].items():
         with document.blaming("tasks", name):
             beside = path.parent / source
-            is_file = beside.is_file() or beside.suffix
+            is_file = path not in BUILT_IN.values() and (beside.is_file() or beside.suffix)
             tasks[name] = load_task(beside if is_file else source, allow_code=allow_code)
+            tasks[name].names  # noqa: B018 (a route task is surveyed here, and may be refused)
 
     study = Study(
         name=path.resolve().parent.name if path.stem == "study" else path.stem,
         text=document.text,
+        built_in=path in BUILT_IN.values(),
+        training=data["training"],
         welcome=Welcome(data["title"], data.get("welcome", ""), data["login"]),
         admit=tuple(data.get("admit", ())),
         pilot_prefix=data["pilot_prefix"],
@@ -117,23 +131,27 @@ def load_study(name_or_path: str | Path, *, allow_code: bool = False) -> Study:
         blocks=tuple(_block(document, index, tasks) for index in range(len(data["steps"]))),
         done=Step(0, "done", progress=1.0, **data["done"]),
     )
+    if study.training and not study.lessons:
+        raise document.error(["training"], "a training needs a `lesson` under `steps`; add one")
     for arm in study.arms:
         with document.blaming("arms", arm):
             _rehearse(study, arm)
     return study
 
 
-def _block(document: Document, index: int, tasks: Mapping[str, Task]) -> Block:
+def _block(document: Document, index: int, tasks: Mapping[str, Task | RouteTask]) -> Block:
     [(kind, settings)] = document.data["steps"][index].items()
     with document.blaming("steps", index, kind):
         if "task" in settings:
             settings = settings | {"task": one_of("task", settings["task"], tasks)}
-        return BLOCKS[kind](settings, tasks.get(settings.get("task")))
+        return BLOCKS[kind](settings, tasks.get(settings.get("task")), document.data["training"])
 
 
 def _rehearse(study: Study, arm: str) -> None:
     """Meet a method's complaints now, and build its tables before the first person waits."""
     for name in study.tasks:
         tutor = study.tutor(arm, name)
-        tutor.ask()
-        tutor.show()
+        tutor.demonstration()
+        question = tutor.ask()
+        if isinstance(question, Trip):
+            tutor.answer([question.start, question.goal])

@@ -1,13 +1,16 @@
 """What the experimenter can see and do while a study runs. The console is its page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pps_core.errors import Cause, Refusal, unknown
-from pps_core.scene import Floor
+from pps_core.scene import Floor, Place
 from pps_core.study.engine import Engine
-from pps_core.study.entries import Assessment
+from pps_core.study.entries import Assessment, Reply, TaskSummary, Turn
+from pps_core.study.findings import Found, found_mistakes, situation
+from pps_core.study.kinds import KINDS
 from pps_core.study.robot import RobotStatus
 from pps_core.study.roster import MARKS, Member
+from pps_core.tutor.routes import wording
 
 
 @dataclass(frozen=True)
@@ -22,12 +25,38 @@ class Overview:
 
 @dataclass(frozen=True)
 class Point:
-    """The tutor's view of a person after one step."""
+    """One step, and the tutor's view of the person after it."""
 
     number: int
     kind: str
     reason: str
     assessment: Assessment
+    question: str
+    answer: str
+    expected: str
+    score: float | None
+    drawn: tuple[Place, ...]
+    route: tuple[Place, ...]
+    finding: str
+
+    @classmethod
+    def of(cls, turn: Turn, reply: Reply, task: TaskSummary) -> "Point":
+        step, basis, kind = turn.step, turn.basis, KINDS[turn.step.kind]
+        assert reply.assessment
+        right = () if basis.correct is None else (basis.correct, *basis.as_good)
+        return cls(
+            step.number,
+            step.kind,
+            basis.reason,
+            reply.assessment,
+            " \N{EM DASH} ".join(filter(None, [step.title, situation(step, task.floor)])),
+            kind.words(step, reply.value),
+            " or ".join(kind.words(step, choice) for choice in right),
+            reply.score,
+            reply.value if isinstance(reply.value, tuple) else step.drawn,
+            basis.route or step.route,
+            wording.finding(reply.finding, task.descriptions) if reply.finding else "",
+        )
 
 
 @dataclass(frozen=True)
@@ -36,6 +65,9 @@ class Course:
 
     task: str
     descriptions: dict[str, str]  # of the candidates, by name
+    listens: bool  # whether the method heeds answers, and so gives a verdict
+    floor: Floor | None  # of a route task
+    mistakes: list[Found]
     points: list[Point]
 
 
@@ -64,16 +96,29 @@ class Desk:
 
     def beliefs(self, participant: str) -> list[Course]:
         with self.engine.lock:
-            turns = self.engine.store.turns(self.engine.member(participant).id)
-        courses = [
-            Course(name, dict(zip(task.names, task.descriptions, strict=True)), [])
-            for name, task in self.engine.study.tasks.items()
-        ]
-        for course in courses:
-            course.points.extend(
-                Point(turn.step.number, turn.step.kind, turn.basis.reason, turn.reply.assessment)
+            member = self.engine.member(participant)
+            turns, study = self.engine.store.turns(member.id), self.engine.store.frozen
+        courses = []
+        for name, summary in study.tasks.items():
+            task = self.engine.study.tasks[name]  # whose wording may have been mended since
+            descriptions = dict(zip(task.names, task.descriptions, strict=True))
+            summary = replace(summary, descriptions=summary.descriptions | descriptions)
+            points = [
+                Point.of(turn, turn.reply, summary)
                 for turn in turns
-                if turn.basis.task == course.task and turn.reply and turn.reply.assessment
+                if turn.basis.task == name and turn.reply and turn.reply.assessment
+            ]
+            floor = summary.floor if summary.has_routes else None
+            found = found_mistakes(turns, name, summary.descriptions)
+            courses.append(
+                Course(
+                    name,
+                    summary.descriptions,
+                    study.listens(member.arm, name),
+                    floor,
+                    found,
+                    points,
+                )
             )
         return [course for course in courses if course.points]
 

@@ -17,12 +17,12 @@ from pps_core.scene import Floor
 from pps_core.study.definition import Study
 from pps_core.study.dispatch import Booking, Dispatcher
 from pps_core.study.entries import Assessment, Basis, Event, Reply, Turn
-from pps_core.study.log import to_json
-from pps_core.study.protocol import Protocol, check
+from pps_core.study.protocol import Protocol
 from pps_core.study.robot import NoRobot, Robot
 from pps_core.study.roster import Member, assign
 from pps_core.study.steps import MAX_ID, MAX_KEY, Answer, Join, Step, Welcome
 from pps_core.study.store import Store
+from pps_core.study.stored import to_json
 
 MAX_CACHED = 2000  # sessions kept in memory; any other is rebuilt from the log when it returns
 DECLINED = "You have left the study", "Nothing about you has been kept. Thank you for your time."
@@ -64,13 +64,13 @@ class Engine:
                 f"the study {study.name!r} has `delivery: robot`; launch it through ROS with"
                 " robot:=sim or robot:=real, or change that to screen"
             )
-        self.study = study
         self.robot = robot
         self.lock = threading.RLock()
         self.store = Store(data, study)
+        self.study = study = self.store.study
         self.dispatcher = Dispatcher(study, robot or NoRobot(), self._record)
         self._listener = listener
-        self._salt = self.store.frozen().salt.encode()
+        self._salt = self.store.frozen.salt.encode()
         self._admitted = {_tidy(name).casefold(): _tidy(name) for name in study.admit}
         self._sessions: dict[int, Session] = {}
         self._declined: dict[str, Step] = {}  # by token, so that a repeated "no" gets its reply
@@ -120,7 +120,7 @@ class Engine:
                 return self._declined[token]
             session = self._open(token)
             step = self._current(session)
-            if answer.number != step.number or step.kind == "done":
+            if answer.number != step.number or (step.kind == "done" and not step.again):
                 if self.store.value(session.id, answer.number) == to_json(answer.value):
                     return step
                 raise Refusal(
@@ -128,7 +128,8 @@ class Engine:
                     f"step {answer.number} is not open for an answer; the current step is"
                     f" {step.number} ({step.kind}), so fetch that",
                 )
-            check(step, answer.value)
+            reply = Reply(time.time(), answer.value, answer.seconds)
+            reply = session.protocol.grade(session.turn, reply)
             if step.busy:
                 raise Refusal(Cause.CONFLICT, "the robot has not finished; wait until it has")
             if answer.value is False:
@@ -136,7 +137,7 @@ class Engine:
                 self._declined[token] = Step(step.number + 1, "done", *DECLINED, progress=1.0)
                 _trim(self._declined)
                 return self._declined[token]
-            self._advance(session, answer)
+            self._advance(session, reply)
             return self._current(session)
 
     def stop(self, token: str) -> None:
@@ -196,12 +197,10 @@ class Engine:
         if id_ not in self._sessions:
             *answered, current = self.store.turns(id_)
             events = self.store.events(id_)
-            protocol = Protocol(
-                self.study, next((e.detail for e in events if e.kind == "assigned"), "")
-            )
-            for turn in answered if current.step.kind != "done" else ():
+            protocol = Protocol(self.study, self.store.arm(id_))
+            for turn in answered if current.step.kind != "done" or current.step.again else ():
                 assert turn.reply
-                protocol.absorb(turn, turn.reply.value, turn.reply.time)
+                protocol.absorb(turn, turn.reply)
             self._sessions[id_] = Session(id_, self.store.participant(id_), protocol, current)
             _trim(self._sessions)
             self.dispatcher.restore(id_, current, events, time.monotonic())
@@ -223,14 +222,13 @@ class Engine:
         _trim(self._sessions)
         self._announce(self._sessions[id_], None, "")
 
-    def _advance(self, session: Session, answer: Answer) -> None:
-        turn, protocol, now = session.turn, session.protocol, time.time()
+    def _advance(self, session: Session, reply: Reply) -> None:
+        turn, protocol, now = session.turn, session.protocol, reply.time
         shown = self.dispatcher.delivery(session.id) if turn.step.kind == "demonstration" else ""
-        score = self.study.blocks[turn.basis.block].score(turn.basis, answer.value)
         with self._forgotten_on_failure(session), self.store.transaction():
-            protocol.absorb(turn, answer.value, now)
-            reply = Reply(now, answer.value, answer.seconds, score, shown, protocol.assess(turn))
-            self.store.add_answer(session.id, answer.number, reply)
+            protocol.absorb(turn, reply)
+            reply = replace(reply, delivery=shown, assessment=protocol.assess(turn))
+            self.store.add_answer(session.id, turn.step.number, reply)
             session.turn = self._present(session.id, protocol, now)
         self._announce(session, reply.assessment, turn.basis.task)
 

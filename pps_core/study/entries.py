@@ -1,13 +1,16 @@
-"""What the log keeps about a step and its answer, beyond what the tablet sees."""
+"""What the log keeps about a study, a step and its answer, beyond what the tablet sees."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pps_core.scene import Floor, Place
 from pps_core.study.steps import Step, Value
-from pps_core.tutor import Tutor
+from pps_core.tutor import METHODS, Tutor
+from pps_core.tutor.routes import Finding
 
 KEPT_CANDIDATES = 32  # a belief is logged for this many of the likeliest, and the taught one
+NO_VERDICT = "This method ignores answers, so it gives no verdict on this person."
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,9 @@ class Basis:
     states: tuple[int, ...] = ()  # the state asked about, or all those of a run with its end
     actions: tuple[int, ...] = ()  # of a run
     correct: int | None = None  # the right choice of a question
+    as_good: tuple[int, ...] = ()  # other choices that are right too
+    route: tuple[Place, ...] = ()  # the robot's, on a trip that is asked about
+    corrects: tuple[str, ...] = ()  # the candidates that a demonstration is meant for
     taught: str = ""  # the candidate being taught
     reason: str = ""  # why the tutor chose it
 
@@ -31,7 +37,7 @@ class Assessment:
     taught: str
     belief: dict[str, float]
     comprehension: float
-    mastered: bool
+    mastered: bool | None  # None if the method ignores answers
     fits: bool
     mistakes: dict[str, float]
     summary: str
@@ -50,6 +56,10 @@ class Assessment:
             summary=tutor.describe(),
         )
 
+    def without_verdict(self) -> "Assessment":
+        """As it is reported for a method that ignores answers, and so has only assumed it."""
+        return replace(self, mastered=None, mistakes={}, summary=NO_VERDICT)
+
 
 @dataclass(frozen=True)
 class Reply:
@@ -57,10 +67,11 @@ class Reply:
 
     time: float
     value: Value
-    seconds: float | None  # by the tablet's clock
-    score: float | None  # 0 to 1, where there is a right answer
-    delivery: str  # of a demonstration: screen, robot, simulated robot or screen after abort
-    assessment: Assessment | None  # after this step, if the tutor took part in it
+    seconds: float | None = None  # by the tablet's clock
+    score: float | None = None  # 0 to 1, where there is a right answer
+    delivery: str = ""  # of a demonstration: screen, robot, simulated robot or screen after abort
+    assessment: Assessment | None = None  # after this step, if the tutor took part in it
+    finding: Finding | None = None  # what it shows, on a route task
 
 
 @dataclass(frozen=True)
@@ -92,3 +103,40 @@ class Event:
     number: int
     kind: str
     detail: str = ""
+
+
+@dataclass(frozen=True)
+class TaskSummary:
+    """What analysis needs of a task, so that the data can be read without its files."""
+
+    title: str
+    descriptions: dict[str, str]  # of the candidates, by name
+    robot: str
+    floor: Floor | None
+
+    @property
+    def has_routes(self) -> bool:
+        return bool(self.floor and self.floor.radius)
+
+
+@dataclass(frozen=True)
+class Frozen:
+    """The study as it was when its data began."""
+
+    name: str
+    title: str
+    text: str
+    fingerprints: dict[str, str]
+    salt: str  # makes this study's tokens its own
+    dropout_minutes: float
+    arms: dict[str, str]  # each one's method
+    tasks: dict[str, TaskSummary]
+    lessons: tuple[str, ...]  # the tasks that are taught until mastery
+    fingerprint_version: int
+    built_in: bool  # then its data goes on under `text`, whatever has become of the built-in study
+    training: bool
+
+    def listens(self, arm: str, task: str) -> bool:
+        """Whether an arm's method heeds the answers on a task."""
+        method = METHODS.get(self.arms.get(arm, ""))
+        return self.tasks[task].has_routes or method is None or method.listens

@@ -1,19 +1,20 @@
-"""The study's SQLite log: its format, and reading it. `store.py` writes it."""
+"""The study's SQLite log: its tables, and reading them. `store.py` writes it."""
 
-import json
 import sqlite3
 import zlib
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pps_core.errors import InputError
-from pps_core.scene import Area, Choice, Floor, Frame, Item, Pose
-from pps_core.study.entries import Assessment, Basis, Event, Reply, Turn
-from pps_core.study.steps import Field, Step, Value
+from pps_core.study.entries import Assessment, Basis, Event, Frozen, Reply, Turn
+from pps_core.study.migrations import FORMAT
+from pps_core.study.steps import Step
+from pps_core.study.stored import from_json
+from pps_core.tutor.routes import Finding
 
 FILE = "study.sqlite"
-FORMAT = 1  # PRAGMA user_version
 
 TABLES = """
 CREATE TABLE study (definition TEXT NOT NULL);
@@ -44,6 +45,7 @@ CREATE TABLE answers (
     score REAL,
     delivery TEXT NOT NULL,
     assessment TEXT NOT NULL,
+    finding TEXT NOT NULL DEFAULT 'null',
     PRIMARY KEY (session, number)
 );
 CREATE TABLE events (
@@ -57,40 +59,6 @@ CREATE TABLE events (
 CREATE INDEX events_of_session ON events (session, kind);
 CREATE INDEX keys ON events (detail) WHERE kind = 'key';
 """
-
-
-@dataclass(frozen=True)
-class TaskSummary:
-    """What analysis needs of a task, so that the data can be read without its files."""
-
-    title: str
-    descriptions: dict[str, str]  # of the candidates, by name
-    robot: str
-    floor: Floor | None
-
-
-@dataclass(frozen=True)
-class Frozen:
-    """The study as it was when its data began."""
-
-    name: str
-    title: str
-    text: str
-    fingerprints: dict[str, str]
-    salt: str  # makes this study's tokens its own
-    dropout_minutes: float
-    arms: dict[str, str]  # each one's method
-    tasks: dict[str, TaskSummary]
-    lessons: tuple[str, ...]  # the tasks that are taught until mastery
-
-
-def to_json(value: object) -> str:
-    return json.dumps(value, default=vars, ensure_ascii=False, separators=(",", ":"))
-
-
-def from_json(text: str) -> Value:
-    value = json.loads(text)
-    return tuple(value) if isinstance(value, list) else value
 
 
 class Log:
@@ -111,25 +79,28 @@ class Log:
             )
         return int(version)
 
+    @cached_property
     def frozen(self) -> Frozen:
-        data = json.loads(self.db.execute("SELECT definition FROM study").fetchone()[0])
-        tasks = {
-            name: TaskSummary(**{**task, "floor": task["floor"] and _floor(task["floor"])})
-            for name, task in data["tasks"].items()
-        }
-        return Frozen(**{**_tuples(data), "tasks": tasks})
+        return from_json(self._first("SELECT definition FROM study"), Frozen)
+
+    def arm(self, session: int) -> str:
+        query = "SELECT detail FROM events WHERE session = ? AND kind = 'assigned'"
+        return self._first(query, session) or ""
 
     def turns(self, session: int) -> list[Turn]:
         rows = self.db.execute(
-            "SELECT s.time, screen, basis, a.time, value, seconds, score, delivery, assessment"
-            " FROM steps s LEFT JOIN answers a USING (session, number)"
+            "SELECT s.time, screen, basis, a.time, value, seconds, score, delivery, assessment,"
+            " finding FROM steps s LEFT JOIN answers a USING (session, number)"
             " WHERE session = ? ORDER BY number",
             [session],
         )
-        return [
-            Turn(time, _step(screen), Basis(**_tuples(json.loads(basis))), _reply(*reply))
-            for time, screen, basis, *reply in rows
-        ]
+        arm, turns = self.arm(session), []
+        for time, screen, stored, *answer in rows:
+            basis, reply = from_json(stored, Basis), _reply(*answer)
+            if reply and reply.assessment and not self.frozen.listens(arm, basis.task):
+                reply = replace(reply, assessment=reply.assessment.without_verdict())
+            turns.append(Turn(time, from_json(zlib.decompress(screen), Step), basis, reply))
+        return turns
 
     def events(self, session: int) -> list[Event]:
         query = "SELECT time, number, kind, detail FROM events WHERE session = ? ORDER BY id"
@@ -159,32 +130,10 @@ class Log:
         return row and row[0]
 
 
-def _tuples(data: dict[str, Any]) -> dict[str, Any]:
-    return {key: tuple(v) if isinstance(v, list) else v for key, v in data.items()}
-
-
-def _floor(data: dict[str, Any]) -> Floor:
-    areas = (Area(**{**a, "boxes": tuple(map(tuple, a["boxes"]))}) for a in data["areas"])
-    return Floor(**{**data, "areas": tuple(areas)})
-
-
-def _frame(data: dict[str, Any]) -> Frame:
-    robot, items = data["robot"] and Pose(**data["robot"]), (Item(**i) for i in data["items"])
-    return Frame(**{**data, "robot": robot, "items": tuple(items)})
-
-
-def _step(screen: bytes) -> Step:
-    data = _tuples(json.loads(zlib.decompress(screen)))
-    data["frames"] = tuple(map(_frame, data["frames"]))
-    data["choices"] = tuple(Choice(**choice) for choice in data["choices"])
-    data["fields"] = tuple(Field(**_tuples(field)) for field in data["fields"])
-    return Step(**data)
-
-
 def _reply(
-    time: float | None, value: str, seconds: float, score: float, delivery: str, assessment: str
+    time: float | None, value: str, seconds: float, score: float, delivery: str, *records: str
 ) -> Reply | None:
     if time is None:
         return None
-    view = json.loads(assessment)
-    return Reply(time, from_json(value), seconds, score, delivery, view and Assessment(**view))
+    view, finding = map(from_json, records, (Assessment, Finding))
+    return Reply(time, from_json(value), seconds, score, delivery, view, finding)

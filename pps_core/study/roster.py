@@ -51,7 +51,7 @@ class Roster:
 
     def __init__(self, log: Log) -> None:
         self._db = log.db
-        self._dropout_seconds = 60 * log.frozen().dropout_minutes
+        self._dropout_seconds = 60 * log.frozen.dropout_minutes
         self._members: dict[int, Member] = {}
         self._touched = {id_ for (id_,) in log.db.execute("SELECT id FROM sessions")}
 

@@ -5,10 +5,11 @@ from typing import Any
 
 from pps_core.study.steps import MAX_ID
 from pps_core.tutor import METHODS
+from pps_core.tutor.methods import ROUTE_METHODS
 
 Schema = dict[str, Any]
 
-FORMAT = 1
+FORMAT = 2
 TEXT = {"type": "string", "minLength": 1, "maxLength": 20_000}
 NAME = {"type": "string", "minLength": 1, "maxLength": 60}
 PLACE = {"type": "object", "description": "A state, such as {at: [3, 4], facing: east}."}
@@ -50,7 +51,7 @@ def study_schema(blocks: Mapping[str, Schema]) -> Schema:
     arm = keys(
         "A teaching method, and any of its options.",
         ["method"],
-        method={"enum": list(METHODS)},
+        method={"enum": list(METHODS | ROUTE_METHODS)},
         options={
             "type": "object",
             "additionalProperties": {"type": ["number", "boolean", "string"]},
@@ -73,6 +74,7 @@ def study_schema(blocks: Mapping[str, Schema]) -> Schema:
             format={"type": "integer", "minimum": 1, "maximum": FORMAT, "default": FORMAT},
             title={**TEXT, "default": "What will the robot do?"},
             welcome=TEXT,
+            training={"type": "boolean", "default": False},
             login=one_of("id", "prolific"),
             admit=list_of({**NAME, "maxLength": MAX_ID}, 100_000),
             pilot_prefix={**NAME, "default": "pilot"},

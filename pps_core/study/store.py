@@ -8,16 +8,21 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from pps_core.errors import Cause, InputError, Refusal
-from pps_core.study.blocks.teaching import Lesson
-from pps_core.study.definition import Study
-from pps_core.study.entries import Event, Reply, Turn
-from pps_core.study.log import FILE, FORMAT, TABLES, Frozen, Log, TaskSummary, to_json
+from pps_core.study import fingerprints
+from pps_core.study.definition import Study, study_of_text
+from pps_core.study.entries import Event, Frozen, Reply, TaskSummary, Turn
+from pps_core.study.log import FILE, TABLES, Log
+from pps_core.study.migrations import FORMAT, migrate
 from pps_core.study.roster import Roster
 from pps_core.study.steps import Join
+from pps_core.study.stored import to_json
 
 
 class Store(Log):
-    """The one writer of a data folder. Write inside `transaction`, which ends on the disk."""
+    """The one writer of a data folder. Write inside `transaction`, which ends on the disk.
+
+    Its `study` is the one given, unless the data began under an earlier form of a built-in one.
+    """
 
     def __init__(self, folder: Path, study: Study) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -25,7 +30,7 @@ class Store(Log):
             try:
                 _lock(opened.enter_context(closing(_connect(folder / "server.lock"))), folder)
                 super().__init__(opened.enter_context(closing(_connect(folder / FILE))))
-                self._prepare(folder, study)
+                self.study = self._prepare(folder, study)
             except sqlite3.Error as error:
                 raise InputError(
                     f"cannot keep data in {folder} ({error}); choose another"
@@ -63,7 +68,9 @@ class Store(Log):
 
     def add_answer(self, session: int, number: int, reply: Reply) -> None:
         row = reply.time, to_json(reply.value), reply.seconds, reply.score, reply.delivery
-        self._insert("answers", session, number, *row, to_json(reply.assessment))
+        self._insert(
+            "answers", session, number, *row, *map(to_json, (reply.assessment, reply.finding))
+        )
 
     def add_event(self, session: int, event: Event) -> None:
         self._insert("events", None, session, event.time, event.number, event.kind, event.detail)
@@ -88,33 +95,42 @@ class Store(Log):
         marks = ", ".join("?" * len(row))
         return self.db.execute(f"INSERT INTO {table} VALUES ({marks})", row).lastrowid or 0
 
-    def _prepare(self, folder: Path, study: Study) -> None:
-        is_new = self.version(folder / FILE) == 0
-        fingerprints = study.fingerprints()
-        if not is_new and self._first("SELECT count(*) FROM sessions"):
-            stored = self.frozen()
-            for what, fingerprint in stored.fingerprints.items():
-                if fingerprints.get(what) != fingerprint:
-                    raise InputError(
-                        f"{folder} holds answers to the study {stored.name!r}, and {what} has"
-                        " changed since; use a new data folder, or undo the change"
-                        " (`pps export` writes out the study file as it was)"
-                    )
-            fingerprints = {}
-        for setting in (
-            "journal_mode=WAL",
-            "synchronous=FULL",
-            "foreign_keys=1",
-            "secure_delete=1",
-        ):
+    def _prepare(self, folder: Path, study: Study) -> Study:
+        """A study that is refused leaves the data as it was, in its format too."""
+        version = self.version(folder / FILE)
+        for setting in "synchronous=FULL", "foreign_keys=1", "secure_delete=1", "busy_timeout=5000":
             self.db.execute(f"PRAGMA {setting}")
-        self.db.execute("PRAGMA busy_timeout = 5000")
-        if fingerprints:  # nobody has joined yet, so the study may still change
-            tables = f"{TABLES} PRAGMA user_version = {FORMAT};" if is_new else ""
-            with self.db:
-                self.db.executescript(f"BEGIN; {tables} DELETE FROM study;")
-                self._insert("study", to_json(_freeze(study, fingerprints)))
+        with self.db:
+            tables = "" if version else f"{TABLES} PRAGMA user_version = {FORMAT};"
+            self.db.executescript(f"BEGIN; {tables}")
+            migrate(self.db, version or FORMAT)
+            if self._first("SELECT count(*) FROM sessions"):
+                study = _resumed(study, self.frozen, folder)
+            else:  # nobody has joined yet, so the study may still change
+                self.db.execute("DELETE FROM study")
+                self._insert("study", to_json(_freeze(study)))
+        self.db.execute("PRAGMA journal_mode=WAL")
         self._scrub()  # in case the last process ended in the middle of an erasure
+        return study
+
+
+def _resumed(study: Study, frozen: Frozen, folder: Path) -> Study:
+    if (
+        study.built_in
+        and frozen.built_in
+        and study.name == frozen.name
+        and study.text != frozen.text
+    ):
+        study = study_of_text(frozen.name, frozen.text)
+    prints = study.fingerprints(frozen.fingerprint_version)
+    for what, fingerprint in frozen.fingerprints.items():
+        if prints.get(what) != fingerprint:
+            raise InputError(
+                f"{folder} holds answers to the study {frozen.name!r}, and {what} has changed"
+                " since; use a new data folder, or undo the change (`pps export` writes out the"
+                " study file as it was)"
+            )
+    return study
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -133,7 +149,7 @@ def _lock(lock: sqlite3.Connection, folder: Path) -> None:
         ) from None
 
 
-def _freeze(study: Study, fingerprints: dict[str, str]) -> Frozen:
+def _freeze(study: Study) -> Frozen:
     tasks = {
         name: TaskSummary(
             task.title,
@@ -147,10 +163,13 @@ def _freeze(study: Study, fingerprints: dict[str, str]) -> Frozen:
         study.name,
         study.welcome.title,
         study.text,
-        fingerprints,
+        study.fingerprints(),
         secrets.token_hex(16),
         study.dropout_minutes,
         {name: arm.method for name, arm in study.arms.items()},
         tasks,
-        tuple({b.settings["task"]: 0 for b in study.blocks if isinstance(b, Lesson)}),
+        tuple(dict.fromkeys(lesson.settings["task"] for lesson in study.lessons)),
+        fingerprints.VERSION,
+        study.built_in,
+        study.training,
     )

@@ -26,7 +26,7 @@ class Body:
     @classmethod
     async def of(cls, request: web.Request) -> "Body":
         try:
-            fields = json.loads(await request.read(), parse_constant=int)  # int refuses NaN
+            fields = json.loads(await request.read(), parse_constant=_no_constant)
         except (ValueError, RecursionError, ConnectionError, web.RequestPayloadError):
             fields = None
         if not isinstance(fields, dict):
@@ -67,7 +67,11 @@ class Body:
             return self.integer(name)
         if isinstance(found, list) and all(isinstance(entry, str) for entry in found):
             return tuple(_clean(name, entry) for entry in found)
-        raise self._wrong(name, "the index of a choice, true, false or a list of texts")
+        if isinstance(found, list) and all(map(_is_place, found)):
+            return tuple((float(x), float(y)) for x, y in found)
+        raise self._wrong(
+            name, "the index of a choice, true, false, or a list of texts or of [x, y]"
+        )
 
     def _get(self, name: str, default: Any = None) -> Any:
         found = self._fields.get(name)
@@ -84,11 +88,20 @@ class Body:
         return Refusal(Cause.INVALID, f'"{name}" {came}; send {expected}')
 
 
+def _is_place(entry: Any) -> bool:
+    pair = isinstance(entry, list) and len(entry) == 2
+    return pair and all(type(v) in (int, float) and abs(v) <= MAX_INTEGER for v in entry)
+
+
 def _clean(name: str, text: str) -> str:
     if found := NOT_TEXT.search(text):
         code = f"U+{ord(found[0]):04X}"
         raise Refusal(Cause.INVALID, f'"{name}" holds {code}, which is not text; remove it')
     return text
+
+
+def _no_constant(word: str) -> None:
+    raise Refusal(Cause.INVALID, f"the body is not valid, as it holds {word}; send finite numbers")
 
 
 async def read_join(request: web.Request) -> Join:

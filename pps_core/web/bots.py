@@ -11,6 +11,7 @@ from typing import Any
 import aiohttp
 
 from pps_core.errors import Cause
+from pps_core.study.kinds import KINDS
 
 Json = dict[str, Any]
 
@@ -36,22 +37,11 @@ class Pace:
     robot: float = 900.0  # for one demonstration, its queue included
 
 
-def random_value(step: Json, rng: random.Random) -> bool | int | list[str]:
+def random_value(step: Json, rng: random.Random) -> Any:
     """A valid answer to any step but the last."""
-    if step["kind"] == "question":
-        return rng.randrange(len(step["choices"]))
-    if step["kind"] == "ranking":
-        labels = [choice["label"] for choice in step["choices"]]
-        return rng.sample(labels, len(labels))
-    if step["kind"] == "survey":
-        return [_random_entry(field, rng) for field in step["fields"]]
-    return True
-
-
-def _random_entry(field: Json, rng: random.Random) -> str:
-    if field["kind"] == "choice":
-        return rng.choice(field["options"])
-    return str(rng.randint(18, 70)) if field["kind"] == "number" else "simulated"
+    if step["kind"] not in KINDS:
+        raise GaveUp(f"this study has a step of the kind {step['kind']!r}; upgrade PPS")
+    return KINDS[step["kind"]].guess(step, rng)
 
 
 class Bot:

@@ -11,6 +11,7 @@ from pps_core.errors import InputError
 from pps_core.study.blocks import BLOCKS
 from pps_core.study.definition import load_study
 from pps_core.study.engine import Engine
+from pps_core.study.entries import Reply
 from pps_core.study.protocol import Protocol
 from pps_core.study.records import read
 
@@ -103,7 +104,7 @@ def test_lesson_ends_when_its_minutes_are_spent_but_a_break_is_not_counted(tmp_p
         turn = protocol.present(0.0)
         kinds.append(turn.step.kind)
         if turn.step.kind != "done":
-            protocol.absorb(turn, any_value(turn.step), seconds)
+            protocol.absorb(turn, Reply(seconds, any_value(turn.step)))
     assert kinds.index("done") == 3
 
 
@@ -122,7 +123,7 @@ def test_names_in_a_study_may_be_in_any_letter_case(tmp_path):
       - test: {task: City, questions: [{show: {at: [0, 0]}, ask: Q, choices: [A, B], correct: b}]}
     """
     protocol = Protocol(study := study_from(tmp_path, text), "a")
-    protocol.absorb(protocol.present(0.0), True, 0.0)
+    protocol.absorb(protocol.present(0.0), Reply(0.0, True))
     basis, task = protocol.present(0.0).basis, study.tasks["city"]
     assert (basis.task, basis.taught, basis.correct) == ("city", task.names[task.previous], 1)
     assert study.arms["a"].method == "set_cover"

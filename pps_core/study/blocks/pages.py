@@ -35,7 +35,7 @@ class Notice(Block):
             self.teaches = named[one_of("policy", policy, named)]
 
     def present(self, at: Position, tutor: None) -> Screen:
-        frames = tuple(map(self.still, self.states))
+        frames = tuple(self.screens.still(state) for state in self.states)
         return self.page("notice", frames=frames), Basis(section="notice", states=self.states)
 
 

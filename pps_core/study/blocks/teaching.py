@@ -1,10 +1,12 @@
 """Blocks in which the tutor asks and shows."""
 
+from dataclasses import replace
+
+from pps_core.guide import paragraphs
 from pps_core.study.blocks.base import Block, Position, Screen
-from pps_core.study.entries import Turn
+from pps_core.study.entries import Basis, Reply, Turn
 from pps_core.study.schema import NAME, PLACE, TEXT, count, keys, list_of
-from pps_core.study.steps import Value
-from pps_core.tutor import Question, Tutor
+from pps_core.tutor import Query, Tutor
 
 
 class Examples(Block):
@@ -22,7 +24,8 @@ class Examples(Block):
         self.length = len(self.starts)
 
     def present(self, at: Position, tutor: Tutor) -> Screen:
-        return self.demonstration(tutor.rollout(self.starts[at.index]), "example")
+        run = tutor.rollout(self.starts[at.index])
+        return self.screens.demonstration(run, "example", tutor.taught)
 
 
 class Demonstrations(Block):
@@ -39,17 +42,19 @@ class Demonstrations(Block):
         self.length = self.settings["count"]
 
     def present(self, at: Position, tutor: Tutor) -> Screen:
-        return self.demonstration(tutor.demonstration())
+        return self.screens.demonstration(tutor.demonstration(), "demonstration", tutor.taught)
 
 
 class Quizzes(Block):
     schema = keys(
-        "`count` quizzes of `size` questions each, which the arm's method chooses.",
+        "`count` quizzes of `size` questions each, which the arm's method chooses. `text` stays"
+        " in view in each.",
         ["task"],
         task=NAME,
         count=count(1),
         size=count(4),
         ask=TEXT,
+        text=TEXT,
     )
     tutored = True
 
@@ -58,11 +63,11 @@ class Quizzes(Block):
 
     def present(self, at: Position, tutor: Tutor) -> Screen:
         self._open_quiz(at, tutor)
-        return self.question(tutor.ask().state, "quiz", tutor.taught)
+        return self.screens.question(tutor.ask(), "quiz", tutor.taught)
 
-    def absorb(self, at: Position, tutor: Tutor, turn: Turn, value: Value) -> None:
+    def absorb(self, at: Position, tutor: Tutor, turn: Turn, reply: Reply) -> None:
         self._open_quiz(at, tutor)
-        super().absorb(at, tutor, turn, value)
+        super().absorb(at, tutor, turn, reply)
 
     def _open_quiz(self, at: Position, tutor: Tutor) -> None:
         if at.index % self.settings["size"] == 0:
@@ -82,15 +87,28 @@ class Lesson(Block):
     tutored = True
 
     def prepare(self) -> None:
-        self.length = self.settings["steps"]
+        self.briefings = self.screens.briefings() if self.training else []
+        self.length = len(self.briefings) + self.settings["steps"]
 
     def present(self, at: Position, tutor: Tutor) -> Screen | None:
-        chosen = None if self.share(at) >= 1 else tutor.propose()
+        if at.index < len(self.briefings):
+            step = self.briefings[at.index]
+            if at.index == len(self.briefings) - 1:
+                limit = f"The lesson ends when you are ready, or after {self._minutes:g} minutes."
+                step = replace(step, text=paragraphs(step.text, limit))
+            return step, Basis(section="briefing")
+        chosen = None if at.seconds >= 60 * self._minutes else tutor.propose()
         if chosen is None:
             return None
-        if isinstance(chosen, Question):
-            return self.question(chosen.state, "quiz", tutor.taught)
-        return self.demonstration(chosen)
+        if isinstance(chosen, Query):
+            return self.screens.question(chosen, "quiz", tutor.taught)
+        return self.screens.demonstration(chosen, "demonstration", tutor.taught)
 
-    def share(self, at: Position) -> float:
-        return max(super().share(at), at.seconds / 60 / self.settings["minutes"])
+    def share(self, at: Position, tutor: Tutor) -> float:
+        """Outside training it must not tell how well the person is doing."""
+        used = max(super().share(at, tutor), at.seconds / 60 / self._minutes)
+        return max(used, tutor.progress) if self.training else used
+
+    @property
+    def _minutes(self) -> float:
+        return self.settings["minutes"]

@@ -9,9 +9,10 @@ from pps_core.errors import InputError
 from pps_core.files.text import one_of
 from pps_core.scene import Choice
 from pps_core.study.blocks.base import Block, Position, Screen
-from pps_core.study.entries import Basis
+from pps_core.study.entries import Basis, Turn
 from pps_core.study.schema import NAME, PLACE, TEXT, keys, list_of, texts
 from pps_core.study.steps import MAX_RANKED, Step, Value
+from pps_core.tutor import Question
 
 
 class Test(Block):
@@ -33,19 +34,19 @@ class Test(Block):
     )
 
     def prepare(self) -> None:
-        self.screens = [self._screen(question) for question in self.settings["questions"]]
-        self.length = len(self.screens)
+        self.questions = [self._screen(question) for question in self.settings["questions"]]
+        self.length = len(self.questions)
 
     def present(self, at: Position, tutor: None) -> Screen:
-        return self.screens[at.index]
+        return self.questions[at.index]
 
     def _screen(self, question: Mapping[str, Any]) -> Screen:
         state = self.locate(question["show"])
         if len(question) == 1:
-            return self.question(state, "action", self.task.robot)
+            return self.screens.question(Question(state), "action", self.task.robot)
         if len(question) < 4:
             raise InputError("a teamwork question needs all of `ask`, `choices` and `correct`")
-        labels, frames = question["choices"], (self.still(state),)
+        labels, frames = question["choices"], (self.screens.still(state),)
         step = Step(0, "question", question["ask"], frames=frames, choices=(*map(Choice, labels),))
         correct = labels.index(one_of("choice", question["correct"], labels))
         return step, Basis(section="teamwork", states=(state,), correct=correct)
@@ -75,7 +76,7 @@ class Ranking(Block):
     def present(self, at: Position, tutor: None) -> Screen:
         return self.page("ranking", choices=(*map(Choice, self.shown),)), Basis(section="ranking")
 
-    def score(self, basis: Basis, value: Value) -> float:
+    def score(self, turn: Turn, value: Value) -> float:
         """The share of right judgements: keep or delete each, and the order of each true pair."""
         assert isinstance(value, tuple)
         judgements = [

@@ -7,6 +7,7 @@ participants:
   status: &status done, active or dropout, at the time of export.
   answers: How many answers are stored.
   progress: The share of the study that was reached, 0 to 1.
+  ready: In training, the verdict on the last page; empty before it, and in other studies.
   seconds: From joining to the last answer, breaks included.
   joined_at: When the session began, in UTC.
   last_seen_at: When the current step was presented, in UTC.
@@ -16,20 +17,22 @@ answers:
   participant: *participant
   step: &step The step's number in this person's session, from 1.
   value: >-
-    The answer as it was sent, in JSON: true, the index of a choice from 0, or a list of texts.
+    The answer as it was sent, in JSON: true, the index of a choice from 0, or a list of texts or places.
     De-identified, typed texts are "[removed]".
   role: *role
   arm: *arm
-  kind: question, demonstration, notice, consent, survey or ranking.
+  kind: question, route, demonstration, notice, consent, survey or ranking; done for another try.
   block: &block The entry under `steps` in the study file that gave this step, from 0.
   section: &section >-
     quiz for the tutor's questions; action, teamwork or ranking for the test; otherwise example,
-    demonstration, notice, consent, or a survey's name.
+    demonstration, briefing, notice, consent, done, or a survey's name.
   task: &task The task's name in the study file.
   state: The number of the state that was asked about, or that a demonstration starts in.
   choice: The words on the button that was chosen.
   right_value: The index of the right choice.
   right_choice: The words on the right button.
+  as_good: JSON list of the other choices that are as good, and so count as right.
+  zone: The name of the zone that a question on a route task asked about.
   score: 1 for a right answer and 0 for a wrong one; from 0 to 1 for a ranking.
   seconds: &seconds Response time by the tablet's clock, from showing the step to the tap.
   server_seconds: From storing the step to storing its answer; includes the network and any break.
@@ -48,6 +51,9 @@ demonstrations:
   row: The cell that it starts in, from the bottom and from 0.
   states: JSON list of the states that it passes, with the one that it ends in.
   actions: JSON list of the actions that it shows.
+  route: &route On a route task, the robot's route as a JSON list of [x, y], in metres in the map frame.
+  corrects: JSON list of the candidates that it is meant to correct.
+  text: What the person was told with it.
   reason: Why the method chose it.
   delivery: >-
     How it really reached the person: screen, robot, simulated robot, or screen after abort.
@@ -55,6 +61,36 @@ demonstrations:
   aborts: How often the robot broke it off.
   abort_reasons: JSON list of why.
   seconds: *seconds
+drawings:
+  participant: *participant
+  step: *step
+  role: *role
+  arm: *arm
+  task: *task
+  start_x: &metres In metres in the map frame.
+  start_y: *metres
+  goal_x: *metres
+  goal_y: *metres
+  drawn: The person's route, as a JSON list of [x, y].
+  route: *route
+  right: true if it breaks no rule and looks as short as the robot's.
+  shows: JSON list of the candidates whose mistake it makes.
+  refutes: JSON list of the candidates that would not have drawn it.
+  fault: obstacle or detour, if it is wrong and fits no known mistake.
+  x: Where it is wrong, in metres in the map frame.
+  y: *metres
+  finding: What is wrong, in words.
+  seconds: *seconds
+mistakes:
+  participant: *participant
+  role: *role
+  arm: *arm
+  task: *task
+  candidate: A mistake that the person's answers showed.
+  description: What a person who holds it thinks.
+  step: The step whose answer first showed it.
+  corrections: How many demonstrations were meant for it.
+  status: corrected if later answers show it to be gone; otherwise remaining.
 survey:
   participant: *participant
   step: *step
@@ -90,9 +126,11 @@ assessments:
   arm: *arm
   task: *task
   taught: *taught
-  probability: That the person believes in the taught candidate, by the tutor's estimate.
+  probability: >-
+    That the person believes in the taught candidate, by the tutor's estimate. A method that ignores
+    answers assumes the same for everyone.
   comprehension: The tutor's estimate that this person understands a demonstration.
-  mastered: true if the arm's method takes the policy as learnt.
+  mastered: true if the arm's method takes the policy as learnt; empty if it ignores answers.
   fits: false if no candidate explains the person's answers.
   summary: The tutor's view in words.
 beliefs:

@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 
 from pps_core.study.entries import Turn
+from pps_core.study.kinds import KINDS
 from pps_core.study.records import Records
 
 IDENTIFYING = "joined_at", "last_seen_at", "answered_at", "prolific_study_id", "prolific_session_id"
@@ -31,9 +32,6 @@ def _untyped(turn: Turn) -> Turn:
     """A turn without the words that the person typed."""
     if turn.reply is None or not isinstance(texts := turn.reply.value, tuple):
         return turn
-    if turn.step.kind == "survey":
-        typed = [field.kind == "text" for field in turn.step.fields]
-    else:
-        typed = [all(text != choice.label for choice in turn.step.choices) for text in texts]
-    value = tuple(REMOVED if own and text else text for own, text in zip(typed, texts, strict=True))
+    typed = KINDS[turn.step.kind].typed(turn.step, texts)
+    value = tuple(REMOVED if index in typed and text else text for index, text in enumerate(texts))
     return replace(turn, reply=replace(turn.reply, value=value))

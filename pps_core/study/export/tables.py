@@ -7,8 +7,14 @@ from datetime import datetime, timezone
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
+from pps_core.routes import lines
 from pps_core.study.entries import Reply, Turn
+from pps_core.study.findings import found_mistakes
+from pps_core.study.kinds import KINDS
 from pps_core.study.records import Record, Records
+from pps_core.tutor.routes import wording
 
 Row = dict[str, Any]
 
@@ -20,6 +26,7 @@ def participants(records: Records) -> Iterator[Row]:
             "method": records.study.arms.get(member.arm),
             "answers": sum(turn.reply is not None for turn in session.turns),
             "progress": member.progress,
+            "ready": session.turns[-1].step.ready,
             "seconds": round(member.last_seen - member.joined, 3),
             "joined_at": _clock(member.joined),
             "last_seen_at": _clock(member.last_seen),
@@ -35,9 +42,11 @@ def answers(records: Records) -> Iterator[Row]:
         yield row | {
             "value": _json(reply.value),
             "kind": turn.step.kind,
-            "choice": labels[reply.value] if type(reply.value) is int else None,
+            "choice": KINDS[turn.step.kind].words(turn.step, reply.value),
             "right_value": right,
             "right_choice": None if right is None else labels[right],
+            "as_good": _json(turn.basis.as_good) if turn.basis.as_good else None,
+            "zone": turn.step.zone,
             "score": reply.score,
             "seconds": reply.seconds,
             "server_seconds": round(reply.time - turn.time, 3),
@@ -58,12 +67,40 @@ def demonstrations(records: Records) -> Iterator[Row]:
                     "row": start and start.row,
                     "states": _json(turn.basis.states),
                     "actions": _json([choice.label for choice in turn.step.choices]),
+                    "route": _json(turn.step.route) if turn.step.route else None,
+                    "corrects": _json(turn.basis.corrects),
+                    "text": turn.step.text,
                     "reason": turn.basis.reason,
                     "delivery": turn.reply and turn.reply.delivery,
                     "aborts": len(reasons),
                     "abort_reasons": _json(reasons),
                     "seconds": turn.reply and turn.reply.seconds,
                 }
+
+
+def drawings(records: Records) -> Iterator[Row]:
+    for row, turn, reply in _answered(records):
+        if turn.step.start and turn.step.goal and (found := reply.finding):
+            yield row | {
+                **dict(zip(("start_x", "start_y"), turn.step.start, strict=True)),
+                **dict(zip(("goal_x", "goal_y"), turn.step.goal, strict=True)),
+                "drawn": _json(lines.as_places(np.array(reply.value))),
+                "route": _json(turn.basis.route),
+                "right": found.right,
+                "shows": _json(found.shows),
+                "refutes": _json(found.refutes),
+                "fault": found.fault,
+                **dict(zip(("x", "y"), found.place or (None, None), strict=True)),
+                "finding": wording.finding(found, records.study.tasks[row["task"]].descriptions),
+                "seconds": reply.seconds,
+            }
+
+
+def mistakes(records: Records) -> Iterator[Row]:
+    for session in records.sessions:
+        for task, summary in records.study.tasks.items():
+            for found in found_mistakes(session.turns, task, summary.descriptions):
+                yield _who(session) | {"task": task, "candidate": found.name} | vars(found)
 
 
 def survey(records: Records) -> Iterator[Row]:
@@ -130,6 +167,8 @@ TABLES: dict[str, Callable[[Records], Iterator[Row]]] = {
         participants,
         answers,
         demonstrations,
+        drawings,
+        mistakes,
         survey,
         rankings,
         scores,

@@ -7,7 +7,7 @@ from pathlib import Path
 import jinja2
 
 from pps_core.study import records
-from pps_core.study.report import figures, statistics
+from pps_core.study.report import drawings, figures, statistics
 from pps_core.study.report.readiness import readiness
 from pps_core.study.report.results import QUIZ, Results
 
@@ -27,7 +27,7 @@ def report(data: Path) -> str:
     templates.filters.update(
         mean=statistics.mean, spread=statistics.spread, number=_number, estimate=_estimate, p=_p
     )
-    templates.globals.update(figures=figures, readiness=readiness, QUIZ=QUIZ)
+    templates.globals.update(drawings=drawings, figures=figures, readiness=readiness, QUIZ=QUIZ)
     return templates.get_template("page.html.jinja").render(
         study=everything.study,
         people=Results(everything, "participant"),

@@ -10,11 +10,14 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator
 
 from pps_core.domains.preview import draw_floor
-from pps_core.study.report import statistics
+from pps_core.domains.routes.picture import draw_site, placed
+from pps_core.study.report import drawings, statistics
 from pps_core.study.report.results import Results
 
 COLOURS = "#8C8C8C", "#E69F00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
@@ -72,6 +75,31 @@ def starts(results: Results, task: str) -> str:
             colour = _colour(results, arm)
             axes.scatter(columns + 0.5, rows + 0.5, sizes, colour, ec="black", lw=0.6, zorder=5)
             axes.set_title(_title(results, arm))
+        return _data_url(figure)
+
+
+def expected(results: Results, task: str, drawn: dict[str, list[drawings.Drawing]]) -> str:
+    """A heat map of where people drew the robot, and it does not go."""
+    summary = results.study.tasks[task]
+    assert summary.floor
+    floor, (coarse, counts) = summary.floor, drawings.heat(summary.floor, drawn)
+    with _figure(9.5, 1 + 8 * min(max(floor.rows / floor.columns, 0.3), 1.2)) as figure:
+        axes = figure.subplots()
+        draw_site(axes, floor)
+        most = max(int(counts.max()), 1)
+        shades = ListedColormap(matplotlib.colormaps["inferno_r"](np.linspace(0.25, 0.8, most)))
+        shown = axes.imshow(
+            np.ma.masked_equal(counts, 0),
+            shades,
+            vmin=0.5,
+            vmax=most + 0.5,
+            alpha=0.85,
+            **placed(coarse),
+        )
+        figure.colorbar(
+            shown, label="People", shrink=0.6, ticks=MaxNLocator(integer=True, min_n_ticks=1)
+        )
+        axes.set_title(_title(results, summary.title))
         return _data_url(figure)
 
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from pps_core.scene import Floor
-from pps_core.study.entries import Reply, Turn
-from pps_core.study.log import Frozen
+from pps_core.study.entries import Frozen, Reply, TaskSummary, Turn
+from pps_core.study.findings import Found, found_mistakes, situation
 from pps_core.study.protocol import LONGEST_STEP
 from pps_core.study.records import Record, Records
+from pps_core.study.verdict import REFERRED
+from pps_core.tutor.routes import wording
 
 CERTIFYING = ("trace",)  # other methods count a demonstration as learnt without checking
 MISSES_SHOWN = 4
@@ -27,7 +28,8 @@ class Readiness:
     asked_since: int
     demonstrations: int
     minutes: float
-    mistakes: list[tuple[str, float]]  # description, probability
+    mistakes: list[tuple[str, float]]  # that remain: description, probability
+    corrected: list[Found]
     misses: list[str]  # the latest wrong answers that no later right one in that state made good
 
 
@@ -37,7 +39,7 @@ def readiness(records: Records, task: str) -> list[Readiness]:
     return [
         _assess(study, session, task)
         for session in records.sessions
-        if study.arms.get(session.member.arm) in CERTIFYING
+        if study.arms.get(session.member.arm) in CERTIFYING or study.tasks[task].has_routes
     ]
 
 
@@ -60,12 +62,18 @@ def _assess(study: Frozen, session: Record, task: str) -> Readiness:
         why = "Has not been taught the robot's present policy."
     elif view.mastered:
         why = ""
+    elif status == "done" and session.turns[-1].step.text.startswith(REFERRED):
+        why = "Was referred to the trainer, as corrections did not help."
     elif status == "done":
         why = "The time or the steps ran out before the answers showed mastery."
     else:
         why = "Is still training." if status == "active" else "Stopped before the end."
     if why and view and not view.fits:
         why += " The answers fit no known mistake; go through them together."
+    found = found_mistakes(session.turns, task, summary.descriptions)
+    remaining = {f.name: 0.0 for f in found if f.status == "remaining"} | (
+        view.mistakes if view else {}
+    )
     return Readiness(
         session.member.participant,
         ready=not why,
@@ -76,21 +84,25 @@ def _assess(study: Frozen, session: Record, task: str) -> Readiness:
         streak=len(list(takewhile(bool, reversed(marks)))),
         right_since=since.count(1),
         asked_since=len(since),
-        demonstrations=len(answered) - len(marks),
+        demonstrations=sum(turn.step.kind == "demonstration" for turn, _ in answered),
         minutes=sum(min(reply.time - turn.time, LONGEST_STEP) for turn, reply in answered) / 60,
-        mistakes=[(summary.descriptions[k], p) for k, p in view.mistakes.items()] if view else [],
-        misses=list(dict.fromkeys(_misses(answered, summary.floor)))[-MISSES_SHOWN:],
+        mistakes=[(summary.descriptions.get(k, k), p) for k, p in remaining.items()],
+        corrected=[f for f in found if f.name not in remaining],
+        misses=list(dict.fromkeys(_misses(answered, summary)))[-MISSES_SHOWN:],
     )
 
 
-def _misses(answered: list[tuple[Turn, Reply]], floor: Floor | None) -> Iterator[str]:
-    latest = {t.basis.states[0]: (t, reply) for t, reply in answered if reply.score is not None}
+def _misses(answered: list[tuple[Turn, Reply]], task: TaskSummary) -> Iterator[str]:
+    scored = ((turn, reply) for turn, reply in answered if reply.score is not None)
+    latest = {
+        (t.basis.states, t.step.zone, t.step.start, t.step.goal): (t, reply) for t, reply in scored
+    }
     for turn, reply in sorted(latest.values(), key=lambda pair: pair[0].step.number):
-        if turn.basis.correct is not None and isinstance(reply.value, int) and not reply.score:
-            frame, choices = turn.step.frames[0], turn.step.choices
-            place = frame.caption.rstrip(".")
-            if floor and frame.robot:
-                x, y = floor.to_map(frame.robot.column, frame.robot.row)
-                place = f"At ({x:.1f}, {y:.1f}) m" + f" ({place})" * bool(place)
+        place, choices = situation(turn.step, task.floor) or turn.step.title, turn.step.choices
+        if reply.score:
+            continue
+        if turn.basis.correct is not None and isinstance(reply.value, int):
             said, done = choices[reply.value].label, choices[turn.basis.correct].label
             yield f"{place}: chose “{said}”, not “{done}”."
+        elif reply.finding:
+            yield f"{place}: {wording.finding(reply.finding, task.descriptions)}"

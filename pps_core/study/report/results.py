@@ -100,7 +100,7 @@ class Results:
         """The demonstrations that the methods chose, by task and arm."""
         chosen: dict[str, dict[str, list[tables.Row]]] = {}
         for row in tables.demonstrations(self.finished):
-            if row["section"] == "demonstration":
+            if row["section"] == "demonstration" and not row["route"]:
                 chosen.setdefault(row["task"], {a: [] for a in self.arms})[row["arm"]].append(row)
         return chosen
 

@@ -1,0 +1,76 @@
+"""What the log says of one person's mistakes, for the console, the export and the report."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from pps_core.routes import lines
+from pps_core.scene import Floor
+from pps_core.study.entries import Turn
+from pps_core.study.steps import Step
+
+LIKELY = 0.5  # the probability at which a mistake that no answer names counts as found
+
+
+@dataclass(frozen=True)
+class Found:
+    name: str  # of the candidate
+    description: str
+    step: int  # whose answer first showed it
+    corrections: int
+    status: str  # corrected or remaining
+
+
+def found_mistakes(
+    turns: Sequence[Turn], task: str, descriptions: Mapping[str, str]
+) -> list[Found]:
+    """Each mistake about the policy taught last. Only a later answer shows one corrected."""
+    assessed = [
+        (t, t.reply) for t in turns if t.basis.task == task and t.reply and t.reply.assessment
+    ]
+    first: dict[str, int] = {}
+    remaining: set[str] = set()
+    corrections = Counter[str]()
+    for turn, reply in assessed:
+        assert reply.assessment
+        if turn.basis.taught != assessed[-1][0].basis.taught:
+            continue
+        corrections.update(turn.basis.corrects)
+        if reply.score is None:
+            continue
+        held = reply.assessment.mistakes
+        if reply.finding:
+            shown, gone = set(reply.finding.shows), set(reply.finding.refutes)
+        else:
+            shown, gone = (
+                {name for name in held if held[name] >= LIKELY and reply.score < 1},
+                remaining,
+            )
+        first |= {name: turn.step.number for name in sorted(shown) if name not in first}
+        remaining = (remaining - (gone - set(held))) | shown
+        if reply.assessment.mastered:
+            remaining = set()
+    return [
+        Found(
+            name,
+            descriptions.get(name, name),
+            step,
+            corrections[name],
+            "remaining" if name in remaining else "corrected",
+        )
+        for name, step in first.items()
+    ]
+
+
+def situation(step: Step, floor: Floor | None) -> str:
+    """Where a step is set, in a few words."""
+    if step.start and step.goal:
+        return f"From {lines.named(step.start)} to {lines.named(step.goal)} m"
+    if not step.frames:
+        return ""
+    robot, caption = step.frames[0].robot, step.frames[0].caption.rstrip(".")
+    if not (floor and robot):
+        return caption
+    return f"At {lines.named(floor.to_map(robot.column, robot.row))} m" + f" ({caption})" * bool(
+        caption
+    )

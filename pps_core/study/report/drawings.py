@@ -1,0 +1,89 @@
+"""The drawings of a route task, for the report: each beside the robot's route, and all together."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from pps_core.routes import lines
+from pps_core.routes.lines import Floats
+from pps_core.routes.terrain import pixels
+from pps_core.scene import Floor, Place
+from pps_core.study.records import Records
+from pps_core.study.report.results import Results
+from pps_core.tutor.routes import wording
+
+APART = 1.0  # metres from the robot's route, beyond which a drawing expects it elsewhere
+SQUARE = 0.25  # metres, in the heat map
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    step: int
+    drawn: Floats
+    route: Floats
+    right: bool
+    place: Place | None
+    finding: str
+
+    @property
+    def view(self) -> str:
+        """An SVG viewBox, in which y points down."""
+        both = np.vstack([self.drawn, self.route]) * (1, -1)
+        corner = both.min(axis=0) - 1.5
+        return "{:.1f} {:.1f} {:.1f} {:.1f}".format(*corner, *(both.max(axis=0) + 1.5 - corner))
+
+
+def by_person(records: Records, task: str) -> dict[str, list[Drawing]]:
+    descriptions, drawings = records.study.tasks[task].descriptions, {}
+    for session in records.sessions:
+        drawings[session.member.participant] = [
+            Drawing(
+                turn.step.number,
+                lines.simplified(np.array(turn.reply.value), 0.03),
+                np.array(turn.basis.route),
+                found.right,
+                found.place,
+                wording.finding(found, descriptions),
+            )
+            for turn in session.turns
+            if turn.basis.task == task
+            and turn.basis.route
+            and turn.reply
+            and (found := turn.reply.finding)
+        ]
+    return {participant: each for participant, each in drawings.items() if each}
+
+
+def heat(floor: Floor, drawings: Mapping[str, Sequence[Drawing]]) -> tuple[Floor, NDArray[np.int_]]:
+    """A coarser floor, and for each square of it how many people wrongly expect the robot there."""
+    rows, columns = (int(n * floor.cell / SQUARE) + 1 for n in (floor.rows, floor.columns))
+    coarse = Floor(columns, rows, cell=SQUARE, x=floor.x, y=floor.y)
+    counts = np.zeros((rows, columns), dtype=int)
+    for each in drawings.values():
+        theirs = np.zeros_like(counts, dtype=bool)
+        for drawing in each:
+            if not drawing.right:
+                places = lines.divided(drawing.drawn, SQUARE / 2)
+                theirs[pixels(coarse, places[lines.distances(places, drawing.route) > APART])] = (
+                    True
+                )
+        counts += ndimage.maximum_filter(theirs, 3)
+    return coarse, counts
+
+
+def outlines(floor: Floor) -> Iterator[tuple[str, float, str]]:
+    """Each area's colour, opacity and SVG path, in cells. Walls come last, on top."""
+    for area in sorted(floor.areas, key=lambda area: area.kind != "zone"):
+        path = "".join(f"M{c} {r}h{w}v{h}h-{w}z" for c, r, w, h in area.boxes)
+        yield area.colour, 0.4 if area.kind == "zone" else 1, path
+
+
+def floor_id(results: Results, task: str) -> str:
+    return f"floor-{list(results.study.tasks).index(task)}" + "-simulated" * results.simulated
+
+
+def points(line: Floats) -> str:
+    return " ".join(f"{x:.2f},{y:.2f}" for x, y in line)
