@@ -1,8 +1,9 @@
 """A comparison as a table and as a plot."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from textwrap import fill
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -47,14 +48,9 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
 
 def plot(results: Sequence[Result], title: str) -> Figure:
     """Demonstrations and minutes until right, in a row of panels for each kind of learner."""
-    groups = [list(group) for _, group in groupby(results, lambda result: result.learner)]
-    figure, axes = panels(len(groups), 2, 9, 0.9 + len(groups) * (0.7 + 0.24 * len(groups[0])))
-    for group, (left, right) in zip(groups, axes, strict=True):
-        _bars(left, group, [result.demonstrations for result in group])
-        _bars(right, group, [_minutes(result.seconds) for result in group])
-        left.set_yticklabels([result.method for result in group])
-        right.set_yticklabels([])
-        left.set_title(group[0].learner.replace("_", " "), loc="left", fontsize=10, weight="bold")
+    figure, axes = bar_panels(
+        results, lambda r: (r.demonstrations, _minutes(r.seconds)), lambda r: bool(r.unfinished)
+    )
     axes[-1, 0].set_xlabel("Demonstrations until right")
     axes[-1, 1].set_xlabel("Minutes until right, questions included")
     note = "Means and 95% intervals"
@@ -64,10 +60,31 @@ def plot(results: Sequence[Result], title: str) -> Figure:
     return figure
 
 
-def _bars(ax: Axes, group: Sequence[Result], estimates: Sequence[Estimate]) -> None:
+def bar_panels(
+    results: Sequence[Any],
+    measures: Callable[[Any], tuple[Estimate, Estimate]],
+    bounded: Callable[[Any], bool] = lambda result: False,
+) -> tuple[Figure, Any]:
+    """Two measures of each `method`, in a row for each `learner`. Lower bounds are hatched."""
+    groups = [list(group) for _, group in groupby(results, lambda result: result.learner)]
+    figure, axes = panels(len(groups), 2, 9, 0.9 + len(groups) * (0.7 + 0.24 * len(groups[0])))
+    for group, (left, right) in zip(groups, axes, strict=True):
+        for ax, estimates in zip(
+            (left, right), zip(*map(measures, group), strict=True), strict=True
+        ):
+            _bars(ax, group, estimates, bounded)
+        left.set_yticklabels([result.method for result in group])
+        right.set_yticklabels([])
+        left.set_title(group[0].learner.replace("_", " "), loc="left", fontsize=10, weight="bold")
+    return figure, axes
+
+
+def _bars(
+    ax: Axes, group: Sequence[Any], estimates: Sequence[Estimate], bounded: Callable[[Any], bool]
+) -> None:
     for place, (result, estimate) in enumerate(zip(group, estimates, strict=True)):
         colour = (RED if result.method.startswith("trace") else BLUE).colour
-        hatch, bound = ("////", "> ") if result.unfinished else ("", "")
+        hatch, bound = ("////", "> ") if bounded(result) else ("", "")
         ax.barh(place, estimate.value, 0.68, color=colour, hatch=hatch, edgecolor="white")
         ax.plot([estimate.low, estimate.high], [place] * 2, color="black", linewidth=1.2)
         ax.text(estimate.high, place, f"  {bound}{estimate.value:.1f}", va="center", fontsize=8)
