@@ -47,6 +47,27 @@ def test_colour_transparency_and_depth_are_read(map_file, pixels, expected):
     assert source.occupancy.tolist() == [expected]
 
 
+@pytest.mark.parametrize(
+    ("pixel", "keys", "differs"),
+    [
+        ([0, 255, 0], {}, True),  # unknown by its brightness, and occupied by its mean
+        ([255, 255, 255, 200], {}, True),  # Jazzy takes any transparency for unknown
+        ([205, 205, 205, 255], {}, True),  # averaging in the opacity frees unmapped grey
+        ([0, 0, 0], {"occupied_thresh": 1}, True),
+        ([90, 30, 30], {"mode": "raw"}, True),
+        ([255, 255, 255, 200], {"mode": "scale"}, False),
+        ([128, 128, 128], {"mode": "scale"}, False),
+        ([205, 205, 205], {}, False),
+        ([250, 255, 240], {}, False),
+        ([0, 0, 0, 255], {}, False),
+    ],
+)
+def test_what_humble_would_read_otherwise_is_warned_of(map_file, pixel, keys, differs):
+    image = Image.fromarray(np.uint8([[pixel] * 3]))
+    notes = read_map(map_file(image, suffix=".png", **keys)).notes()
+    assert any("Humble's map server reads 3 pixels otherwise" in note for note in notes) == differs
+
+
 @pytest.mark.parametrize(("cell", "radius"), [(0.5, 0.2), (0.25, 0.4), (0.33, 0), (0.07, 0.1)])
 def test_a_cell_is_free_where_the_robot_fits_in_the_map_frame(map_file, task_file, cell, radius):
     pixels = room()

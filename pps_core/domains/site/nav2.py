@@ -16,6 +16,7 @@ from pps_core.scene import Floor
 MAX_PIXELS = 80_000_000
 UNKNOWN, OCCUPIED = -1, 100
 UNMAPPED = 205  # the grey in which mappers save unknown space
+Bytes = NDArray[np.uint8]
 
 THRESHOLD = {"type": "number", "minimum": 0, "maximum": 1}
 COORDINATE = {"type": "number", "minimum": -1e8, "maximum": 1e8}
@@ -45,6 +46,7 @@ class Map:
     resolution: float
     x: float
     y: float
+    humble: int = 0  # pixels that Humble's map server reads otherwise
 
     @property
     def obstacles(self) -> Mask:
@@ -59,6 +61,12 @@ class Map:
             notes.append(
                 f"{name}: `free_thresh: {data['free_thresh']}` makes unmapped grey ({UNMAPPED}) "
                 "free, here as in Nav2; set it to 0.196 if that space is unknown"
+            )
+        if self.humble:
+            notes.append(
+                f"{name}: Humble's map server reads {self.humble:,} pixels otherwise than Jazzy's, "
+                "which is followed here; on Humble, save it in black, white and grey with no "
+                "transparency, and keep each grey off the thresholds"
             )
         return notes
 
@@ -88,7 +96,7 @@ def read_map(path: Path) -> Map:
     data = document.data
     image = document.file("image")
     try:
-        grey, clear = _pixels(image)
+        grey, colours, alpha = _pixels(image)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         mend = "crop it or lower its resolution"
         raise document.error(["image"], f"over {MAX_PIXELS:,} pixels, the limit; {mend}") from None
@@ -96,26 +104,55 @@ def read_map(path: Path) -> Map:
         raise document.error(["image"], f"expected a whole PGM, PNG or BMP file: {error}") from None
     table = _occupancies(document)
     occupancy = table[grey]
-    if clear is not None and data["mode"] != "raw":
-        occupancy[clear] = UNKNOWN
+    if alpha is not None and data["mode"] != "raw":
+        occupancy[alpha < 255] = UNKNOWN
+    other = _on_humble(document, colours, alpha)
+    # Between free and occupied, a difference of one is only rounding.
+    graded = (np.minimum(other, occupancy) > 0) & (np.maximum(other, occupancy) < OCCUPIED)
+    humble = int(np.count_nonzero(abs(other - occupancy) > graded))
     unmapped = (grey == UNMAPPED) & (occupancy == 0)
     x, y, _ = map(float, data["origin"])
-    return Map(document, image, occupancy[::-1], unmapped[::-1], data["resolution"], x, y)
+    return Map(document, image, occupancy[::-1], unmapped[::-1], data["resolution"], x, y, humble)
 
 
-def _pixels(path: Path) -> tuple[NDArray[np.uint8], Mask | None]:
-    """Each pixel's grey, and where an image with transparency is not wholly opaque."""
+def _pixels(path: Path) -> tuple[Bytes, list[Bytes], Bytes | None]:
+    """Each pixel's grey; its red, green and blue; and its opacity, if the image has any."""
     with warnings.catch_warnings():
         warnings.simplefilter("error", Image.DecompressionBombWarning)
         with Image.open(path, formats=["PPM", "PNG", "BMP", "JPEG"]) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             if image.mode.startswith("I"):  # 16 bits a pixel
-                return (np.asarray(image) // 257).astype(np.uint8), None
-            if "A" in image.mode or "transparency" in image.info:
-                colour = image.convert("RGBA")
-                return np.asarray(colour.convert("L")), np.asarray(colour.getchannel("A")) < 255
-            return np.asarray(image.convert("L")), None
+                grey = (np.asarray(image) // 257).astype(np.uint8)
+                return grey, [grey] * 3, None
+            clear = "A" in image.mode or "transparency" in image.info
+            if image.mode in ("1", "L") and not clear:
+                grey = np.asarray(image.convert("L"))
+                return grey, [grey] * 3, None
+            colour = image.convert("RGBA")
+            *colours, alpha = map(np.asarray, colour.split())
+            return np.asarray(colour.convert("L")), colours, alpha if clear else None
+
+
+def _on_humble(document: Document, colours: list[Bytes], alpha: Bytes | None) -> NDArray[np.int8]:
+    """Humble averages the channels, with the opacity if trinary, and its thresholds are strict."""
+    data = document.data
+    channels = [*colours, alpha] if alpha is not None and data["mode"] == "trinary" else colours
+    shade = np.arange(255 * len(channels) + 1) / len(channels) / 255
+    share = shade if data["negate"] else 1 - shade
+    free, occupied = data["free_thresh"], data["occupied_thresh"]
+    between = np.rint((share - free) / (occupied - free or 1) * OCCUPIED)
+    otherwise = between if data["mode"] == "scale" else UNKNOWN
+    table = np.select([share > occupied, share < free], [OCCUPIED, 0], otherwise)
+    if data["mode"] == "raw":
+        table = np.where((grey := np.rint(255 * shade)) <= OCCUPIED, grey, UNKNOWN)
+    total = channels[0].astype(np.uint16)
+    for channel in channels[1:]:
+        total += channel
+    occupancy = table.astype(np.int8)[total]
+    if alpha is not None and data["mode"] == "scale":
+        occupancy[alpha < 255] = UNKNOWN
+    return occupancy
 
 
 def _occupancies(document: Document) -> NDArray[np.int8]:
