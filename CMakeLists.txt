@@ -13,7 +13,12 @@ ExternalProject_Add(pps_interfaces
     "-DCMAKE_INSTALL_PREFIX=${CMAKE_INSTALL_PREFIX}"
     "-DPython3_EXECUTABLE=${Python3_EXECUTABLE}"
   BUILD_ALWAYS TRUE
+  INSTALL_COMMAND ""
 )
+# They are installed with the rest, and so under any DESTDIR, as a binary package needs.
+ExternalProject_Get_Property(pps_interfaces BINARY_DIR)
+install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND
+  \"${CMAKE_COMMAND}\" --install \"${BINARY_DIR}\" --prefix \"\${CMAKE_INSTALL_PREFIX}\")")
 
 ament_python_install_package(pps_core)
 ament_python_install_package(pps_ros)
