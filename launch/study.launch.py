@@ -22,7 +22,7 @@ NODES = {
     "none": ("study", "tablet", "scene"),
 }
 PARAMETERS = {
-    "study": "paper, online, quick, operator, or a study file",
+    "study": "A built-in study, such as routes or paper, or a study file",
     "data": "The folder that keeps the answers; if empty, pps-data/<the study's name>",
     "allow_code": "Let task files import the code that they name",
     "robot": "sim, real or none",
@@ -36,6 +36,7 @@ PARAMETERS = {
 OTHERS = {
     "rviz": ("true", "Open RViz"),
     "namespace": ("pps", "The namespace of every node"),
+    "robot_namespace": ("", "The namespace of a real robot's own topics"),
     "profile": ("", "A robot's parameters: the name of a file in config/robots, or a path"),
     "nodes": ("", "Start only these, as in study,scene; if empty, all"),
 }
@@ -59,6 +60,8 @@ def nodes(context: LaunchContext) -> list[Node]:
         word for file in files(robot, given["profile"]) for word in ("--params-file", file)
     ]
     values = {name: as_yaml(name, (given | {"robot": robot})[name]) for name in PARAMETERS}
+    if given["robot_namespace"]:  # otherwise a profile may set it
+        values["robot_namespace"] = json.dumps(given["robot_namespace"])
     arguments += [word for name in values for word in ("-p", f"{name}:={values[name]}")]
     actions = [
         Node(

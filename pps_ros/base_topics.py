@@ -1,10 +1,13 @@
-"""The driver's side of a robot's own topics: velocity out; odometry, poses and scans in."""
+"""The driver's side of a robot's own topics: velocity out; odometry, transforms and scans in."""
 
 import time
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped, Twist, TwistStamped
 from nav_msgs.msg import Odometry
-from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Header
 
@@ -15,9 +18,12 @@ from pps_ros.driving import base
 from pps_ros.driving.geometry import Pose2D, Velocity
 from pps_ros.driving.pilot import Pilot
 from pps_ros.driving.settings import Settings
-from pps_ros.node import LATCHED, Node
+from pps_ros.driving.transforms import Link, Transforms
+from pps_ros.node import LATCHED, Node, TFMessage
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)  # matches any publisher
+MOVING_LINKS = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)  # from many nodes
+STATIC_LINKS = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 class BaseTopics:
@@ -47,6 +53,16 @@ class BaseTopics:
         )
         if settings.scan_topic:
             node.create_subscription(LaserScan, settings.scan_topic, self._on_scan, NEWEST)
+        self._transforms = Transforms()
+        if settings.tf_topic and TFMessage:
+            moving, static = partial(self._on_links, False), partial(self._on_links, True)
+            node.create_subscription(TFMessage, settings.tf_topic, moving, MOVING_LINKS)
+            node.create_subscription(TFMessage, f"{settings.tf_topic}_static", static, STATIC_LINKS)
+
+    def locate(self) -> None:
+        """Tell the pilot where the transforms place the robot, if they do."""
+        if chain := self._transforms.lookup(MAP, self._settings.base_frame):
+            self._pilot.tracker.transform(chain, time.monotonic())
 
     def send(self, velocity: Velocity) -> None:
         command = messages.to_twist(velocity)
@@ -75,7 +91,12 @@ class BaseTopics:
                     f"a subscriber of {self._topic} takes {kind}, but the driver sends "
                     f"{self._type.__name__}; set the parameter stamped to {mend}"
                 )
-        return "" if listeners else f"nothing subscribes to {self._topic}"
+        mend = "; on Humble, use profile:=nav2_humble" if self._topic.endswith("_smoothed") else ""
+        return "" if listeners else f"nothing subscribes to {self._topic}{mend}"
+
+    def listeners(self) -> list[str]:
+        """The names of the nodes that take the commands."""
+        return [one.node_name for one in self._node.get_subscriptions_info_by_topic(self._topic)]
 
     def _times(self, header: Header) -> tuple[float, float]:
         """When a message was measured: in ROS time, and on the steady clock."""
@@ -87,6 +108,14 @@ class BaseTopics:
         stamp, measured_at = self._times(message.header)
         self._pilot.tracker.odometry(stamp, messages.from_pose(message.pose.pose), measured_at)
         self._pilot.meet_base(message.child_frame_id.endswith(base.FRAME), time.monotonic())
+
+    def _on_links(self, static: bool, message: Any) -> None:
+        for one in message.transforms:
+            at, turn = one.transform.translation, one.transform.rotation
+            link = Link(one.header.frame_id, (at.x, at.y, at.z), (turn.x, turn.y, turn.z, turn.w))
+            if not static:
+                link = replace(link, stamp=self._times(one.header)[0], heard_at=time.monotonic())
+            self._transforms.hear(one.child_frame_id, link)
 
     def _on_fix(self, message: PoseWithCovarianceStamped) -> None:
         self._fix(message, self._times(message.header)[0])
@@ -104,4 +133,8 @@ class BaseTopics:
 
     def _on_scan(self, message: LaserScan) -> None:
         measured_at = self._times(message.header)[1]
-        self._pilot.scan = messages.from_scan(message, self._settings.scan_min_range, measured_at)
+        settings, frame = self._settings, message.header.frame_id
+        # A laser that claims the base's own frame tells nothing of where it is mounted.
+        mount = self._transforms.lookup(settings.base_frame, frame)
+        mount = None if frame == settings.base_frame else mount
+        self._pilot.scan = messages.from_scan(message, settings.scan_min_range, measured_at, mount)

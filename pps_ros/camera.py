@@ -10,12 +10,7 @@ from geometry_msgs.msg import TransformStamped
 
 from pps_core.scene import Floor, Place, Window
 from pps_ros.conversions import MAP, pose_message
-from pps_ros.node import LATCHED, Node
-
-try:
-    from tf2_msgs.msg import TFMessage
-except ImportError:  # the ROS wheels have neither tf2 nor RViz
-    TFMessage = None
+from pps_ros.node import LATCHED, Node, TFMessage
 
 FOCUS = "pps_focus"
 DISTANCE, PITCH = 9.0, 1.05  # as in config/study.rviz

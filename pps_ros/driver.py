@@ -1,5 +1,6 @@
 """The `driver` node: performs demonstrations on a differential-drive base, and stops it."""
 
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -20,18 +21,33 @@ from pps_ros.driving.geometry import STILL
 from pps_ros.driving.pilot import Pilot
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.settings import Settings
+from pps_ros.driving.trip import Trip
+from pps_ros.follow_path import Controller, Delegate
 from pps_ros.node import Node, run
 
 BURST = 0.5  # seconds of zero commands after a stop; then cmd_vel is left to others
 ORDERED = (Reason.DISARMED, Reason.STOPPED)  # by a person, so no fault
+UNCATCHABLE = "KILL", "STOP", "SEGV", "BUS", "FPE", "ILL"  # a handler would loop on a real fault
+HARMLESS = (
+    "CHLD",
+    "CONT",
+    "URG",
+    "WINCH",
+    "PIPE",
+    "XFSZ",
+)  # the process goes on, and so does its watch
 
 
 class Driver(Node):
+    # Any other would end or suspend it, and leave a base with no time-out driving.
+    SIGNALS = signal.valid_signals() - {signal.Signals[f"SIG{n}"] for n in UNCATCHABLE + HARMLESS}
+
     def __init__(self) -> None:
         super().__init__("driver")
-        self._settings = settings = messages.declare(self, Settings)
+        self._settings = settings = messages.declare(self, Settings).namespaced()
         self._pilot = Pilot(settings, self._ended, ThreadPoolExecutor(1))
         self._base = BaseTopics(self, self._pilot, settings)
+        self._controller = Controller(self, settings) if settings.follow_path else None
         self._goal: ServerGoalHandle | None = None
         self._outcomes: dict[bytes, Future] = {}  # by goal, until its result is sent
         self._ticked_at = messages.clock(self)
@@ -75,12 +91,28 @@ class Driver(Node):
             return SetBool.Response(success=True, message="disarmed")
         if self._closing:
             return SetBool.Response(success=False, message="the driver is shutting down")
+        try:
+            self._check_guarded()
+        except Ending as ending:
+            self._pilot.refuse(ending)
+            self._report()
+            self.get_logger().warning(f"refused to arm ({ending})")
+            return SetBool.Response(success=False, message=f"not armed: {ending.detail}")
         self._pilot.arm(time.monotonic())
         self._report()
-        problem = self._problem()
-        return SetBool.Response(
-            success=True, message=f"armed, but {problem}" if problem else "armed"
-        )
+        if not (doubts := "; ".join(filter(None, [self._problem(), self._caution()]))):
+            return SetBool.Response(success=True, message="armed")
+        self.get_logger().warning(f"armed, but {doubts}")
+        return SetBool.Response(success=True, message=f"armed, but {doubts}")
+
+    def _check_guarded(self) -> None:
+        """Where a Collision Monitor is expected, it or the laser must watch over the commands."""
+        listeners = self._base.listeners()
+        self._pilot.monitored = self._settings.monitor in listeners
+        if self._settings.monitor and not listeners:
+            raise Ending(Reason.UNGUARDED, self._base.complaint())
+        if self._settings.monitor and not self._pilot.monitored:
+            safety.check_guard(self._pilot.scan, time.monotonic(), self._settings)
 
     def _on_stop(self, *_: object) -> Trigger.Response:
         self._pilot.halt(Ending(Reason.STOPPED))
@@ -98,7 +130,11 @@ class Driver(Node):
     def _start(self, goal: ServerGoalHandle) -> None:
         self._goal, self._outcomes[bytes(goal.goal_id.uuid)] = goal, Future()
         goal.execute()
-        self._pilot.start(messages.from_goal(goal.request), time.monotonic())
+        course, follower = messages.from_goal(goal.request), None
+        # A controller would not keep to a grid task's reversing, turns on the spot and pauses.
+        if self._controller and isinstance(course, Trip):
+            follower = Delegate(self._controller, self._settings)
+        self._pilot.start(course, time.monotonic(), follower)
         self._report()
 
     def _on_cancel(self, goal: ServerGoalHandle) -> CancelResponse:
@@ -130,6 +166,7 @@ class Driver(Node):
     def _tick(self) -> None:
         now, clock = time.monotonic(), messages.clock(self)
         seconds, self._ticked_at = min(max(0.0, clock - self._ticked_at), 0.2), clock
+        self._base.locate()
         velocity = self._pilot.tick(now, seconds)
         if self._pilot.phase != self._phase:
             self._report()
@@ -152,6 +189,8 @@ class Driver(Node):
         )
         if pilot.latch is not None:
             status.reason, status.detail = pilot.latch.reason, pilot.latch.detail
+        else:
+            status.detail = self._caution()
         if pose is not None:
             status.pose = messages.in_map(pose, messages.clock(self))
         self._statuses.publish(status)
@@ -173,15 +212,28 @@ class Driver(Node):
             return complaint
         try:
             safety.fresh_pose(self._pilot.tracker, time.monotonic(), self._settings)
+            if not self._pilot.monitored:
+                safety.check_guard(self._pilot.scan, time.monotonic(), self._settings)
         except Ending as ending:
             return str(ending)
-        return ""
+        return self._controller.complaint() if self._controller else ""
+
+    def _caution(self) -> str:
+        """What it would drive without."""
+        pilot, settings, lacks = self._pilot, self._settings, []
+        if not (pilot.scan or settings.require_scan or settings.monitor):
+            lacks.append("the driver has no laser, and does not check for obstacles")
+        if not (pilot.tracker.localised or settings.require_localisation):
+            lacks.append("no localiser has placed it in the map, so it trusts its odometry")
+        return "" if settings.simulated else "; ".join(lacks)
 
     def _diagnose(self) -> None:
+        self._pilot.monitored = self._settings.monitor in self._base.listeners()
         pilot, problem, complaint = self._pilot, self._problem(), self._base.complaint()
         if complaint and complaint != self._complaint:
             self.get_logger().warning(complaint)
         self._complaint = complaint
+        problem = problem or self._caution()
         level = DiagnosticStatus.WARN if problem or pilot.latch else DiagnosticStatus.OK
         if pilot.latch is not None and pilot.latch.reason not in ORDERED:
             level = DiagnosticStatus.ERROR

@@ -4,7 +4,7 @@ import math
 import signal
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeVar
 
 import rclpy
@@ -17,6 +17,11 @@ from rclpy.signals import SignalHandlerOptions
 
 from pps_core.errors import InputError, unknown
 
+try:
+    from tf2_msgs.msg import TFMessage as TFMessage
+except ImportError:  # the ROS wheels have neither tf2 nor RViz
+    TFMessage = None
+
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)  # the latest, also late
 EVENTS = QoSProfile(depth=500)  # reliable, and never replayed to a late subscriber
 
@@ -26,6 +31,8 @@ Setting = TypeVar("Setting", bool, int, float, str)
 
 class Node(rclpy.node.Node):
     """A node under the namespace `pps`, unless it is remapped."""
+
+    SIGNALS: Collection[int] = signal.SIGINT, signal.SIGTERM  # which end it in good order
 
     def __init__(self, name: str) -> None:
         super().__init__(name, namespace="pps")
@@ -77,7 +84,7 @@ class Node(rclpy.node.Node):
 
 
 def run(make_node: Callable[[], Node]) -> None:
-    """Spin a node on this thread until SIGINT or SIGTERM. A user's mistake exits with one line."""
+    """Spin a node on this thread until one of its SIGNALS. A user's mistake exits with one line."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         # rclpy's own handlers would shut ROS down before a closing node could publish.
@@ -87,7 +94,7 @@ def run(make_node: Callable[[], Node]) -> None:
         sys.exit(f"Error: {error}")
 
     received: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in node.SIGNALS:
         signal.signal(number, lambda number, _: received.append(number))
     executor = SingleThreadedExecutor()
     executor.add_node(node)
@@ -103,5 +110,5 @@ def run(make_node: Callable[[], Node]) -> None:
     node.destroy_node()
     rclpy.shutdown()
     # A terminal and `ros2 launch` may both signal, and Python drops its handlers as it exits.
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in node.SIGNALS:
         signal.signal(number, signal.SIG_IGN)

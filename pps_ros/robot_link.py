@@ -19,7 +19,7 @@ from pps_interfaces import msg
 from pps_interfaces.action import Demonstrate
 from pps_ros import robot_messages as messages
 from pps_ros.driving.plan import Course
-from pps_ros.driving.reasons import Ending, Reason
+from pps_ros.driving.reasons import Reason
 from pps_ros.driving.trip import Trip
 from pps_ros.node import Node
 
@@ -71,7 +71,7 @@ class RobotLink:
         with self._lock:
             if (last := self._last) is None:
                 return RobotStatus()
-            phase, reason = last.phase, str(Ending(last.reason, last.detail))
+            phase, reason = last.phase, ": ".join(filter(None, [last.reason, last.detail]))
             if phase != Phase.DISARMED:  # what is known here may be ahead of the driver's status
                 if last.stops < self._stops:
                     phase, reason = Phase.DISARMED, self._stop_reason

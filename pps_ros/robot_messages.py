@@ -19,6 +19,7 @@ from pps_ros.driving.geometry import Pose2D, Velocity
 from pps_ros.driving.plan import Course
 from pps_ros.driving.safety import Scan
 from pps_ros.driving.settings import BaseSettings, Settings
+from pps_ros.driving.transforms import Chain
 from pps_ros.driving.trip import Trip
 from pps_ros.node import Node
 
@@ -65,14 +66,16 @@ def to_twist(velocity: Velocity) -> Twist:
     return Twist(linear=Vector3(x=velocity.linear), angular=Vector3(z=velocity.angular))
 
 
-def from_scan(message: LaserScan, min_range: float, measured_at: float) -> Scan:
+def from_scan(
+    message: LaserScan, min_range: float, measured_at: float, mount: Chain | None
+) -> Scan:
     """By REP 117, -inf is something too close to measure, and NaN and +inf are nothing."""
     ranges = np.array(message.ranges, dtype=float)
     angles = message.angle_min + message.angle_increment * np.arange(len(ranges))
     nearest = max(message.range_min, min_range, 1e-3)  # some lasers send 0 for no return
     ranges[np.isneginf(ranges)] = max(message.range_min, 1e-3)
     valid = np.isfinite(ranges + angles) & (ranges >= nearest)
-    return Scan(ranges[valid], angles[valid], measured_at)
+    return Scan(ranges[valid], angles[valid], measured_at, mount)
 
 
 def to_goal(course: Course | Trip) -> Demonstrate.Goal:

@@ -14,12 +14,7 @@ from pps_ros.conversions import MAP
 from pps_ros.driving.base import FRAME, Base, Reading
 from pps_ros.driving.geometry import Pose2D
 from pps_ros.driving.settings import BaseSettings
-from pps_ros.node import LATCHED, Node, run
-
-try:
-    from tf2_msgs.msg import TFMessage
-except ImportError:  # only RViz reads the transforms, and it brings tf2_msgs with it
-    TFMessage = None
+from pps_ros.node import LATCHED, Node, TFMessage, run
 
 
 class SimRobot(Node):

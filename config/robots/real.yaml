@@ -5,9 +5,11 @@
   ros__parameters:
     simulated: false
 
+    # robot_namespace: ""
     # cmd_vel_topic: /cmd_vel
     # stamped: false
     # odom_topic: /odom
+    # tf_topic: /tf
     # pose_topic: /amcl_pose
     # initial_pose_topic: /initialpose
     # scan_topic: /scan
@@ -16,7 +18,7 @@
     # max_turn: 0.8
     # robot_radius: 0.22
 
-    # To lay a small task out in the lab. Leave them out for a task made from a map.
+    # To lay a small grid task out in the lab. Leave them out for a task made from a map.
     # floor_cell: 0.4
     # floor_x: -0.2
     # floor_y: -0.2

@@ -7,6 +7,7 @@
     pose_topic: amcl_pose
     initial_pose_topic: initialpose
     scan_topic: scan
+    tf_topic: ""
 
     rate: 50.0
     max_speed: 2.5

@@ -1,6 +1,9 @@
-# TurtleBot 4. Its Create 3 base limits reversing, since it has no cliff sensors at the back.
-# On a floor without drops, lift that limit, or a reversing step ends in "no progress":
-#   ros2 param set /motion_control safety_override backup_only
+# TurtleBot 4. Undock it first: on its dock the laser is switched off.
+#   ros2 action send_goal /undock irobot_create_msgs/action/Undock '{}'
+# Its Create 3 base limits reversing, since it has no cliff sensors at the back. On a floor without
+# drops, lift that limit, or a reversing step of a grid task ends in "no progress":
+#   ros2 param set /_do_not_use/motion_control safety_override backup_only   # Jazzy
+#   ros2 param set /motion_control safety_override backup_only               # Humble
 /**:
   ros__parameters:
     stamped: true  # false on Humble

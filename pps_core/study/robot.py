@@ -42,7 +42,7 @@ TRANSITIONS: dict[Phase, dict[str, Phase]] = {
 @dataclass(frozen=True)
 class RobotStatus:
     phase: str = Phase.OFFLINE  # or DISARMED, IDLE, or one of MOVING
-    reason: str = ""  # why it is disarmed
+    reason: str = ""  # why it is disarmed; while it is armed, what it would drive without
     armed_at: float = 0.0  # changes each time that the experimenter arms it
     simulated: bool = False
 

@@ -24,6 +24,7 @@ class Follower(Protocol):
     """One serves one demonstration. Any method may raise `Ending`, and none may block."""
 
     limits: Limits
+    guards: bool  # it looks out for obstacles itself, so the driver's laser check stands back
 
     def steer(self, leg: Leg | Curve, pose: Pose2D, seconds: float) -> Velocity | None:
         """The command for this tick, or None while another program commands the base.
@@ -46,6 +47,8 @@ class Follower(Protocol):
 
 class Steering:
     """The driver's own control, within its limits of speed and acceleration."""
+
+    guards = False
 
     def __init__(self, settings: Settings) -> None:
         self.limits = Limits(settings.path_tolerance, math.radians(45), settings.progress_timeout)

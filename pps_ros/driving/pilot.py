@@ -35,6 +35,7 @@ class Pilot:
         self._settings, self._ended, self._planner = settings, ended, planner
         self.tracker = Tracker(settings)
         self.scan: safety.Scan | None = None
+        self.monitored = False  # the Collision Monitor of the settings takes the commands
         self.run: Run | None = None
         why = "no simulated base yet" if settings.simulated else "it has not been armed yet"
         self.latch: Ending | None = Ending(Reason.DISARMED, why)
@@ -61,6 +62,11 @@ class Pilot:
         if self.latch is None or self._untouched:
             self.latch, self._untouched = ending, False
         self._end(ending)
+
+    def refuse(self, ending: Ending) -> None:
+        """An arming is refused. Unlike a halt, this says why in place of the first reason."""
+        self.halt(ending)
+        self.latch = ending
 
     def cancel(self) -> None:
         self._end(Ending(Reason.CANCELLED))
@@ -118,8 +124,12 @@ class Pilot:
             if self.run is None:
                 return STILL
             pose = safety.fresh_pose(self.tracker, now, self._settings)
+            watching = not (self.monitored or self.run.follower.guards)
+            if watching:
+                safety.check_guard(self.scan, now, self._settings)
             velocity = self.run.advance(pose, now, seconds)
-            safety.check_scan(self.scan, self.run.ahead, now, self._settings)
+            if watching:
+                safety.check_scan(self.scan, self.run.ahead, self._settings)
         except Ending as ending:
             (self._end if ending.reason == Reason.FINISHED else self.halt)(ending)
             return STILL

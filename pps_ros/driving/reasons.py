@@ -20,6 +20,8 @@ class Reason(str, Enum):
     STUDY_LOST = "study lost"
     STUDY_RESTARTED = "study restarted"
     NOT_SIMULATED = "not simulated"
+    UNGUARDED = "unguarded"
+    CONTROLLER_FAILED = "controller failed"
     SHUTDOWN = "shutdown"
 
 

@@ -14,6 +14,7 @@ from pps_ros.driving.plan import Leg, Standing
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.settings import Settings
 from pps_ros.driving.tracking import Jump, Tracker
+from pps_ros.driving.transforms import Chain
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Scan:
     ranges: NDArray[np.floating]
     angles: NDArray[np.floating]
     measured_at: float
+    mount: Chain | None = None  # on the base, if transforms tell it
 
 
 def fresh_pose(tracker: Tracker, now: float, settings: Settings) -> Pose2D:
@@ -32,6 +34,10 @@ def fresh_pose(tracker: Tracker, now: float, settings: Settings) -> Pose2D:
     if age > settings.pose_timeout:
         mend = "check the link, the hosts' clocks and use_sim_time"
         raise Ending(Reason.STALE_POSE, f"the newest odometry is {age:.2f} s old; {mend}")
+    heard_at = tracker.transformed_at
+    if heard_at is not None and now - heard_at > settings.transform_timeout:
+        detail = f"the transform from map to {settings.base_frame} is {now - heard_at:.1f} s old"
+        raise Ending(Reason.NOT_LOCALISED, f"{detail}; is the localiser running?")
     if settings.require_localisation and not tracker.localised:
         raise Ending(Reason.NOT_LOCALISED, "give the robot its pose with RViz's 2D Pose Estimate")
     if 0 < settings.localiser_gap < tracker.unfixed:
@@ -53,16 +59,29 @@ def check_path(standing: Standing, limits: Limits) -> None:
         raise Ending(Reason.LEFT_PATH, f"by {math.degrees(standing.askew):.0f} degrees")
 
 
-def check_scan(scan: Scan | None, ahead: Pose2D | None, now: float, settings: Settings) -> None:
+def check_guard(scan: Scan | None, now: float, settings: Settings) -> None:
+    """No Collision Monitor takes the commands, so the laser must be there if one was expected."""
+    fresh = scan is not None and now - scan.measured_at <= settings.scan_timeout
+    if settings.monitor and not fresh:
+        raise Ending(
+            Reason.UNGUARDED,
+            f"nothing would check for obstacles: no {settings.monitor} subscribes to"
+            f" {settings.cmd_vel_topic}, and no scan comes on scan_topic {settings.scan_topic!r}",
+        )
+    if not fresh and (scan is not None or settings.require_scan):
+        detail = f"no fresh scan on {settings.scan_topic}; a dock may switch the laser off"
+        raise Ending(Reason.STALE_SCAN, detail)
+
+
+def check_scan(scan: Scan | None, ahead: Pose2D | None, settings: Settings) -> None:
     """Nothing is in the space that the robot sweeps on its way to `ahead`, unless it pauses."""
-    if scan is None and not settings.require_scan:
+    if scan is None or ahead is None or not len(scan.ranges):
         return
-    if scan is None or now - scan.measured_at > settings.scan_timeout:
-        raise Ending(Reason.STALE_SCAN, f"no fresh scan on {settings.scan_topic}")
-    if ahead is None or not len(scan.ranges):
-        return
-    x = settings.scan_x + scan.ranges * np.cos(scan.angles + settings.scan_yaw)
-    y = settings.scan_y + scan.ranges * np.sin(scan.angles + settings.scan_yaw)
+    mount, angles = Pose2D(settings.scan_x, settings.scan_y, settings.scan_yaw), scan.angles
+    if scan.mount is not None:
+        mount, angles = scan.mount.pose, -angles if scan.mount.upside_down else angles
+    x = mount.x + scan.ranges * np.cos(angles + mount.yaw)
+    y = mount.y + scan.ranges * np.sin(angles + mount.yaw)
     gaps = from_segment(x, y, ahead)
     if gaps.min() < settings.robot_radius:
         raise Ending(Reason.OBSTACLE, f"{scan.ranges[gaps.argmin()]:.2f} m from the laser")

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 from pps_ros.driving.geometry import Pose2D
 from pps_ros.driving.settings import Settings
+from pps_ros.driving.transforms import Chain
 
 HISTORY = 1000  # odometry messages kept, to match a localiser's late poses with
+TOO_EARLY = 1.0  # seconds before that history, from which a fix is only a guess
 CLOCK_RESET = 2.0  # seconds by which stamps go back when a simulator or a base restarts
 
 
@@ -31,6 +33,7 @@ class Tracker:
         self._fixed_at = -math.inf
         self.measured_at = -math.inf
         self.localised = False
+        self.transformed_at: float | None = None  # None until transforms have led to the map
         self.unfixed = 0.0  # metres driven since the last fix
         self.jump: Jump | None = None  # the last one; its reader clears it
 
@@ -56,10 +59,21 @@ class Tracker:
         self.measured_at = measured_at
         if self._early is not None:
             early, self._early = self._early, None
-            self.fix(*early)
+            self._correct(*early)
+
+    def transform(self, chain: Chain, now: float) -> None:
+        """The robot as transforms place it in the map. They overrule every other fix."""
+        if chain.stamp is not None:
+            self.transformed_at = chain.heard_at
+            if now - chain.heard_at <= self._settings.transform_timeout:
+                self._correct(chain.stamp, chain.pose)
 
     def fix(self, stamp: float, pose: Pose2D) -> None:
         """The robot was at `pose` in the map at `stamp`. One older than the last is ignored."""
+        if self.transformed_at is None:
+            self._correct(stamp, pose)
+
+    def _correct(self, stamp: float, pose: Pose2D) -> None:
         if not pose.finite or stamp <= self._fixed_at:
             return
         before = self.pose
@@ -68,7 +82,9 @@ class Tracker:
                 self._early = stamp, pose
             return
         self._odom_in_map = pose.then(self._odometry_at(stamp).sees(Pose2D()))
-        self._fixed_at, self.localised, self.unfixed = stamp, True, 0.0
+        self._fixed_at, self.unfixed = stamp, 0.0
+        # The robot may have moved since a localiser latched its pose, and nothing tells how far.
+        self.localised = stamp > self._history[0][0] - TOO_EARLY
         change = before.sees(self._odom_in_map.then(self._history[-1][1]))
         if self._implausible(change, 0.0):
             self.jump = self.jump or Jump(change, of_odometry=False)

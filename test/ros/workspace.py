@@ -20,6 +20,7 @@ import numpy as np
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 INPUTS = "package.xml CMakeLists.txt config launch pps_core pps_interfaces pps_ros".split()  # noqa: SIM905
+STAND_INS = "tf2_msgs", "nav2_msgs"  # of the packages that the wheels lack
 SCRATCH = Path(tempfile.gettempdir()) / f"pps-tests-{os.getuid()}"
 WORKSPACE = SCRATCH / hashlib.sha256(f"{REPOSITORY} {sys.prefix}".encode()).hexdigest()[:12]
 PREFIX = WORKSPACE / "install" / "pps_ros"
@@ -60,7 +61,8 @@ def build():
         (source / "pps").symlink_to(REPOSITORY)
     if ON_WHEELS:
         mend_wheels()
-        shutil.copytree(Path(__file__).parent / "tf2_msgs", source / "tf2_msgs", dirs_exist_ok=True)
+        for name in STAND_INS:
+            shutil.copytree(Path(__file__).parent / name, source / name, dirs_exist_ok=True)
     result = subprocess.run(
         ["colcon", "build"], cwd=WORKSPACE, env=underlay(), capture_output=True, text=True
     )
@@ -93,6 +95,7 @@ def activate():
     os.environ["AMENT_PREFIX_PATH"] = sourced["AMENT_PREFIX_PATH"]
     for variables in (os.environ, sourced):
         variables["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+        variables["ROS_PYTHON_CHECK_FIELDS"] = "1"  # as Humble always does
         variables["ROS_LOG_DIR"] = str(WORKSPACE / "log" / "nodes")
         variables.pop("ROS_STATIC_PEERS", None)
         if os.environ.get("ROS_DISTRO") == "humble":  # which has no discovery range

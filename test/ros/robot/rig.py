@@ -162,6 +162,7 @@ class RealRig(Rig):
         self.stop()
         self.stopped()
         self.carry(Pose2D())
+        until(lambda: self.graph.call(SetBool, "arm", data=True).success)  # the scan has come
         self.arm()
 
     def carry(self, pose):

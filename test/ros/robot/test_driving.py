@@ -155,9 +155,21 @@ def test_between_demonstrations_a_new_fix_is_welcome_but_reset_odometry_disarms(
 @pytest.mark.parametrize(("localiser", "reason"), [(True, "finished"), (False, "not localised")])
 def test_behind_nav2_it_does_not_drive_far_without_the_localiser(localiser, reason):
     bench = Bench(configured(Settings, "nav2"), BaseSettings(localiser=localiser))
+    bench.pilot.monitored = True
     bench.pilot.tracker.fix(bench.now, Pose2D())
     assert bench.perform(course(ROOM, (4, 0), **AT_ORIGIN)) == reason
     assert bench.base.truth.x > 0.9
+
+
+def test_a_collision_monitor_that_goes_away_stops_it():
+    bench = Bench(configured(Settings, "nav2"), BaseSettings(localiser=True))
+    bench.pilot.monitored = True
+    bench.pilot.start(course(ROOM, (4, 0), **AT_ORIGIN), bench.now)
+    bench.wait(4.0)
+    assert bench.trace[-1][1] != STILL
+    bench.pilot.monitored = False
+    bench.tick()
+    assert bench.trace[-1][1] == STILL and bench.pilot.latch.reason == "unguarded"
 
 
 def test_the_simulated_robot_is_brisk():
@@ -177,11 +189,12 @@ def test_a_late_fix_is_matched_with_the_odometry_of_its_own_time():
     assert tracker.pose.distance(Pose2D(5.0, 5.15)) < 1e-9
 
 
-def test_a_latched_fix_that_comes_before_odometry_is_kept():
+@pytest.mark.parametrize(("stamp", "localised"), [(59.5, True), (1.0, False)])
+def test_a_fix_from_before_the_odometry_is_kept_but_trusted_only_if_recent(stamp, localised):
     tracker = Tracker(Settings())
-    tracker.fix(1.0, Pose2D(5.0, 5.0))
+    tracker.fix(stamp, Pose2D(5.0, 5.0))
     tracker.odometry(60.0, Pose2D(1.0, 2.0, 3.0), 60.0)
-    assert tracker.localised and tracker.pose.distance(Pose2D(5.0, 5.0)) < 1e-9
+    assert tracker.localised == localised and tracker.pose.distance(Pose2D(5.0, 5.0)) < 1e-9
 
 
 @pytest.mark.parametrize(("stamp", "x"), [(1.0, 0.0), (0.9, 0.0), (1.1, math.nan), (1.1, math.inf)])

@@ -8,6 +8,7 @@ from geometry_msgs.msg import Twist, TwistStamped
 from ros.graph import until
 from ros.robot.rig import RealRig, Rig, course
 from rosgraph_msgs.msg import Clock
+from std_srvs.srv import SetBool
 
 from pps_ros import robot_messages as messages
 from pps_ros.driving.geometry import STILL, Pose2D
@@ -15,7 +16,7 @@ from pps_ros.driving.geometry import STILL, Pose2D
 STEP = course("..", (0, 0, 0), (1, 0, 0), cell=0.2, x=-0.1, y=-0.1)
 
 
-@pytest.mark.parametrize("profile", ["turtlebot3", "turtlebot4"])
+@pytest.mark.parametrize("profile", ["turtlebot3", "turtlebot4", "turtlebot4_lite"])
 def test_a_turtlebot_profile_drives_a_stamped_base(graph, profile):
     rig = RealRig(graph, kind=TwistStamped).start(profile, base={"stamped": True})
     rig.reset()
@@ -25,12 +26,34 @@ def test_a_turtlebot_profile_drives_a_stamped_base(graph, profile):
 
 def test_the_nav2_profile_feeds_the_collision_monitor_once_it_is_localised(graph):
     rig = RealRig(graph, cmd_vel="cmd_vel_smoothed")
-    rig.start("nav2", base={"remap": ["__ns:=/", "cmd_vel:=cmd_vel_smoothed"]})
+    rig.start(
+        "nav2",
+        base={"remap": ["__ns:=/", "__node:=collision_monitor", "cmd_vel:=cmd_vel_smoothed"]},
+    )
     assert "not localised" in rig.arm().message
     assert rig.send(STEP).result().reason == "not localised"
     rig.reset()
+    rig.ranges = [0.15] * 4  # obstacles are left to the monitor
     assert rig.send(STEP).result().reason == "finished"
     assert not graph.node.count_publishers("/cmd_vel")
+
+
+def test_the_nav2_profile_is_not_armed_while_nothing_takes_its_commands(graph):
+    rig = RealRig(graph).start("nav2")
+    reply = graph.call(SetBool, "arm", data=True)
+    assert not reply.success and "profile:=nav2_humble" in reply.message
+    until(lambda: rig.status.reason == "unguarded")
+
+
+@pytest.mark.parametrize("profile", ["nav2_humble", "nav2"])
+def test_with_no_collision_monitor_it_is_armed_only_with_a_laser_and_obeys_it(graph, profile):
+    rig = RealRig(graph).start(profile, cmd_vel_topic="/cmd_vel")
+    reply = graph.call(SetBool, "arm", data=True)
+    assert not reply.success and "nothing would check for obstacles" in reply.message
+    assert not rig.send(STEP).accepted
+    rig.reset()
+    rig.ranges = [0.3] * 4
+    assert rig.send(STEP).result().reason == "obstacle"
 
 
 def test_a_subscriber_of_the_other_type_is_reported(graph):
@@ -41,10 +64,17 @@ def test_a_subscriber_of_the_other_type_is_reported(graph):
     until(lambda: mend in driver.output and reports and mend in reports[-1].status[0].message)
 
 
-def test_a_bad_parameter_is_one_line(graph):
-    driver = graph.start("driver", max_speed=-1.0)
+@pytest.mark.parametrize(
+    ("parameter", "line"),
+    [
+        ({"max_speed": -1.0}, "max_speed: expected a number, at least 0.01"),
+        ({"robot_namespace": "robot 1"}, "robot_namespace: expected a name like robot1"),
+    ],
+)
+def test_a_bad_parameter_is_one_line(graph, parameter, line):
+    driver = graph.start("driver", **parameter)
     assert driver.wait(60) == 1
-    assert "max_speed: expected a number, at least 0.01" in driver.output
+    assert line in driver.output
     assert "Traceback" not in driver.output
 
 

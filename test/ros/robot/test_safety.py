@@ -1,9 +1,11 @@
 """Each rule, over DDS, with robot:=real: the base is seen moving, and then the zero command."""
 
 import math
+import re
 import signal
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from action_msgs.msg import GoalStatus
@@ -196,7 +198,7 @@ def test_a_real_robot_far_from_the_floor_refuses_with_a_reason(rig):
     assert all(velocity == STILL for _, velocity in rig.commands[seen:])
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGTSTP])
 def test_a_signal_stops_a_base_that_would_keep_its_last_command(graph, number):
     rig = RealRig(graph).start(base={"command_timeout": 0.0})
     rig.arm()
@@ -204,3 +206,17 @@ def test_a_signal_stops_a_base_that_would_keep_its_last_command(graph, number):
     assert rig.driver.end(number) == 0
     rig.stopped()
     assert goal.result().reason == "shutdown" and "Traceback" not in rig.driver.output
+
+
+def test_it_catches_every_signal_that_would_end_or_suspend_it_but_those_of_a_crash(rig):
+    status = Path(f"/proc/{rig.driver.pid}/status").read_text()
+    caught, ignored = (
+        int(re.search(rf"Sig{kind}:\s+(\w+)", status)[1], 16) for kind in ("Cgt", "Ign")
+    )
+    others = {
+        signal.Signals(n).name
+        for n in signal.valid_signals()
+        if not (caught | ignored) >> n - 1 & 1
+    }
+    harmless, crashes = {"CHLD", "CONT", "URG", "WINCH"}, {"SEGV", "BUS", "FPE", "ILL"}
+    assert others <= {f"SIG{name}" for name in {"KILL", "STOP"} | harmless | crashes}
