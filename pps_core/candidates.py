@@ -51,9 +51,9 @@ class Candidates:
         for own in map(table, range(len(probabilities))):
             states.append(np.flatnonzero((own != rows[0]).any(axis=1)))
             rows.append(own[states[-1]])
-        distinct, index = _distinct_rows(np.concatenate(rows))
+        distinct, index = distinct_rows(np.concatenate(rows))
         n_states = len(rows[0])
-        departures = _sparse(states, index[n_states:] + 1, n_states)
+        departures = sparse_rows(states, index[n_states:] + 1, n_states)
         preferred = distinct[:, -1].astype(np.intp)
         return cls(distinct[:, :-1], index[:n_states].copy(), departures, preferred, False)
 
@@ -68,6 +68,10 @@ class Candidates:
     def policy(self, candidate: int) -> NDArray[np.integer]:
         """(S,): the action that one candidate prefers in each state."""
         return self.preferred[self._followed(candidate)]
+
+    def table(self, candidate: int) -> NDArray[np.float64]:
+        """(S, A): one candidate's action probabilities."""
+        return self.distributions[self._followed(candidate)]
 
     def departing(self, state: int) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
         """The candidates that depart from the base in one state, and their distributions."""
@@ -119,17 +123,18 @@ def _departures(policies: Iterable[NDArray[np.integer]], base: NDArray[np.intege
         where = np.flatnonzero(policy != base).astype(np.int32)
         states.append(where)
         values.append(policy[where].astype(np.int32) + 1)
-    return _sparse(states, np.concatenate(values), len(base))
+    return sparse_rows(states, np.concatenate(values), len(base))
 
 
-def _sparse(
+def sparse_rows(
     states: Sequence[NDArray[np.integer]], values: NDArray[np.integer], n_states: int
 ) -> csr_matrix:
+    """A table with a row for each array of `states`, which hold the `values` in turn."""
     starts = np.cumsum([0, *map(len, states)])
     return csr_matrix((values, np.concatenate(states), starts), shape=(len(states), n_states))
 
 
-def _distinct_rows(rows: NDArray[np.floating]) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
+def distinct_rows(rows: NDArray) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
     """Like np.unique(axis=0) with its inverse, but several times faster, as it compares bytes."""
     rows = np.ascontiguousarray(rows, dtype=np.float64)
     whole = rows.view(np.dtype((np.void, rows[0].nbytes))).ravel()

@@ -24,6 +24,8 @@ class Guide:
     A note's text is paragraphs, with a blank line between them.
     """
 
+    by_rules = False  # whether rules make the policy; if not, it can only be learnt state by state
+
     def __init__(self, task: "Task") -> None:
         self.task = task
         self.policy = task.candidates.policy(task.robot)
@@ -68,6 +70,10 @@ class Guide:
     def distances(self, candidate: int, states: NDArray[np.integer]) -> NDArray[np.float64]:
         """How many moves each state is from the place that a candidate is about; 0 if none."""
         return np.zeros(len(states))
+
+    def look_alikes(self, policy: NDArray[np.integer], states: Sequence[int]) -> list[int]:
+        """Other states in which a person could take a policy's actions in these for the answer."""
+        return []
 
     def where(self, states: NDArray[np.integer]) -> str:
         """Some states that are `together`, in words such as "in row 2"."""

@@ -7,7 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.errors import InputError, unknown
-from pps_core.simulation.learners import BayesianLearner, Habits, Learner, Mistake, MistakenLearner
+from pps_core.simulation.learners import (
+    BayesianLearner,
+    Copier,
+    Habits,
+    Learner,
+    Mistake,
+    MistakenLearner,
+    Tosser,
+)
 from pps_core.task import Task
 
 PRIORS = ("robot", "similar", "similar_2", "dissimilar", "dissimilar_2", "random")
@@ -36,14 +44,24 @@ def _paper_user(prior: str, probabilistic: bool, task: Task, rng: np.random.Gene
     return BayesianLearner(task, paper_prior(task, prior, rng), rng, probabilistic)
 
 
-def _mistaken(count: int, habits: Habits, task: Task, rng: np.random.Generator) -> Learner:
-    held = rng.permutation(sorted(_wrong_candidates(task)))[:count].tolist()
+def _mistaken(
+    count: int,
+    habits: Habits,
+    task: Task,
+    rng: np.random.Generator,
+    kind: type[MistakenLearner] = MistakenLearner,
+) -> Learner:
+    held = rng.permutation(_mistakes(task))[:count].tolist()
     robot = task.candidates.policy(task.robot)
     mistakes = []
     for candidate in held:
         policy = task.candidates.policy(candidate)
         mistakes.append(Mistake(_departures(task.states, policy, robot), candidate))
-    return MistakenLearner(task, mistakes, habits, rng)
+    return kind(task, mistakes, habits, rng)
+
+
+def _tosser(mistaken: bool, habits: Habits, task: Task, rng: np.random.Generator) -> Learner:
+    return Tosser(task, int(rng.choice(_mistakes(task))) if mistaken else task.robot, habits, rng)
 
 
 def _outsider(share: float, task: Task, rng: np.random.Generator) -> Learner:
@@ -62,6 +80,9 @@ KINDS: dict[str, Callable[[Task, np.random.Generator], Learner]] = {
     "slow": partial(_mistaken, 1, Habits(learning=0.4)),
     "favourite_button": partial(_mistaken, 1, Habits(favourite=0.3)),
     "already_right": partial(_mistaken, 0, Habits()),
+    "any_good_move": partial(_tosser, False, Habits()),
+    "one_mistake_any_move": partial(_tosser, True, Habits()),
+    "copies": partial(_mistaken, 1, Habits(), kind=Copier),
     "never_learns": partial(_mistaken, 1, Habits(learning=0.0)),
     "only_one_button": partial(_mistaken, 1, Habits(learning=0.0, favourite=1.0)),
     "no_candidate": partial(_outsider, 0.3),
@@ -89,6 +110,13 @@ def _wrong_candidates(task: Task) -> list[int]:
     if not any(gaps):
         raise InputError("every candidate acts as the robot does, so there is nothing to teach")
     return [k for k in np.argsort(gaps, kind="stable").tolist() if gaps[k]]
+
+
+def _mistakes(task: Task) -> list[int]:
+    """The candidates that somewhere take an action which is not as good as the robot's."""
+    if found := [k for k in range(len(task.candidates)) if len(task.wrong_states(k))]:
+        return found
+    raise InputError("every candidate acts as well as the robot, so there is nothing to teach")
 
 
 def _departures(

@@ -1,7 +1,7 @@
 """Simulated people. They answer and watch as a participant does, and can also be looked into."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -143,4 +143,50 @@ class MistakenLearner:
 
     @property
     def right(self) -> bool:
-        return not self.mistakes
+        good, robot = self._task.equally_good, self._task.robot
+        return all(a in good(robot, s) for m in self.mistakes for s, a in m.actions.items())
+
+
+class Copier(MistakenLearner):
+    """Never drops a mistake, but repeats the robot's action in each state that it was shown."""
+
+    def watch(self, explanation: Explanation) -> None:
+        left = (
+            replace(m, actions={s: a for s, a in m.actions.items() if s not in explanation.states})
+            for m in self.mistakes
+        )
+        self.mistakes = [mistake for mistake in left if mistake.actions]
+
+
+class Tosser:
+    """Goes by one candidate's rules, and tosses a coin among the actions that they make as good.
+
+    It may turn to the robot's rules when a run crosses a state in which it could be wrong.
+    """
+
+    def __init__(self, task: Task, held: int, habits: Habits, rng: np.random.Generator) -> None:
+        self._task, self._habits, self._rng = task, habits, rng
+        self._held, self._good = held, task.good_actions(held)
+        self._truth = task.good_actions(task.robot)
+
+    def start_quiz(self) -> None:
+        """A quiz makes no difference to this learner."""
+
+    def answer(self, state: int) -> int:
+        if self._rng.random() < self._habits.slip:
+            return int(self._rng.integers(len(self._task.choices)))
+        return int(self._rng.choice(np.flatnonzero(self._good[state])))
+
+    def watch(self, explanation: Explanation) -> None:
+        states = list(explanation.states)
+        wrong = (self._good[states] & ~self._truth[states]).any()
+        if wrong and self._rng.random() < self._habits.learning:
+            self._held, self._good = self._task.robot, self._truth
+
+    @property
+    def belief(self) -> NDArray[np.float64]:
+        return (np.arange(len(self._task.candidates)) == self._held).astype(np.float64)
+
+    @property
+    def right(self) -> bool:
+        return self._held == self._task.robot

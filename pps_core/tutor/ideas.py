@@ -48,10 +48,13 @@ class Ideas:
         chances[:, :STRAYING] = self.chances[..., (self.states == state).argmax()]
         return chances
 
-    def answered(self, state: int, action: int, evidence: Floats) -> "Ideas":
-        """Bayes' rule in one stored state, for an answer whose (Y,) probability was `evidence`."""
+    def answered(self, state: int, action: int, lapse: Floats, evidence: Floats) -> "Ideas":
+        """Bayes' rule in one stored state, for an answer whose (Y,) probability was `evidence`.
+
+        `lapse` is the (Y,) chance of giving it without thought.
+        """
         before = self.at(state)
-        joint = before * self.habits.lapses[:, action]
+        joint = before * lapse
         joint[action] += before[action] * self.habits.attention
         after = joint / np.maximum(evidence, joint.sum(axis=0) * (1 + 1e-6))
         chances = self.chances.copy()

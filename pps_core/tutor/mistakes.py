@@ -9,14 +9,6 @@ from pps_core.tutor.splits import around, splits
 
 
 @per_task
-def kinds_of_question(task: Task, taught: int) -> tuple[NDArray[np.intp], ...]:
-    """The split and the right action of each kind of question, and (N,) the kind of each state."""
-    count, right = len(task.choices), task.candidates.policy(taught)[task.states]
-    kinds, of_state = np.unique(splits(task, taught).of_state * count + right, return_inverse=True)
-    return kinds // count, kinds % count, of_state
-
-
-@per_task
 def wrong_candidates(task: Task, taught: int) -> NDArray[np.bool_]:
     """(K,): the candidates that prefer another action than the taught one in some state."""
     table, preferred = splits(task, taught), task.candidates.preferred.astype(np.int32)

@@ -94,14 +94,20 @@ class Posterior:
         shares[taught] = np.exp(-total)
         return self.alone + self.weights[1].sum() * shares
 
-    def answered(self, state: int, action: int) -> tuple["Posterior", Floats]:
-        """Bayes' rule for one answer. Also, (Y, K), its likelihood ratio to the taught policy."""
+    def answered(
+        self, state: int, action: int, alike: tuple[int, ...]
+    ) -> tuple["Posterior", Floats]:
+        """Bayes' rule for one answer. Also, (Y, K), its likelihood ratio to the taught policy.
+
+        `alike` holds all the buttons that count as `action`.
+        """
         candidates, ideas, style = self.candidates, self.ideas.meeting([state]), self.habits
         departing, followed = candidates.departing(state)
         own = ideas.at(state)[..., None]
         chances = candidates.distributions[np.append(candidates.base[state], followed), action]
         meant = (1 - own.sum(axis=0)) * chances + own[action]
-        likelihoods = style.attention[:, None] * meant + style.lapses[:, action, None]  # (Y, 1 + D)
+        lapse = style.lapses[:, alike].sum(axis=1)
+        likelihoods = style.attention[:, None] * meant + lapse[:, None]  # (Y, 1 + D)
         usual, unusual = likelihoods[:, None, :1], likelihoods[:, None, 1:]
 
         ratios = np.ones((len(likelihoods), len(self.wrong)))
@@ -120,7 +126,7 @@ class Posterior:
         joint = self.weights * np.array([if_one, if_several])
         evidence = joint.sum(axis=(0, 2)) / self.styles
         weights = (1 - DRIFT) * joint / joint.sum() + DRIFT * _first_weights(self.habits)
-        ideas = ideas.answered(state, action, evidence)
+        ideas = ideas.answered(state, action, lapse, evidence)
         return Posterior(candidates, self.wrong, weights, one, several, ideas), ratios
 
     def watched(self, states: tuple[int, ...], doubt: Floats, taught: int) -> "Posterior":

@@ -8,11 +8,13 @@ from pps_core.tutor.posterior import Posterior
 
 LIKELY, POSSIBLE = 0.5, 0.15
 MOST_NAMED = 3
+STUCK = "The lesson has stopped, as more of it would not help; they need a trainer."
 
 
-def description(task: Task, posterior: Posterior, answers: int, mastered: bool, fits: bool) -> str:
+def description(
+    task: Task, posterior: Posterior, held: Floats, answers: int, mastered: bool, fits: bool
+) -> str:
     """What the person believes, then anything notable in how they answer and learn."""
-    held = posterior.held
     if not fits:
         belief = "No candidate fits this person's answers."
     elif mastered:

@@ -29,6 +29,8 @@ KINDS = {
 class SiteGuide(Guide):
     """`plans` holds each candidate's plan, by its name."""
 
+    by_rules = True
+
     def __init__(self, world: World, plans: Mapping[str, Plan], task: Task) -> None:
         super().__init__(task)
         self.world, self.site = world, world.site
@@ -109,6 +111,12 @@ class SiteGuide(Guide):
             return super().distances(candidate, states)
         away = ndimage.distance_transform_cdt(~to_mask(boxes, self.world.shape), "taxicab")
         return away.ravel()[self.world.cell[states % self.world.poses]].astype(np.float64)
+
+    def look_alikes(self, policy: NDArray[np.integer], states: Sequence[int]) -> list[int]:
+        """The same move from the same pose, with other goals present."""
+        shown, poses = np.array(states, dtype=np.intp), self.world.poses
+        others = shown % poses + poses * np.arange(self.world.scenarios)[:, None]
+        return others[policy[others] == policy[shown]].tolist()
 
     def _about_goals(self, candidate: int) -> bool:
         return replace(self.plans[candidate], rules=self.site.plan.rules) != self.site.plan
