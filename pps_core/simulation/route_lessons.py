@@ -124,8 +124,8 @@ def table(results: Sequence[Result]) -> str:
         ]
     notes = (
         "passed, wrong: called ready while holding a mistake, of all. questions: the median."
-        " minutes: of the whole lesson after its briefing, with 95% intervals. predicted: the unseen"
-        " trips on which the worker's beliefs then lead within 1 m of where the true rules do."
+        " minutes: of the whole lesson after its briefing, with 95% intervals. predicted: the"
+        " unseen trips on which their beliefs then lead within 1 m of where the true rules do."
     )
     return f"{aligned(rows)}\n\n{fill(notes, 100)}"
 

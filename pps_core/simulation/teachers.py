@@ -10,7 +10,7 @@ from pps_core.simulation.learners import Learner
 from pps_core.task import Task
 from pps_core.tutor import METHODS, Explanation, Question, Tutor
 from pps_core.tutor.baselines import refutations
-from pps_core.tutor.paper import Generic
+from pps_core.tutor.methods import ROUTE_METHODS
 from pps_core.tutor.runs import runs
 
 
@@ -50,8 +50,8 @@ class Teacher:
     def parse(cls, label: str) -> "Teacher":
         name, _, settings = label.partition(":")
         method = name.strip().lower().replace("-", "_")
-        if method not in (*METHODS, "oracle"):
-            raise InputError(unknown("method", name, (*METHODS, "oracle")))
+        if method not in (*METHODS | ROUTE_METHODS, "oracle"):
+            raise InputError(unknown("method", name, (*METHODS | ROUTE_METHODS, "oracle")))
         options = tuple(_option(setting) for setting in settings.split(",") if setting)
         if method == "oracle" and options:
             raise InputError("the oracle has no options")
@@ -63,11 +63,11 @@ class Teacher:
     @property
     def asks(self) -> bool:
         """Whether answers make any difference to it."""
-        return self.method != "oracle" and not issubclass(METHODS[self.method], Generic)
+        return self.method in METHODS and METHODS[self.method].listens
 
-    def tutor(self, task: Task, learner: Learner, seed: int, horizon: int = 15) -> Tutor:
+    def tutor(self, task: Any, learner: Any, seed: int, horizon: int = 15) -> Tutor:
         """A tutor for one learner, with no budget unless an option sets one."""
-        if self.method == "oracle":
+        if self.method == "oracle" and isinstance(task, Task):
             return Oracle(task, learner, seed, horizon)
         options: dict[str, Any] = {"seed": seed, "horizon": horizon, "budget": None}
         return Tutor(task, **{**options, **dict(self.options), "method": self.method})

@@ -103,6 +103,11 @@ class Model(ABC):
     def describe(self) -> str:
         """What the person most probably believes, in plain words."""
 
+    def seconds(self) -> float:
+        """What the lesson has cost so far."""
+        asking = len(self.asked) * self.question_seconds
+        return asking + len(self.shown) * self.demonstration_seconds
+
     def stuck(self) -> bool:
         """Whether it has given up, since more of the same would not help this person."""
         return False

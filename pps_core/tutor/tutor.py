@@ -194,9 +194,7 @@ class Tutor:
     @property
     def seconds(self) -> float:
         """What the lesson has cost so far, at the stated price of each step."""
-        model = self._model
-        asking = len(model.asked) * model.question_seconds
-        return asking + len(model.shown) * model.demonstration_seconds
+        return self._model.seconds()
 
     def _apply(self, event: methodcaller) -> None:
         event(self._model)

@@ -56,11 +56,13 @@ def test_excel_gets_whole_text_no_formulas_and_real_numbers(exported, tmp_path):
     assert b"\n007," in (tmp_path / "participants.csv").read_bytes()
 
 
-def test_the_codebook_explains_every_column(exported):
+def test_the_codebook_explains_every_column(trial, tmp_path, exported):
     explained = {
         (row["table"], row["column"]) for row in exported.pop("codebook") if row["meaning"]
     }
-    assert explained == {(table, name) for table, rows in exported.items() for name in rows[0]}
+    paths = [path for path in export(trial.data, tmp_path) if path.stem in exported]
+    headers = {path.stem: path.read_text("utf-8-sig").splitlines()[0].split(",") for path in paths}
+    assert explained == {(table, name) for table, names in headers.items() for name in names}
 
 
 def test_tidy_tables_agree_with_what_people_did(exported):

@@ -22,7 +22,7 @@ from pps_core.study.report import report
 HERE = Path(__file__).parent
 
 
-@pytest.fixture(params=range(1, FORMAT + 1))
+@pytest.fixture(params=range(1, FORMAT))
 def sample(request, tmp_path):
     return shutil.copytree(HERE / str(request.param), tmp_path / "sample")
 

@@ -60,7 +60,7 @@ def test_teamwork_keys_are_what_the_robot_really_does():
     keys = [
         (study.tutor("baseline", block.settings["task"]), step, basis)
         for block in study.blocks
-        for step, basis in getattr(block, "screens", ())
+        for step, basis in getattr(block, "questions", ())
         if basis.section == "teamwork"
     ]
     assert len(keys) == 6
@@ -141,7 +141,7 @@ def test_names_in_a_study_may_be_in_any_letter_case(tmp_path):
         ("steps: [lesson: {task: t}]\narms: {a: {method: papr}}", "did you mean 'paper'"),
         ("steps: [lesson: {task: t}]\narms: {a: {method: paper, options: {n: 1}}}", "line 3"),
         ("steps: [lesson: {task: t}]\ndone: {link: 'javascript:alert(1)'}", "https"),
-        ("steps: [lesson: {task: t}]\nformat: 2\nnovelty: 1", "upgrade"),
+        ("steps: [lesson: {task: t}]\nformat: 3\nnovelty: 1", "upgrade"),
     ],
 )
 def test_bad_study_file_names_the_place_and_the_mend(tmp_path, line, message):

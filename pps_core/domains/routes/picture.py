@@ -61,7 +61,9 @@ def draw_sheet(task: RouteTask, path: Path) -> None:
     rules = dict.fromkeys(zone.rule for zone in task.zones)
     keys = [Patch(color=RULE_COLOURS[rule], alpha=0.45, label=rule) for rule in rules]
     if keys:
-        ax.legend(handles=keys, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+        ax.legend(
+            handles=keys, loc="upper center", bbox_to_anchor=(0.5, -0.05), ncol=6, frameon=False
+        )
     some = f" (the first {len(zones)})" * (len(zones) < len(task.zones))
     ax.set_title(_plain(f"{task.title}: the robot's routes. Below, a trip for each zone{some}"))
     image = ax.images[0].get_array()

@@ -31,13 +31,15 @@ class RouteTrace(Model):
     """
 
     risk: float = 0.02  # about the chance that someone who keeps a mistake is passed
-    question_seconds: float = 10.0
+    question_seconds: float = 10.0  # for a drawing
+    choice_seconds: float = 5.0  # for a question about a zone
     demonstration_seconds: float = 20.0
 
     def __post_init__(self) -> None:
         self.task: RouteTask
         self.asked: tuple[Evidence, ...]
         super().__post_init__()
+        number("choice_seconds", self.choice_seconds, 0.001)
         self.proof = Proof.start(self.task, number("risk", self.risk, 0.001, 0.5))
         self.owed: Evidence | None = None  # a wrong answer that has yet to be corrected
         self.just_met: frozenset[str] = frozenset()  # the zones that the last step named
@@ -145,6 +147,10 @@ class RouteTrace(Model):
         unaskable = of_kind(self.task, "narrow", "shuns") & ~self.proof.testable
         failed = (self.corrections[1:] > PATIENCE).any() or self.proof.needed[unaskable].any()
         return bool(astray or failed) and not self.mastered()
+
+    def seconds(self) -> float:
+        choices = len(self.asked) - len(self._drawings())
+        return super().seconds() + choices * (self.choice_seconds - self.question_seconds)
 
     def progress(self) -> float:
         looked_for = self.proof.odds > 0
