@@ -14,6 +14,7 @@ import numpy as np
 import yaml
 
 from pps_core import Task, load_task
+from pps_core.domains import BUILT_IN
 from pps_core.domains.site.starter import Starter, write_site
 from pps_core.simulation import estimates
 from pps_core.simulation.comparison import compare, summarise
@@ -26,6 +27,7 @@ from pps_core.simulation.teachers import Teacher
 FIRST_SEED = 100_000
 MAPS = 4  # generated warehouses, among which the learners are divided
 DEPOT = Path(__file__).parents[2] / "shared" / "maps" / "depot.yaml"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 ROUNDS, LED, VERDICTS_ONLY = Plan(questions=8), Plan(), Plan(demonstrations=0)
 
 Rows = Iterator[list[str]]
@@ -160,6 +162,37 @@ def depot(args: argparse.Namespace) -> Rows:
         yield [kind, *map(demonstrations, (*rivals, trace)), judged(ratio, ".2f", high=1 / 3)]
 
 
+def fairness(args: argparse.Namespace) -> Rows:
+    """Who is passed within 300 steps. Targets: 95% of those who know every rule and take any
+    equally good move, and at most 2% of those who copy the robot and are still wrong."""
+    tasks = {name: load_task(name) for name in ("training", "navigation", "rescue")}
+    tasks |= {name: load_task(name) for name in BUILT_IN if name.startswith("warehouse")}
+    for path in sorted(EXAMPLES.glob("*/task.yaml")):
+        if "policy" in yaml.safe_load(path.read_text(encoding="utf-8")):
+            tasks[path.parent.name] = load_task(path, allow_code=True)
+    if args.depot.is_file():
+        mask = args.depot.with_name("depot_keepout.yaml")
+        starter = Starter(args.depot, keepout=mask, radius=0.22, seed=FIRST_SEED)
+        with tempfile.TemporaryDirectory() as folder:
+            tasks["depot"] = load_task(write_site(starter, Path(folder)))
+    kinds = "any_good_move", "copies", "never_learns_any_move"
+    yield ["task", kinds[0], "in 30 min", "minutes", kinds[1], "right by rote", kinds[2]]
+    for name, task in tasks.items():
+        knows, copies, tosses = (
+            lessons([task], "trace", kind, VERDICTS_ONLY, args.runs, args.jobs) for kind in kinds
+        )
+        in_time = [o.passed_right and o.lesson_seconds <= 1800 for o in knows]
+        yield [
+            name,
+            judged(estimates.share([o.passed_right for o in knows]), ".1%", low=0.95),
+            judged(estimates.share(in_time), ".1%", low=0.95),
+            f"{np.mean([o.lesson_seconds for o in knows]) / 60:.1f}",
+            judged(estimates.share([o.passed_wrong for o in copies]), ".1%", high=0.02),
+            judged(estimates.share([o.passed_right for o in copies]), ".1%"),
+            judged(estimates.share([o.passed_wrong for o in tosses]), ".1%", high=0.02),
+        ]
+
+
 def paper_users(args: argparse.Namespace) -> Rows:
     """Demonstrations until the paper's twelve users are right, eight questions before each.
     Target: no more than `paper` or `generic`, within the interval."""
@@ -181,7 +214,8 @@ def paper_users(args: argparse.Namespace) -> Rows:
 
 
 SECTIONS: dict[str, Callable[[argparse.Namespace], Rows]] = {
-    section.__name__: section for section in (naming, paper_users, depot, warehouse, generated)
+    section.__name__: section
+    for section in (fairness, naming, paper_users, depot, warehouse, generated)
 }
 
 

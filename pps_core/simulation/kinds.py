@@ -82,6 +82,7 @@ KINDS: dict[str, Callable[[Task, np.random.Generator], Learner]] = {
     "already_right": partial(_mistaken, 0, Habits()),
     "any_good_move": partial(_tosser, False, Habits()),
     "one_mistake_any_move": partial(_tosser, True, Habits()),
+    "never_learns_any_move": partial(_tosser, True, Habits(learning=0.0)),
     "copies": partial(_mistaken, 1, Habits(), kind=Copier),
     "never_learns": partial(_mistaken, 1, Habits(learning=0.0)),
     "only_one_button": partial(_mistaken, 1, Habits(learning=0.0, favourite=1.0)),

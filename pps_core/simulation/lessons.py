@@ -39,6 +39,8 @@ class Outcome:
     passed_right: bool  # `mastered` at the end, and the learner was right
     right_at_end: bool
     none_fits: bool
+    referred: bool = False  # the teacher gave up, and sent the learner to a trainer
+    lesson_seconds: float = 0.0  # until it stopped
 
 
 class Lesson:
@@ -88,7 +90,7 @@ def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Plan) -> Out
     tutor = teacher.tutor(task, learner, seed, plan.horizon)
     lesson = Lesson(tutor, learner)
     cost = lesson.cost if learner.right else None
-    verdicts = False, False, False, False
+    verdicts, ending = (False, False, False, False), (False, 0.0)
     if plan.questions is None:
         passed_wrong = not learner.right and tutor.mastered
         for _ in range(plan.steps):
@@ -98,6 +100,7 @@ def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Plan) -> Out
             if cost is None and learner.right:
                 cost = lesson.cost
         verdicts = passed_wrong, tutor.mastered and learner.right, learner.right, not tutor.fits
+        ending = tutor.stuck, tutor.seconds
     questions = QUESTIONS if plan.questions is None else plan.questions
     while cost is None and lesson.demonstrations < plan.demonstrations:
         for _ in range(questions if teacher.asks else 0):
@@ -105,7 +108,7 @@ def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Plan) -> Out
         lesson.show()
         if learner.right:
             cost = lesson.cost
-    return Outcome(*(cost or lesson.cost), cost is not None, *verdicts)
+    return Outcome(*(cost or lesson.cost), cost is not None, *verdicts, *ending)
 
 
 def names_held_policy(task: Task, teacher: Teacher, kind: str, seed: int, questions: int) -> bool:

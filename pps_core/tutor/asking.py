@@ -35,8 +35,8 @@ class Aim:
 class Questions:
     """The kinds of question: states that split the variants alike, with the same right answers."""
 
-    states: NDArray[np.integer]  # (N,) task.states
-    of_state: NDArray[np.intp]  # (N,) the kind of each
+    row_of: NDArray[np.intp]  # (S,) where each state stands in task.states
+    of_state: NDArray[np.intp]  # (N,) the kind of each of those
     split: NDArray[np.intp]  # of each kind
     right: NDArray[np.intp]  # of each kind: a row of `answers`
     answers: Floats  # (C, A) 1 for each right action
@@ -44,23 +44,22 @@ class Questions:
 
     def scores(self, aim: Aim, posterior: Posterior, exposure: Exposure) -> Floats:
         """(N,). A state that has been met is worth only what memory could not answer."""
-        by_split = self._worth(aim, aim.sought)
         met, levels = exposure.arrays
         rows = self._rows(met)
-        left = np.zeros(len(rows))
-        for level in range(FRESH + 1, exposure.floors.max() + 1):
-            worth = self._worth(aim, aim.sought * (exposure.floors >= level))
-            left[levels == level] = worth[self.split[self.of_state[rows[levels == level]]]]
+        met_splits, left = self.split[self.of_state[rows]], np.zeros(len(rows))
+        for floor in np.flatnonzero(np.bincount(exposure.floors)).tolist():
+            if floor != FRESH:
+                worth = self.plain @ (aim.sought * (exposure.floors == floor))
+                left += worth[met_splits] * (levels <= floor)
+        by_split = self.plain @ aim.sought
+        if aim.most is not None:
+            by_split, left = np.minimum(by_split, aim.most), np.minimum(left, aim.most[met_splits])
         return self._spread(aim, posterior, by_split, rows, left)
 
     def control_scores(self, aim: Aim, posterior: Posterior, table: csc_matrix) -> Floats:
         """(N,): highest where none of the mistakes `sought` bears, by the (G, V) `table`."""
         by_split = np.exp(-(table @ aim.sought))
         return self._spread(aim, posterior, by_split, self.of_state[:0], by_split[:0])
-
-    def _worth(self, aim: Aim, sought: Floats) -> Floats:
-        worth = self.plain @ sought
-        return worth if aim.most is None else np.minimum(worth, aim.most)
 
     def _spread(
         self, aim: Aim, posterior: Posterior, by_split: Floats, rows: NDArray, own: Floats
@@ -77,7 +76,7 @@ class Questions:
         return scores
 
     def _rows(self, states: NDArray[np.integer]) -> NDArray[np.intp]:
-        return self.states.searchsorted(states.astype(self.states.dtype, copy=False))
+        return self.row_of[states]
 
 
 @per_task
@@ -91,7 +90,8 @@ def questions(task: Task, taught: int) -> Questions:
         answers, right = distinct_rows(task.good_actions(taught)[task.states])
     count = len(answers)
     kinds, of_state = np.unique(table.of_state * count + right, return_inverse=True)
-    return Questions(task.states, of_state, kinds // count, kinds % count, answers, plain)
+    row_of = task.states.searchsorted(np.arange(len(task.candidates.base)))
+    return Questions(row_of, of_state, kinds // count, kinds % count, answers, plain)
 
 
 @per_task

@@ -1,7 +1,7 @@
 """Where a person could answer from memory, and so prove nothing about a rule."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -72,12 +72,14 @@ class Exposure:
         return departing[preferred[followed] != preferred[self.candidates.base[state]]]
 
     def _moved(self, levels: dict[int, int]) -> "Exposure":
+        if not levels:
+            return self
         counts = self.counts.copy()
         for state, level in levels.items():
             wrong = self.wrong_in(state)
             counts[self.levels.get(state, FRESH), wrong] -= 1
             counts[level, wrong] += 1
-        return replace(self, levels=self.levels | levels, counts=counts)
+        return Exposure(self.candidates, self.levels | levels, counts)
 
 
 @per_task

@@ -41,6 +41,11 @@ class Habits:
     favourite: NDArray[np.intp]  # (Y,) the button, or -1
 
     @cached_property
+    def noisy(self) -> NDArray[np.bool_]:
+        """(Y,): the styles in which over a quarter of the answers are given without thought."""
+        return self.attention < 0.75
+
+    @cached_property
     def careless(self) -> NDArray[np.bool_]:
         """(Y,): the styles in which most answers are given without thought."""
         return self.attention < 0.4

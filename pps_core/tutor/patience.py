@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 
 RELAPSES = 10  # corrections of one mistake, after each of which it was made again
 MISSES = 7  # wrong answers in one state
-REPEATS = 10  # answers in one state
+OFTEN, REPEATS = 4, 10  # answers in one state, after which it is avoided; and the most
 UNEXPLAINED = 30  # wrong answers in all, if no candidate accounts for them
 
 
 @dataclass(frozen=True)
 class Patience:
-    """What has gone wrong in this try."""
+    """What has been tried in vain since the lesson began, or was renewed."""
 
-    asked: tuple[int, ...] = ()  # states
+    asked: tuple[int, ...] = ()  # states, as are the next two
     missed: tuple[int, ...] = ()
+    worn: tuple[int, ...] = ()  # those asked OFTEN
     corrected: frozenset[int] = frozenset()  # the candidates shown wrong since they were last seen
     relapses: tuple[int, ...] = ()  # candidates
 
@@ -23,13 +24,18 @@ class Patience:
         return replace(self, corrected=self.corrected.union(corrected))
 
     def answered(self, state: int) -> "Patience":
-        return replace(self, asked=(*self.asked, state))
+        worn = self.worn + (state,) * (self.asked.count(state) + 1 == OFTEN)
+        return replace(self, asked=(*self.asked, state), worn=worn)
 
     def erred(self, state: int, blamed: Iterable[int]) -> "Patience":
         """After a wrong answer, which probably came from the candidates `blamed`."""
         again = self.corrected.intersection(blamed)
-        asked, missed = (*self.asked, state), (*self.missed, state)
-        return Patience(asked, missed, self.corrected - again, (*self.relapses, *again))
+        return replace(
+            self.answered(state),
+            missed=(*self.missed, state),
+            corrected=self.corrected - again,
+            relapses=(*self.relapses, *again),
+        )
 
     def spent(self, fits: bool) -> bool:
         limits = (self.relapses, RELAPSES), (self.missed, MISSES), (self.asked, REPEATS)

@@ -36,10 +36,10 @@ class Posterior:
     def start(
         cls, candidates: Candidates, wrong: NDArray[np.bool_], one: Floats, several: Floats
     ) -> "Posterior":
-        """From the (K,) priors of the two accounts."""
+        """From the (Y, K) priors of the two accounts."""
         style = habits(candidates.distributions.shape[1])
-        repeats = len(style.prior), len(LEARNING), 1
-        one, several = np.tile(one, repeats), np.tile(np.minimum(several, SURE) * wrong, repeats)
+        several = np.minimum(several, SURE) * wrong
+        one, several = (np.repeat(each[:, None], len(LEARNING), axis=1) for each in (one, several))
         ideas = Ideas.start(style, candidates.preferred[candidates.base])
         return cls(candidates, wrong, _first_weights(style), one, several, ideas)
 

@@ -1,5 +1,6 @@
 """How much of the evidence that mastery needs is in, measured so that it rises evenly."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -33,8 +34,8 @@ class Progress:
     def after(self, odds: Floats, stray: float) -> "Progress":
         """With these (K,) odds left, and this chance of own ideas."""
         mistakes = 1 - self._left(odds) / (self.needed or 1.0)
-        ideas = float(np.log(stray + TINY) / np.log(self.risk))
-        return replace(self, done=max(self.done, min(mistakes, ideas)))
+        done = min(mistakes, math.log(stray + TINY, self.risk))
+        return replace(self, done=done) if done > self.done else self
 
     def _left(self, odds: Floats) -> float:
         return float(self.costs @ np.log(np.maximum(odds / (self.goals + TINY), 1)))

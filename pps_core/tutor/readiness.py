@@ -22,7 +22,7 @@ class Readiness:
 
     @classmethod
     def start(cls, posterior: Posterior) -> "Readiness":
-        return cls(np.tile(np.minimum(posterior.hazards, 1), (len(posterior.styles), 1)))
+        return cls(np.minimum(-np.log1p(-posterior.several[:, 0]), 1))
 
     def answered(self, ratios: Floats) -> "Readiness":
         """After an answer with these (Y, K) likelihood ratios."""

@@ -10,7 +10,7 @@ from pps_core.scene import steps_from
 from pps_core.tutor import asking, wording
 from pps_core.tutor.events import Explanation, Question
 from pps_core.tutor.exposure import HINTED, SHOWN, Exposure
-from pps_core.tutor.habits import STRAYING, Floats
+from pps_core.tutor.habits import STRAYING, Floats, habits
 from pps_core.tutor.method import Method
 from pps_core.tutor.mistakes import parts, wrong_candidates
 from pps_core.tutor.options import number, switch
@@ -31,6 +31,7 @@ AS_USEFUL = 0.03  # the share of the best run's worth that `nearest` may give up
 FIRST_STEP = 0.1  # the extra worth of a correction that comes at the very start of a run
 WHERE_MISSED = 0.1  # that of a run which starts where the person was wrong
 LIKELY = 0.1  # for a mistake held with more chance than this, a state is kept unshown
+WORN = 0.1  # the share of its worth that is left to a question which has often been asked
 LAST_STATES = 0.5  # the share of its worth that is left to a run which would leave none
 UNFORESEEN = 0.01  # the share of a given prior that is spread over all candidates
 
@@ -57,7 +58,8 @@ class Trace(Method):
         meant, good = int(self.runs.policy[state]), self.task.equally_good(self.taught, state)
         if right := action in good:
             posterior, ratios = self.posterior.answered(state, meant, good)
-            ratios[:, ~self.exposure.counted(state)] = 1
+            if state in self.exposure.levels:
+                ratios[:, ~self.exposure.counted(state)] = 1
             self.patience: Patience = self.patience.answered(state)
         else:
             posterior, ratios = self.posterior.answered(state, action, (action,))
@@ -101,7 +103,9 @@ class Trace(Method):
             aim = asking.finding(self.variants, posterior)
         else:
             aim = asking.proving(posterior, self.readiness.odds, self._unproven())
-        return kinds.scores(aim, posterior, self.exposure)
+        scores = kinds.scores(aim, posterior, self.exposure)
+        scores[kinds.row_of[list(self.patience.worn)]] *= WORN
+        return scores
 
     def choose_demonstration(self) -> Explanation:
         """The run that corrects most: what the person believes, and what they may turn to next."""
@@ -177,7 +181,8 @@ class Trace(Method):
         several = np.maximum(_independent(one, taught), self.variants.spread(held))
         for whole in np.flatnonzero(given[self.variants.owner] > max(0.1, 1.5 / len(given))):
             several = np.maximum(several, one[whole] * parts(task, taught, int(whole)))
-        wrong = wrong_candidates(task, taught)
+        wrong, noisy = wrong_candidates(task, taught), habits(len(task.choices)).noisy[:, None]
+        one, several = (np.where(noisy, self.variants.when_noisy(p), p) for p in (one, several))
         self._believe(Posterior.start(around(task, taught), wrong, one, several))
         self.readiness = Readiness.start(self.posterior)
         self.way = Progress.start(self.risk, self._odds(), asking.exposed(self.task, self.taught))

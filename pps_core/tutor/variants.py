@@ -18,7 +18,8 @@ from pps_core.tutor.habits import Floats
 
 Indexes = NDArray[np.intp]
 
-FIRST, LAST, ANY = 0.7, 0.2, 0.1  # the prior of each way of choosing
+FIRST, LAST, ANY = 0.78, 0.12, 0.1  # the prior of each way of choosing
+FAINT = 0.1  # what is left of ANY in a person who often slips, whose tosses look like more slips
 NEAR = 1  # moves from the place that a mistake is about, within which it is plain to see
 FAR = 0.35  # the worth of a question that is asked from farther away
 PLENTY = 20_000  # with this many states in which all its variants are wrong, one variant will do
@@ -33,11 +34,18 @@ class Variants:
     taught: int  # among the variants
     owner: Indexes  # (V,) the candidate of each
     share: Floats  # (V,) of that candidate's prior
+    tosses: NDArray[np.bool_]  # (V,) whether it takes any of its equally good actions
     clarity: Floats | None = None  # (R,) 1 or FAR, for each of `task.candidates.distributions`
 
     def spread(self, chances: Floats) -> Floats:
         """(V,): each variant's part of the (K,) chances."""
         return chances[self.owner] * self.share
+
+    def when_noisy(self, chances: Floats) -> Floats:
+        """(V,): these chances for a person who often slips. Each candidate keeps its sum."""
+        less = chances * np.where(self.tosses, FAINT, 1)
+        before, after = (np.bincount(self.owner, each)[self.owner] for each in (chances, less))
+        return less * np.divide(before, after, out=np.ones(len(less)), where=after > 0)
 
     def gathered(self, chances: Floats, count: int) -> Floats:
         """(K,): the sum of the (V,) chances for each of `count` candidates."""
@@ -59,7 +67,7 @@ def variants(task: Task, taught: int) -> Variants:
 
 def _same(task: Task, taught: int) -> Variants:
     count = len(task.candidates)
-    return Variants(task, task, taught, np.arange(count), np.ones(count))
+    return Variants(task, task, taught, np.arange(count), np.ones(count), np.zeros(count, bool))
 
 
 @per_task
@@ -86,7 +94,7 @@ def _split(task: Task, taught: int) -> Variants:
     count = len(task.choices)
     # A row of `rows` is a distribution, its likeliest wrong action, and whether it is far away.
     rows = [np.column_stack([np.eye(count), np.arange(count), np.full(count, f)]) for f in (0, 1)]
-    owner, share, where, labels = [], [], [], []
+    owner, share, tosses, where, labels = [], [], [], [], []
     for candidate in range(len(task.candidates)):
         if candidate == taught:
             found = [(1.0, task.states[:0], task.states[:0])]
@@ -103,6 +111,7 @@ def _split(task: Task, taught: int) -> Variants:
                 labels.append(index + sum(map(len, rows)))
                 rows.append(distinct)
             where.append(states)
+            tosses.append(answers.ndim == 2)
             owner.append(candidate)
             share.append(prior / sum(prior for prior, _, _ in found))
     table = np.concatenate(rows)
@@ -123,6 +132,7 @@ def _split(task: Task, taught: int) -> Variants:
         own,
         np.array(owner),
         np.array(share),
+        np.array(tosses),
         np.where(far, FAR, 1.0),
     )
 
@@ -135,7 +145,7 @@ def _ways(
     Those are (n,) actions or (n, A) probabilities.
     """
     theirs = task.good_actions(candidate)
-    states = task.states[(theirs & ~good).any(axis=1)[task.states]]
+    states = task.states[(theirs & ~good)[task.states].any(axis=1)]
     theirs, good, rows = theirs[states], good[states], np.arange(len(states))
     first = task.candidates.policy(candidate)[states]
     always = np.asarray(~(theirs & good).any(axis=1))
