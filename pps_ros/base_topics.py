@@ -42,7 +42,8 @@ class BaseTopics:
             self._places = node.create_publisher(PoseStamped, "sim_robot/place", 1)
         self._commands = node.create_publisher(self._type, self._topic, 10)
         self._listeners = 0
-        node.create_subscription(Odometry, settings.odom_topic, self._on_odometry, NEWEST)
+        if settings.odom_topic:
+            node.create_subscription(Odometry, settings.odom_topic, self._on_odometry, NEWEST)
         # AMCL latches its pose and is silent at rest. Other localisers do not latch.
         for qos in (LATCHED, NEWEST):
             node.create_subscription(
@@ -61,8 +62,14 @@ class BaseTopics:
 
     def locate(self) -> None:
         """Tell the pilot where the transforms place the robot, if they do."""
-        if chain := self._transforms.lookup(MAP, self._settings.base_frame):
-            self._pilot.tracker.transform(chain, time.monotonic())
+        settings, tracker = self._settings, self._pilot.tracker
+        if not settings.odom_topic:
+            moved = self._transforms.lookup(settings.odom_frame, settings.base_frame)
+            if moved and moved.stamp is not None:
+                age = max(0.0, messages.clock(self._node) - moved.stamp)
+                tracker.odometry(moved.stamp, moved.pose, time.monotonic() - age)
+        if chain := self._transforms.lookup(MAP, settings.base_frame):
+            tracker.transform(chain, time.monotonic())
 
     def send(self, velocity: Velocity) -> None:
         command = messages.to_twist(velocity)

@@ -30,7 +30,8 @@ class Scan:
 def fresh_pose(tracker: Tracker, now: float, settings: Settings) -> Pose2D:
     pose, age = tracker.pose, now - tracker.measured_at
     if pose is None:
-        raise Ending(Reason.STALE_POSE, f"no odometry has come on {settings.odom_topic}")
+        topic = settings.odom_topic or settings.tf_topic
+        raise Ending(Reason.STALE_POSE, f"no odometry has come on {topic}")
     if age > settings.pose_timeout:
         mend = "check the link, the hosts' clocks and use_sim_time"
         raise Ending(Reason.STALE_POSE, f"the newest odometry is {age:.2f} s old; {mend}")

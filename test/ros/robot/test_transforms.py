@@ -2,6 +2,7 @@
 
 import math
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -78,7 +79,8 @@ def test_a_laser_is_placed_by_its_transform_even_upside_down(roll, stops):
         assert not stops
 
 
-def test_one_parameter_finds_a_namespaced_robot_whose_pose_is_only_in_its_transforms(graph):
+@pytest.mark.parametrize("odometry", ["/odom", ""])
+def test_one_parameter_finds_a_namespaced_robot_that_only_transforms_localise(graph, odometry):
     def transform(parent, child, pose):
         one = TransformStamped(header=messages.header(time.time(), parent), child_frame_id=child)
         one.transform.translation.x, one.transform.translation.y = pose.x, pose.y
@@ -87,20 +89,18 @@ def test_one_parameter_finds_a_namespaced_robot_whose_pose_is_only_in_its_transf
 
     rig, offset = Rig(graph, base="/r1"), Pose2D(3.0, 2.0, math.pi / 2)
     graph.start("sim_robot", remap=["__ns:=/r1"], rate=25.0)
-    graph.start("driver", config=REAL, robot_namespace="r1", **PATIENT)
+    graph.start("driver", config=REAL, robot_namespace="r1", odom_topic=odometry, **PATIENT)
+    static = graph.publisher(TFMessage, "/r1/tf_static", LATCHED)
+    static.publish(transform("base_footprint", "base_link", Pose2D()))
+    moving = graph.publisher(TFMessage, "/r1/tf")
+    until(lambda: rig.truths)
+    every = partial(graph.node.create_timer, 0.05)
+    every(lambda: moving.publish(transform("odom", "base_footprint", rig.truth)))
     reply = rig.ready().arm().message
     assert "no localiser" in reply and "does not check for obstacles" in reply
     assert "no localiser" in rig.status.detail
 
-    static = graph.publisher(TFMessage, "/r1/tf_static", LATCHED)
-    static.publish(transform("base_footprint", "base_link", Pose2D()))
-    moving = graph.publisher(TFMessage, "/r1/tf")
-
-    def publish():
-        moving.publish(transform("map", "odom", offset))
-        moving.publish(transform("odom", "base_footprint", rig.truth))
-
-    graph.node.create_timer(0.05, publish)
+    every(lambda: moving.publish(transform("map", "odom", offset)))
     until(lambda: messages.from_pose(rig.status.pose.pose).distance(offset) < 1e-6)
     assert "no localiser" not in rig.arm().message
     assert rig.send(trip((3, 2), (3, 2.3))).result().reason == "finished"
