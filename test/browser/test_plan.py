@@ -73,8 +73,19 @@ def test_any_of_forty_zones_is_found_from_its_name_or_from_the_map(stage):
     expect(staged.tablet.button("Bay 0")).to_be_in_viewport()
     staged.tablet.button("Bay 31").tap()
     expect(page.get_by_text("Rule 31.")).to_be_in_viewport()
+    assert page.locator(".board").bounding_box()["height"] > 220
     expect(page.locator(".mark.found .edge")).to_be_in_viewport(ratio=1)
     expect(page.locator(".name.strong")).to_have_text(["Bay 31"])
+
+
+def test_zone_round_another_is_not_named_on_top_of_it(stage):
+    outer = Mark("Outer", ((60, 150, 180, 140),), "slow", "Slow.")
+    page = stage(on_hall("notice", marks=(outer, MARKS[0]))).tablet.page
+    inner = page.locator("[data-rule=keep_out] .tint").bounding_box()
+    for name, on_inner in [("Outer", False), ("Packing", True)]:
+        box = page.locator(".name", has_text=name).bounding_box()
+        x, y = box["x"] + box["width"] / 2 - inner["x"], box["y"] + box["height"] / 2 - inner["y"]
+        assert (0 < x < inner["width"] and 0 < y < inner["height"]) == on_inner
 
 
 def test_moved_zone_is_told_from_where_it_was(stage):

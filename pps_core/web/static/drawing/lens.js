@@ -42,7 +42,9 @@ export class Lens {
     board.addEventListener("pointercancel", (event) => this.#lift(event, "cancel"));
     board.addEventListener("wheel", (event) => this.#roll(event), { passive: false });
     // Otherwise Chromium takes a quick drag for a fling, and swallows the next tap to end it.
-    board.addEventListener("touchstart", (touch) => touch.preventDefault(), { passive: false });
+    const hold = (touch) =>
+      getComputedStyle(board).touchAction === "none" && touch.preventDefault();
+    board.addEventListener("touchstart", hold, { passive: false });
   }
 
   /** Whether the person has moved in so far that some of `home` is out of sight. */
@@ -88,11 +90,12 @@ export class Lens {
     this.#target = target;
     const [out, nearer, toggle] = this.buttons;
     const farthest = this.#scaleOf(this.whole);
-    out.ariaDisabled = scale <= 1.001 * farthest;
+    const whole = this.board.classList.toggle("whole", scale <= 1.001 * farthest);
+    out.ariaDisabled = whole;
     nearer.ariaDisabled = scale >= 1.999 * this.closest;
     const oneView = this.#scaleOf(this.home) <= 1.02 * farthest;
     toggle.textContent = target === this.home || oneView ? "Whole map" : "Back";
-    toggle.ariaDisabled = oneView && scale <= 1.001 * farthest;
+    toggle.ariaDisabled = oneView && whole;
     this.changed(this.view);
     this.moved();
   }

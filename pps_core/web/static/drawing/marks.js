@@ -1,8 +1,9 @@
 // The parts of a floor that a step points at. Each rule has a colour, a pattern and a sign.
 
 import { svg } from "../dom.js";
+import { contains, ends } from "./camera.js";
 import { extent } from "./outline.js";
-import { outline, rectangle, use } from "./shapes.js";
+import { areaShape, outline, rectangle, use } from "./shapes.js";
 
 const TILE = 12; // pixels: the side of a pattern
 const ASKED = "#0072B2"; // the colour of a mark whose rule is not told
@@ -35,6 +36,14 @@ export function signOf(rule) {
 }
 
 export const extentOf = (floor, { boxes }) => rectangle(floor, extent(boxes));
+
+const cellsOf = ({ boxes }) => boxes.reduce((sum, [, , width, height]) => sum + width * height, 0);
+
+function holds(floor, mark, zone) {
+  if (!mark.boxes.length || !zone.boxes.length || mark.former) return false;
+  const outer = extentOf(floor, mark);
+  return ends(extentOf(floor, zone)).every((corner) => contains(outer, corner));
+}
 
 let layers = 0;
 
@@ -73,14 +82,26 @@ export function markLayer(floor, marks) {
     });
   }
 
-  // Small marks lie on top, so that one within another shows.
-  const area = ({ boxes }) => boxes.reduce((sum, [, , width, height]) => sum + width * height, 0);
-  const order = marks.map((_, index) => index).sort((a, b) => area(marks[b]) - area(marks[a]));
+  // What is small lies on top, so that a mark or a plain zone within a mark shows.
+  const within = floor.areas.filter(
+    (zone) =>
+      zone.kind === "zone" &&
+      marks.every(({ label }) => label !== zone.label) &&
+      marks.some((mark) => holds(floor, mark, zone)),
+  );
+  const plain = (zone) => {
+    const d = outline(floor, zone);
+    return svg("g", {}, svg("path", { class: "ground", d }), areaShape(zone, d, floor.radius > 0));
+  };
+  const layered = [
+    ...marks.map((mark, index) => [cellsOf(mark), shapes[index]]),
+    ...within.map((zone) => [cellsOf(zone), plain(zone)]),
+  ].sort(([a], [b]) => b - a);
   const element = svg(
     "g",
     {},
     svg("defs", {}, patterns),
-    order.map((index) => shapes[index]),
+    layered.map(([, shape]) => shape),
   );
   return { element, show };
 }

@@ -89,13 +89,13 @@ export function plan(floor, given) {
       ...ends.map((end) => camera.around(end, 2 * ring)),
       ...items.map((item) => camera.around(centre(floor, item), size)),
     ];
+    const lines = footprints(floor, [route, drawn], view);
     const endNames = ends.map((end, index) => {
       const text = [["Start", "Goal"][index], goals.find(isAt(end))?.label].filter(Boolean);
-      return nameBeside(text.join(": "), end, ring, view, taken, "strong");
+      return nameBeside(text.join(": "), end, ring, view, taken, "strong", lines);
     });
     const named = found ? [found] : marks;
     const focus = ends[0] ?? camera.middle(view);
-    const lines = footprints(floor, [route, drawn], view);
     const picture = (item) =>
       svg("g", { transform: placed(centre(floor, item), size / 100) }, itemShape(item));
     signs.replaceChildren(

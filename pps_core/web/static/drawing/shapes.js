@@ -1,7 +1,7 @@
 // The floor, its items and the robot as SVG. A cell is CELL units wide, and y points down.
 
 import { svg } from "../dom.js";
-import { rims, simplified } from "./outline.js";
+import { covering, rims, simplified } from "./outline.js";
 
 export const CELL = 100;
 const STAIR = 1.3; // cells by which the pixels of a straight line may stray from it
@@ -37,6 +37,17 @@ export const cornersOf = (floor, [west, south, east, north]) =>
   [west, east].flatMap((x) => [south, north].map((y) => fromPlace(floor, [x, y])));
 
 export const pointList = (points) => points.map(({ x, y }) => `${x},${y}`).join(" ");
+
+const walls = new WeakMap();
+
+/** Whether a point is on a wall. */
+export function onWall(floor, { x, y }) {
+  if (!walls.has(floor)) {
+    const boxes = floor.areas.flatMap((area) => (area.kind === "wall" ? area.boxes : []));
+    walls.set(floor, covering(boxes));
+  }
+  return walls.get(floor)(Math.floor(x / CELL), Math.floor(floor.rows - y / CELL));
+}
 
 const outlines = new WeakMap();
 

@@ -5,7 +5,7 @@ import { svg } from "../dom.js";
 import { around, clamp, contains, distance, middle, overlap } from "./camera.js";
 import { signOf } from "./marks.js";
 import { core } from "./outline.js";
-import { CELL, centre, itemShape, placed, rectangle } from "./shapes.js";
+import { CELL, centre, itemShape, onWall, placed, rectangle } from "./shapes.js";
 
 const FONT = 13; // pixels
 const LETTER = 0.55; // a letter's width, as a share of the font's size
@@ -32,25 +32,32 @@ function claim(long, high, spots, view, taken) {
 }
 
 const lengthOf = (text) =>
-  Math.max(...text.split("\n").map(({ length }) => length)) * LETTER * FONT;
+  Math.max(...text.split("\n").map((line) => line.trim().length)) * LETTER * FONT;
 
-/** Write `text` at the first of `spots` that is free, after a `sign` if there is one. */
-function name(text, spots, view, taken, { sign = null, style = "" } = {}) {
-  const lines = text.split("\n");
-  const long = lengthOf(text) + (sign ? SIGN : 0);
-  const spot = claim(long, Math.max(sign ? SIGN : 0, lines.length * LINE), spots, view, taken);
+/** The width and height of a name, in pixels. Its sign, if any, is "before" or "above" it. */
+function extentOf(text, signed) {
+  const [long, high] = [lengthOf(text), text.split("\n").length * LINE];
+  if (signed === "above") return [long, high + SIGN];
+  return signed ? [long + SIGN, Math.max(high, SIGN)] : [long, high];
+}
+
+/** Write `text` at the first of `spots` that is free. */
+function name(text, spots, view, taken, { sign = null, signed = "", style = "" } = {}) {
+  const [long, high] = extentOf(text, signed);
+  const spot = claim(long, high, spots, view, taken);
   if (!spot) return null;
+  const lines = text.split("\n");
   const turn = spot.upright ? -90 : 0;
-  const x = sign ? SIGN + 2 - long / 2 : 0;
-  const write = (line, row) =>
-    svg("tspan", { x, y: FONT / 3 + (row - (lines.length - 1) / 2) * LINE }, row ? " " : "", line);
-  const signAt = placed({ x: (SIGN - long) / 2, y: 0 }, SIGN / 100);
-  const look = { class: `name ${style}${sign ? " signed" : ""}`, "font-size": FONT };
+  const x = signed === "before" ? SIGN + 2 - long / 2 : 0;
+  const y = FONT / 3 + (signed === "above" ? SIGN / 2 : 0) - ((lines.length - 1) * LINE) / 2;
+  const write = (line, row) => svg("tspan", { x, y: y + row * LINE }, line);
+  const signAt =
+    signed === "above" ? { x: 0, y: (SIGN - high) / 2 } : { x: (SIGN - long) / 2, y: 0 };
   return svg(
     "g",
     { transform: `${placed(spot, 1 / view.scale)} rotate(${turn})` },
-    sign && svg("g", { transform: `${signAt} rotate(${-turn})` }, sign),
-    text && svg("text", look, lines.map(write)),
+    sign && svg("g", { transform: `${placed(signAt, SIGN / 100)} rotate(${-turn})` }, sign),
+    text && svg("text", { class: `name ${style} ${signed}`, "font-size": FONT }, lines.map(write)),
   );
 }
 
@@ -60,15 +67,19 @@ function settings(text) {
   const [cut] = spaces.sort(
     (a, b) => Math.abs(2 * a - text.length) - Math.abs(2 * b - text.length),
   );
-  return cut ? [text, `${text.slice(0, cut)}\n${text.slice(cut + 1)}`] : [text];
+  return cut ? [text, `${text.slice(0, cut)} \n${text.slice(cut + 1)}`] : [text];
 }
 
-function spotsIn(part, upright = false) {
+/** From the middle outward, as far as the rim, for a name of this extent in pixels. */
+function spotsIn(part, extent, view, upright) {
   const { x, y } = middle(part);
-  return [0, -0.3, 0.3].flatMap((across) =>
-    [0, -0.25, 0.25].map((along) => ({
-      x: x + (upright ? across : along) * part.width,
-      y: y + (upright ? along : across) * part.height,
+  const [width, height] = upright ? [...extent].reverse() : extent;
+  const slack = (side, pixels) => Math.max(side - (pixels + 2) / view.scale, 0) / 2;
+  const shares = [0, -0.5, 0.5, -1, 1];
+  return shares.flatMap((down) =>
+    shares.map((right) => ({
+      x: x + right * slack(part.width, width),
+      y: y + down * slack(part.height, height),
       upright,
     })),
   );
@@ -86,21 +97,36 @@ function spotsBeside(part, long, view) {
   ];
 }
 
-/** The ways to name a part of the floor, as `[text, spots]`: those that fit within it first. */
-function ways(text, part, view, extra) {
-  const [width, height] = [part.width * view.scale, part.height * view.scale];
-  const within = [false, true].flatMap((upright) =>
-    settings(text)
-      .filter((set) => lengthOf(set) + extra <= (upright ? height : width) + OVERHANG)
-      .filter((set) => set === text || (upright ? width : height) >= 2 * LINE)
-      .map((set) => [set, spotsIn(part, upright)]),
-  );
-  const across = Math.max(width, height) > 2.5 * FONT; // a smaller one would be hidden by its name
+/** The ways to name a part of the floor, as `[text, signed, spots]`: those within it first. */
+function ways(text, part, view, sign) {
+  const room = [part.width * view.scale, part.height * view.scale];
+  const placings = sign ? ["before", "above"] : [""];
+  const looks = settings(text).flatMap((set) => placings.map((signed) => [set, signed]));
+  const within = (upright) => {
+    const [along, across] = upright ? [...room].reverse() : room;
+    const fits = ([long, high]) => long <= along + OVERHANG && high <= Math.max(across + 4, SIGN);
+    return looks
+      .filter((look) => fits(extentOf(...look)))
+      .map((look) => [...look, spotsIn(part, extentOf(...look), view, upright)]);
+  };
+  const large = Math.max(...room) > 2.5 * FONT; // a smaller one would be hidden by its name
   return [
-    ...within,
-    [text, spotsBeside(part, lengthOf(text) + extra, view)],
-    ...(across ? [[settings(text).at(-1), [middle(part)]]] : []),
+    ...within(false),
+    ...within(true),
+    [...looks[0], spotsBeside(part, extentOf(...looks[0])[0], view)],
+    ...(large ? [[...looks.at(-1), [middle(part)]]] : []),
   ];
+}
+
+/** Whether a name of this extent in pixels would hide some obstacle, such as a pillar. */
+function hidesWall(floor, spot, extent, { scale }) {
+  const [width, height] = spot.upright ? [...extent].reverse() : extent;
+  for (let x = -width / 2; x <= width / 2; x += 2) {
+    for (let y = -height / 2; y <= height / 2; y += 2) {
+      if (onWall(floor, { x: spot.x + x / scale, y: spot.y + y / scale })) return true;
+    }
+  }
+  return false;
 }
 
 const cores = new WeakMap();
@@ -115,7 +141,8 @@ function partInView(floor, boxes, view) {
 
 /**
  * The signs and names of the marks, then the names of the other zones, nearest to `focus` first.
- * None lies on a neighbour, whose name it would seem to be. They keep off `lines` where they can.
+ * None lies on a neighbour or a zone within, whose name it would seem to be. They keep off `lines`
+ * and walls where they can.
  */
 export function zoneNames(floor, marks, view, focus, taken, lines = []) {
   const marked = new Set(marks.filter(({ former }) => !former).map(({ label }) => label));
@@ -132,24 +159,33 @@ export function zoneNames(floor, marks, view, focus, taken, lines = []) {
   function write({ label, rule, former, part }, style) {
     const sign = rule && !former ? signOf(rule) : null;
     const text = former ? `${label} (before)` : label;
-    const others = parts.filter((other) => !overlap(other, part));
+    const others = parts.filter((other) => !overlap(other, part) || size(other) < size(part));
     const avoided = [[...lines, ...others], others, ...(style && few ? [[]] : [])];
     for (const avoid of avoided) {
-      for (const [set, spots] of ways(text, part, view, sign ? SIGN : 0)) {
+      for (const [set, signed, spots] of ways(text, part, view, sign)) {
+        const clear = (spot) => !hidesWall(floor, spot, extentOf(set, signed), view);
+        const usable = avoid === avoided[0] ? spots.filter(clear) : spots;
         const blocked = [...avoid, ...taken];
-        const element = name(set, spots, view, blocked, { sign, style });
+        const element = name(set, usable, view, blocked, { sign, signed, style });
         if (!element) continue;
         taken.push(blocked.at(-1));
         return element;
       }
     }
-    return sign && name("", [middle(part)], view, taken, { sign });
+    return sign && name("", [middle(part)], view, taken, { sign, signed: "before" });
   }
 
-  return [...strong.map((mark) => write(mark, "strong")), ...plain.map((zone) => write(zone, ""))];
+  // The name of a zone that only just reaches into the view would seem to belong to nothing.
+  const shows = ({ part }) =>
+    Math.min(part.width, part.height) * view.scale > LINE ||
+    contains(view, middle(part), LINE / view.scale);
+  return [
+    ...strong.map((mark) => write(mark, "strong")),
+    ...plain.filter(shows).map((zone) => write(zone, "")),
+  ];
 }
 
-export function nameBeside(text, { x, y }, radius, view, taken, style = "") {
+export function nameBeside(text, { x, y }, radius, view, taken, style = "", lines = []) {
   const down = radius + (0.7 * FONT) / view.scale;
   const half = (lengthOf(text) / 2 + 2) / view.scale;
   const inView = clamp(x, view.x + half, view.x + view.width - half);
@@ -159,6 +195,9 @@ export function nameBeside(text, { x, y }, radius, view, taken, style = "") {
     { x: x + radius + half, y },
     { x: x - radius - half, y },
   ];
+  const crossed = (spot) =>
+    lines.some((box) => overlap(box, around(spot, 2 * half, down - radius)));
+  spots.sort((a, b) => crossed(a) - crossed(b));
   return contains(view, { x, y }) ? name(text, spots, view, taken, { style }) : null;
 }
 

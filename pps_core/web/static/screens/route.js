@@ -8,9 +8,10 @@ import { bearing } from "../drawing/plan.js";
 import { bounds, fromPlace, placed, pointList, rectangle, toPlace } from "../drawing/shapes.js";
 import { inUnits, line } from "../drawing/trip.js";
 import { buttons, stage } from "./parts.js";
-import { Sketch, snagFinder } from "./sketch.js";
+import { Sketch, snagOf } from "./sketch.js";
 
-const FINGER = 24; // pixels within which a touch is on the goal, or on the line's end
+// Pixels within which a touch is on the goal, or on the line's end. A tap may mean a near corner.
+const FINGER = { drag: 24, tap: 18 };
 const COARSE = 22; // pixels to a metre, below which a finger is too blunt for a tight spot
 const STRIDE = { plain: 0.5, shifted: 2 }; // metres for one press of an arrow key
 const ARROWS = { ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowLeft: [-1, 0], ArrowDown: [0, -1] };
@@ -49,12 +50,11 @@ export function route(step, { floor, draft, submit }) {
   [shape.id, ink.id] = ["floor", "ink"];
   const magnifier = loupe([shape, ink]);
   board.after(magnifier.element);
-  const findSnag = snagFinder(floor);
   let snagged = null;
   const status = html("p", { id: "route-status", class: "advice", role: "status" });
   let pen = null; // where the keyboard points, once it is used
 
-  const reach = () => FINGER / lens.view.scale / inUnits(floor, 1);
+  const reach = (pixels) => pixels / lens.view.scale / inUnits(floor, 1);
   const whole = bounds(floor);
   const placeOf = ({ x, y }) =>
     toPlace(floor, { x: clamp(x, 1, whole.width - 1), y: clamp(y, 1, whole.height - 1) });
@@ -79,7 +79,7 @@ export function route(step, { floor, draft, submit }) {
   function changed() {
     pen = null;
     magnifier.hide();
-    snagged = findSnag(sketch.places);
+    snagged = snagOf(floor, sketch.places);
     snag.toggleAttribute("hidden", !snagged);
     if (snagged) snag.setAttribute("transform", placed(fromPlace(floor, snagged)));
     paint(sketch.places);
@@ -94,7 +94,7 @@ export function route(step, { floor, draft, submit }) {
   }
 
   function add(place) {
-    if (sketch.tap(place, reach())) changed();
+    if (sketch.tap(place, reach(FINGER.tap))) changed();
     else say("Your route is complete. To change it, use Undo, or drag from any part of it.");
   }
 
@@ -104,7 +104,7 @@ export function route(step, { floor, draft, submit }) {
   lens.claim = (from, byTouch) => {
     const stroke = [placeOf(from)];
     const free = !lens.close && !sketch.joined && sketch.places;
-    const stem = sketch.stem(stroke[0], reach()) ?? free;
+    const stem = sketch.stem(stroke[0], reach(FINGER.drag)) ?? free;
     if (!stem) return null;
     return {
       move(at) {
@@ -113,7 +113,7 @@ export function route(step, { floor, draft, submit }) {
         if (byTouch) magnifier.show(at, lens.view);
       },
       end() {
-        sketch.stroke(stem, stroke, reach());
+        sketch.stroke(stem, stroke, reach(FINGER.drag));
         changed();
       },
       cancel: changed,

@@ -41,19 +41,14 @@ export function rules({ marks, text }, floor = null, drawing = null) {
     return html("li", {}, entries.get(mark).button);
   }
 
+  /** A rule, the names that have it, and the sentence of one of them. */
   function group(members) {
     const key = groupOf(members[0]);
     const name = RULES[key]?.name ?? (key ? "Before the update" : "Marked");
     const sentence = html("p", { dir: "auto", "aria-live": "polite" }, members[0].text);
-    return [
-      html("h2", {}, key in RULES && sign(key), `${name} (${members.length})`),
-      sentence,
-      html(
-        "ul",
-        { class: "names" },
-        members.map((mark) => entry(mark, sentence)),
-      ),
-    ];
+    const heading = html("h2", {}, key in RULES && sign(key), name);
+    const names = members.map((mark) => entry(mark, sentence));
+    return [html("div", { class: "names" }, heading, html("ul", {}, names)), sentence];
   }
 
   if (drawing?.lens) {

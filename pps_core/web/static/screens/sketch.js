@@ -1,6 +1,7 @@
 // A route as it is drawn: places in metres, from one end of the trip toward the other.
 
-import { apart, between, covering, nearestOn, simplified } from "../drawing/outline.js";
+import { apart, between, nearestOn, simplified } from "../drawing/outline.js";
+import { fromPlace, onWall } from "../drawing/shapes.js";
 
 const MAX_PLACES = 1000; // as in study/steps.py
 const MAX_UNDO = 200;
@@ -9,25 +10,21 @@ const SWAY = [-5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5].map((tenths) => tenths / 10)
 
 const rounded = (place) => place.map((metres) => Math.round(1000 * metres) / 1000);
 
-/** Returns a search for the first place where a line meets a wall that no slip of the hand clears. */
-export function snagFinder(floor) {
-  const solid = covering(floor.areas.flatMap(({ kind, boxes }) => (kind === "wall" ? boxes : [])));
-  const cell = (metres, origin) => Math.floor((metres - origin) / floor.cell);
-  const free = (x, y) => !solid(cell(x, floor.x), cell(y, floor.y));
-  return (places) => {
-    let open = SWAY.map(() => true); // how far to either side the hand may have meant to be
-    for (const [index, to] of places.slice(1).entries()) {
-      const [from, length] = [places[index], apart(places[index], to)];
-      const left = [(from[1] - to[1]) / length, (to[0] - from[0]) / length];
-      for (let along = 0; along < length; along += floor.cell / 2) {
-        const [x, y] = between(from, to, along / length);
-        const reached = (n) => open[n - 1] || open[n] || open[n + 1];
-        open = SWAY.map((off, n) => reached(n) && free(x + off * left[0], y + off * left[1]));
-        if (!open.some(Boolean)) return [x, y];
-      }
+/** The first place where a line meets a wall that no slip of the hand would clear, if any. */
+export function snagOf(floor, places) {
+  const free = (x, y) => !onWall(floor, fromPlace(floor, [x, y]));
+  let open = SWAY.map(() => true); // how far to either side the hand may have meant to be
+  for (const [index, to] of places.slice(1).entries()) {
+    const [from, length] = [places[index], apart(places[index], to)];
+    const left = [(from[1] - to[1]) / length, (to[0] - from[0]) / length];
+    for (let along = 0; along < length; along += floor.cell / 2) {
+      const [x, y] = between(from, to, along / length);
+      const reached = (n) => open[n - 1] || open[n] || open[n + 1];
+      open = SWAY.map((off, n) => reached(n) && free(x + off * left[0], y + off * left[1]));
+      if (!open.some(Boolean)) return [x, y];
     }
-    return null;
-  };
+  }
+  return null;
 }
 
 /** Wherever a `reach` is given, it is a finger's width on the plan, in metres. */
