@@ -86,4 +86,4 @@ class Stage:
         route.fulfill(status=self.reply[0], json=self.reply[1])
 
     def pixels(self, places):
-        return [self.tablet.pixel(self.floor, place) for place in places]
+        return self.tablet.pixels(self.floor, places)

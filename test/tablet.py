@@ -109,15 +109,14 @@ class Tablet:
         self.page.evaluate("entry => localStorage.setItem(...entry)", entry)
         return self.join(person.participant)
 
-    def pixel(self, floor, place):
-        """Where on the screen a place of this floor (as HTTP gives it) now is."""
-        x = 100 * (place[0] - floor["x"]) / floor["cell"]
-        y = 100 * (floor["rows"] - (place[1] - floor["y"]) / floor["cell"])
-        point = self.page.locator(".top").evaluate(
-            "(top, [x, y]) => new DOMPoint(x, y).matrixTransform(top.getScreenCTM()).toJSON()",
-            [x, y],
+    def pixels(self, floor, places):
+        """Where on the screen some places of this floor (as HTTP gives it) now are."""
+        scale, left, top = self.page.locator(".top").evaluate(
+            "top => ['a', 'e', 'f'].map(entry => top.getScreenCTM()[entry])"
         )
-        return point["x"], point["y"]
+        metre = 100 * scale / floor["cell"]
+        north = floor["y"] + floor["rows"] * floor["cell"]
+        return [(left + metre * (x - floor["x"]), top + metre * (north - y)) for x, y in places]
 
     def drag(self, *fingers):
         """Move each finger through its list of pixels, all at once."""

@@ -55,6 +55,22 @@ def visit(request, tmp_path_factory):
         yield lambda server: Visit(browser, server, request.param)
 
 
+def test_route_is_drawn_and_corrected(visit, shared_server):
+    person = visit(shared_server("routes"))
+    kind, number = person.step_after(0)
+    while kind != "route":
+        person.click(".choice" if kind == "question" else ".continue")
+        kind, number = person.step_after(number)
+    start, goal = person.middle(".terminal.from circle"), person.middle(".terminal.to circle")
+    x, y = person.middle(".board")
+    person.browser.drag([start, (x - 250, y - 180), (x + 250, y + 180), goal])
+    person.click(".continue")
+    assert person.step_after(number)[0] == "demonstration"
+    person.click(".continue")
+    person.step_after(number + 1)
+    assert len(person.replies()[number].value) == 4
+
+
 def test_each_kind_of_step_is_answered(visit, server):
     person = visit(server)
     kind, number = person.step_after(0)

@@ -1,5 +1,6 @@
 """The experimenter's console in a real Chromium."""
 
+import re
 import zipfile
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -47,11 +48,9 @@ def test_experimenter_follows_marks_moves_and_withdraws_a_person(serve, small, o
     assert page.locator("img").count() == 0
 
     press(page, AWKWARD)
-    expect(page.get_by_role("img", name="Belief on site over 3 steps")).to_be_visible()
+    expect(page.locator(".steps tbody tr")).to_have_count(3)
     person.answer()
-    expect(page.get_by_role("img", name="Belief on site over 4 steps")).to_be_visible()
-    last = server.console.act("beliefs", AWKWARD)[0]["points"][-1]["assessment"]
-    expect(page.locator(".legend li").first).to_contain_text(f"{last['comprehension']:.0%}")
+    expect(page.locator(".steps tbody tr")).to_have_count(4)
 
     press(page, "Mark as dropout")
     expect(row).to_contain_text("dropout")
@@ -80,6 +79,84 @@ def test_experimenter_follows_marks_moves_and_withdraws_a_person(serve, small, o
 
     server.kill()
     expect(page.locator("#connection")).to_contain_text("does not answer")
+
+
+def taken(server, participant, answer):
+    """Someone who has finished, giving `answer(step)` to each question."""
+    person = server.join(participant)
+    while person.step["kind"] != "done":
+        person.answer(answer(person.step) if person.step["kind"] in ("question", "route") else True)
+    return server.console.act("beliefs", participant)[0]
+
+
+def test_each_drawing_is_shown_beside_the_robots_route_with_the_mistakes(
+    shared_server, open_console
+):
+    server = shared_server("routes")
+    course = taken(server, "straight", lambda s: [s["start"], s["goal"]] if s["start"] else 0)
+    page = open_console(server.console.link)
+    press(page, "straight")
+    expect(page.locator(".steps tbody tr")).to_have_count(len(course["points"]))
+    point = next(point for point in course["points"] if point["kind"] == "route")
+    row = page.locator(".steps tr").filter(
+        has=page.get_by_role("img", name=f"Step {point['number']}:")
+    )
+    expect(row).to_contain_text(point["finding"])
+    for line, places in [(".drawn", point["drawn"]), (".driven", point["route"])]:
+        assert len(row.locator(line).get_attribute("points").split()) == len(places) > 1
+    assert course["mistakes"]
+    expect(page.locator(".mistakes li")).to_have_text(
+        [found["status"] + found["description"] for found in course["mistakes"]]
+    )
+    assert not violations(page)
+
+
+UPDATED = """
+arms: {{only: {{method: {method}}}}}
+tasks: {{site: navigation}}
+steps:
+  - notice: {{title: Before, text: Before., task: site, teach: previous}}
+  - quizzes: {{task: site, size: 2}}
+  - notice: {{title: Update, text: Updated., task: site, teach: robot}}
+  - quizzes: {{task: site, size: 2}}
+"""
+
+
+@pytest.mark.parametrize("method", ["paper", "generic"])
+def test_steps_show_their_results_and_the_update_and_only_a_listener_has_a_verdict(
+    serve, open_console, tmp_path, method
+):
+    (tmp_path / "study.yaml").write_text(UPDATED.format(method=method))
+    server = serve(tmp_path / "study.yaml")
+    points = taken(server, "007", lambda step: 1)["points"]
+    page = open_console(server.console.link)
+    press(page, "007")
+    rows = page.locator(".steps tbody tr")
+    expect(rows.nth(2)).to_have_text("Software update")
+    for row, point in zip(
+        (4, 3, 1, 0), [p for p in points if p["kind"] == "question"], strict=True
+    ):
+        cells = rows.nth(row).locator("td")
+        expect(cells).to_contain_text(
+            [point["question"], point["answer"], "right" if point["score"] else "wrong"]
+        )
+    if method == "generic":
+        expect(page.locator("article")).to_contain_text("no verdict")
+        assert not re.search("mastered|Comprehension", page.locator("article").inner_text())
+        return
+    expect(page.locator(".chart .update")).to_have_text("Software update")
+    expect(page.get_by_role("img", name="Belief on site over 4 steps")).to_be_visible()
+    last = points[-1]["assessment"]
+    expect(page.locator(".keys li").first).to_contain_text(f"{last['comprehension']:.0%}")
+    # The first line is the belief in what the robot did at the time, on both sides of the update.
+    none, *_, full = page.locator(".chart > line").evaluate_all(
+        "lines => lines.map(line => line.y1.baseVal.value)"
+    )
+    places = page.locator(".chart .line-0").evaluate_all(
+        "lines => lines.flatMap(line => [...line.points].slice(1).map(({ x, y }) => [x, y]))"
+    )
+    right = [p["assessment"]["belief"][p["assessment"]["taught"]] for p in points]
+    assert [(none - y) / (none - full) for _, y in sorted(places)] == pytest.approx(right, abs=1e-4)
 
 
 def test_tables_and_report_download_while_people_answer(server, open_console):

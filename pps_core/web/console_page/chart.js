@@ -1,10 +1,11 @@
 // One person's belief on one task, after each step in which the tutor took part.
 
 import { html, svg } from "../static/dom.js";
-import { percent } from "./view.js";
+import { followsUpdate } from "./steps.js";
+import { percent, tag } from "./view.js";
 
-const [WIDTH, HEIGHT] = [720, 230];
-const [LEFT, RIGHT, TOP, BOTTOM] = [54, 712, 10, 180]; // of the plot
+const [WIDTH, HEIGHT] = [720, 244];
+const [LEFT, RIGHT, TOP, BOTTOM] = [54, 712, 24, 194]; // of the plot
 const LINES = 5; // console.css has a colour and a dash for each
 const STEP_LABELS = 16;
 
@@ -26,10 +27,28 @@ function leading(points) {
 function plot({ task, points }, names) {
   const slot = (RIGHT - LEFT) / points.length;
   const x = (index) => LEFT + slot * (index + 0.5);
-  const trace = (read) => points.map(({ assessment }, i) => `${x(i)},${y(read(assessment))}`);
-  // The first point is doubled, so that a line of one point is drawn as a dot.
-  const line = (style, places) =>
-    svg("polyline", { class: style, points: [places[0], ...places].join(" ") });
+  const updates = points.map((_, i) => i).filter((i) => followsUpdate(points, i));
+  const eras = [0, ...updates].map((first, n) => [first, updates[n] ?? points.length]);
+  // A line breaks at an update. Its first point is doubled, so that a line of one is a dot.
+  const line = (style, read) =>
+    eras.map(([first, end]) => {
+      const shares = points.slice(first, end).map(({ assessment }) => read(assessment));
+      const places = shares.map((share, i) => `${x(first + i)},${y(share)}`);
+      const attributes = { class: `line ${style}`, points: [places[0], ...places].join(" ") };
+      return shares[0] !== null && svg("polyline", attributes);
+    });
+  // The first line is whatever the robot did at the time, so that being right is always on top.
+  const candidate = (name, n) =>
+    line(`line-${n}`, ({ belief, taught }) => {
+      if (n > 0 && name === taught) return null;
+      return belief[n ? name : taught] ?? 0;
+    });
+  const update = (i) => {
+    const at = LEFT + slot * i;
+    const words = { x: Math.min(Math.max(at, LEFT + 50), RIGHT - 50), y: TOP - 9 };
+    const rule = svg("line", { x1: at, x2: at, y1: TOP - 5, y2: BOTTOM });
+    return svg("g", { class: "update" }, rule, svg("text", words, "Software update"));
+  };
   const band = ({ kind, number, reason }, i) =>
     svg(
       "rect",
@@ -52,18 +71,9 @@ function plot({ task, points }, names) {
       ({ number }, i) => i % every === 0 && svg("text", { x: x(i), y: BOTTOM + 20 }, number),
     ),
     svg("text", { x: (LEFT + RIGHT) / 2, y: HEIGHT - 6 }, "After step (demonstrations are shaded)"),
-    line(
-      "line comprehension",
-      trace((assessment) => assessment.comprehension),
-    ),
-    names
-      .map((name, n) =>
-        line(
-          `line line-${n}`,
-          trace(({ belief }) => belief[name] ?? 0),
-        ),
-      )
-      .reverse(),
+    line("comprehension", (assessment) => assessment.comprehension),
+    names.flatMap(candidate).reverse(),
+    updates.map(update),
   );
 }
 
@@ -78,37 +88,20 @@ function key(style, share, ...words) {
   );
 }
 
-export function drawCourse(course) {
-  const { taught, belief, comprehension, mastered, fits, summary } =
-    course.points.at(-1).assessment;
+export function drawChart(course) {
+  const { taught, belief, comprehension } = course.points.at(-1).assessment;
   const names = leading(course.points);
-  const tag = (text, style = "") => html("span", { class: `tag ${style}` }, text);
+  const before = course.points[0].assessment.taught;
+  const note = (name) =>
+    name === taught ? "taught" : name === before && "taught before the update";
   const candidate = (name, n) =>
     key(
       `line-${n}`,
       belief[name] ?? 0,
       course.descriptions[name] || name,
       " ",
-      name === taught && tag("taught"),
+      note(name) && tag(note(name)),
     );
-  return html(
-    "article",
-    {},
-    html(
-      "h3",
-      {},
-      course.task,
-      " ",
-      mastered && tag("mastered", "done"),
-      !fits && tag("no candidate fits", "dropout"),
-    ),
-    html("p", {}, summary),
-    plot(course, names),
-    html(
-      "ul",
-      { class: "legend" },
-      key("comprehension", comprehension, "Comprehension"),
-      names.map(candidate),
-    ),
-  );
+  const keys = [key("comprehension", comprehension, "Comprehension"), ...names.map(candidate)];
+  return [plot(course, names), html("ul", { class: "keys" }, keys)];
 }

@@ -1,6 +1,6 @@
 // Keeps every part of the console up to date.
 
-import { byId, html, setText, sleep } from "../static/dom.js";
+import { byId, html, setText, sleep, useIcons } from "../static/dom.js";
 import * as api from "./api.js";
 import { drawAddresses } from "./addresses.js";
 import { showArms } from "./arms.js";
@@ -62,6 +62,7 @@ byId("export").onclick = ({ target }) => {
 byId("report").onclick = ({ target }) => download(target, "pps-report.html", api.report);
 byId("filter").oninput = show;
 addEventListener("acted", refresh);
+useIcons(await (await fetch("/static/drawing/icons.svg")).text());
 
 for (;;) {
   await refresh();

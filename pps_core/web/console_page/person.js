@@ -2,7 +2,7 @@
 
 import { byId, html, setText } from "../static/dom.js";
 import * as api from "./api.js";
-import { drawCourse } from "./chart.js";
+import { drawCourse } from "./course.js";
 import { robotState } from "./people.js";
 import { attempt } from "./view.js";
 
@@ -95,8 +95,11 @@ class Panel {
         { class: "hint" },
         "Their belief appears after the first lesson step.",
       );
-      if (this.charted === number)
-        this.charts.replaceChildren(...(courses.length ? courses.map(drawCourse) : [none]));
+      if (this.charted !== number) return;
+      const tables = () => [...this.charts.querySelectorAll(".steps")];
+      const scrolled = tables().map(({ scrollTop }) => scrollTop);
+      this.charts.replaceChildren(...(courses.length ? courses.map(drawCourse) : [none]));
+      tables().forEach((table, index) => (table.scrollTop = scrolled[index] ?? 0));
     } catch {
       this.charted = null; // the next update tries again, and reports a lost connection
     }

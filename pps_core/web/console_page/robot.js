@@ -1,6 +1,7 @@
 // The robot's state, its arm and stop buttons, and the floor that it needs.
 
 import { byId, html, setText, svg } from "../static/dom.js";
+import { bounds, floorShape } from "../static/drawing/shapes.js";
 import * as api from "./api.js";
 import { attempt, redraw } from "./view.js";
 
@@ -34,21 +35,20 @@ function drawState([robot, demonstrations]) {
   ];
 }
 
-function drawFloor([task, { columns, rows, areas, cell, x, y, yaw }]) {
+function drawFloor([task, floor]) {
+  const { columns, rows, cell, x, y, yaw } = floor;
   const size = `${metres(columns * cell)} m × ${metres(rows * cell)} m`;
-  const box = (fill, [column, row, width, height]) =>
-    svg("rect", { x: column, y: rows - row - height, width, height, fill });
-  const radius = Math.max(columns, rows) / 25;
-  const viewBox = [-radius, -radius, columns + 2 * radius, rows + 2 * radius].join(" ");
+  const { width, height } = bounds(floor);
+  const radius = Math.max(width, height) / 25;
+  const viewBox = [-radius, -radius, width + 2 * radius, height + 2 * radius].join(" ");
   return html(
     "figure",
     { class: "floor" },
     svg(
       "svg",
-      { viewBox, role: "img", "aria-label": `Plan of ${task}` },
-      svg("rect", { class: "ground", width: columns, height: rows }),
-      areas.flatMap(({ colour, boxes }) => boxes.map((place) => box(colour, place))),
-      svg("circle", { cy: rows, r: radius }),
+      { class: "far", viewBox, role: "img", "aria-label": `Plan of ${task}` },
+      floorShape(floor),
+      svg("circle", { cy: height, r: radius }),
     ),
     html(
       "figcaption",
@@ -57,7 +57,8 @@ function drawFloor([task, { columns, rows, areas, cell, x, y, yaw }]) {
       html(
         "small",
         { class: "hint" },
-        `Cells of ${metres(cell)} m. The dot is at (${metres(x)}, ${metres(y)}) in the map frame,`,
+        !floor.radius && `Cells of ${metres(cell)} m. `,
+        `The dot is at (${metres(x)}, ${metres(y)}) in the map frame,`,
         ` and the plan is turned by ${Math.round((180 * yaw) / Math.PI)}°.`,
       ),
     ),

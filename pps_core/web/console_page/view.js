@@ -1,8 +1,10 @@
 // Updating the page without disturbing focus, a selection or a screen reader.
 
-import { byId, setText } from "../static/dom.js";
+import { byId, html, setText } from "../static/dom.js";
 
 export const percent = (share) => `${Math.round(100 * share)}%`;
+
+export const tag = (text, style = "") => html("span", { class: `tag ${style}` }, text);
 
 const drawn = new WeakMap();
 

@@ -109,21 +109,21 @@ function ways(text, part, view, sign) {
       .filter((look) => fits(extentOf(...look)))
       .map((look) => [...look, spotsIn(part, extentOf(...look), view, upright)]);
   };
-  const large = Math.max(...room) > 2.5 * FONT; // a smaller one would be hidden by its name
-  return [
-    ...within(false),
-    ...within(true),
-    [...looks[0], spotsBeside(part, extentOf(...looks[0])[0], view)],
-    ...(large ? [[...looks.at(-1), [middle(part)]]] : []),
-  ];
+  // A name may spill over a part that still shows round it. Beside it, it might be a neighbour's.
+  const narrowest = looks.at(-1);
+  const over = [...narrowest, [middle(part)]];
+  const beside = [...looks[0], spotsBeside(part, extentOf(...looks[0])[0], view)];
+  const shows = Math.min(...room) > 1.5 * FONT && room[0] > extentOf(...narrowest)[0] / 2;
+  return [...within(false), ...within(true), ...(shows ? [over] : []), beside];
 }
 
-/** Whether a name of this extent in pixels would hide some obstacle, such as a pillar. */
-function hidesWall(floor, spot, extent, { scale }) {
+/** Whether a name of this extent in pixels would hide an obstacle in `part`, such as a pillar. */
+function hidesWall(floor, part, spot, extent, { scale }) {
   const [width, height] = spot.upright ? [...extent].reverse() : extent;
   for (let x = -width / 2; x <= width / 2; x += 2) {
     for (let y = -height / 2; y <= height / 2; y += 2) {
-      if (onWall(floor, { x: spot.x + x / scale, y: spot.y + y / scale })) return true;
+      const point = { x: spot.x + x / scale, y: spot.y + y / scale };
+      if (contains(part, point) && onWall(floor, point)) return true;
     }
   }
   return false;
@@ -163,7 +163,7 @@ export function zoneNames(floor, marks, view, focus, taken, lines = []) {
     const avoided = [[...lines, ...others], others, ...(style && few ? [[]] : [])];
     for (const avoid of avoided) {
       for (const [set, signed, spots] of ways(text, part, view, sign)) {
-        const clear = (spot) => !hidesWall(floor, spot, extentOf(set, signed), view);
+        const clear = (spot) => !hidesWall(floor, part, spot, extentOf(set, signed), view);
         const usable = avoid === avoided[0] ? spots.filter(clear) : spots;
         const blocked = [...avoid, ...taken];
         const element = name(set, usable, view, blocked, { sign, signed, style });
