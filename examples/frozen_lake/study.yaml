@@ -1,5 +1,6 @@
 # pps serve examples/frozen_lake/study.yaml
 title: Across the frozen lake
+training: true  # brief first, explain each correction, and say the verdict
 tasks:
   frozen_lake: task.yaml
 steps:

@@ -1,5 +1,6 @@
 # pps serve examples/taxi/study.yaml
 title: Where will the taxi go?
+training: true  # brief first, explain each correction, and say the verdict
 tasks:
   taxi: task.yaml
 steps:

@@ -25,10 +25,14 @@ class Progress:
     done: float = 0.0  # from 0 to 1; it never falls
 
     @classmethod
-    def start(cls, risk: float, odds: Floats, exposed: Floats) -> "Progress":
-        """From each mistake's (K,) odds, and the chance that its best question exposes it."""
+    def start(cls, risk: float, odds: Floats, believed: Floats, exposed: Floats) -> "Progress":
+        """From each mistake's (K,) odds in `Readiness` and in the belief, which must both fall.
+
+        `exposed` is the (K,) chance that its best question exposes it.
+        """
         costs = -1 / np.log1p(-(1 - LUCK) * np.maximum(exposed, LUCK)) * (odds > 0)
-        first = cls(risk, costs, risk / 2 * costs / (costs.sum() or 1.0))
+        lag = np.minimum(odds / (believed + TINY), 1)
+        first = cls(risk, costs, risk * lag * costs / (costs.sum() or 1.0))
         return replace(first, needed=first._left(odds))
 
     def after(self, odds: Floats, stray: float) -> "Progress":

@@ -31,8 +31,8 @@ AS_USEFUL = 0.03  # the share of the best run's worth that `nearest` may give up
 FIRST_STEP = 0.1  # the extra worth of a correction that comes at the very start of a run
 WHERE_MISSED = 0.1  # that of a run which starts where the person was wrong
 LIKELY = 0.1  # for a mistake held with more chance than this, a state is kept unshown
-WORN = 0.1  # the share of its worth that is left to a question which has often been asked
 LAST_STATES = 0.5  # the share of its worth that is left to a run which would leave none
+WORN = 0.1  # the share of its worth that is left to a question which has often been asked
 UNFORESEEN = 0.01  # the share of a given prior that is spread over all candidates
 
 
@@ -185,7 +185,9 @@ class Trace(Method):
         one, several = (np.where(noisy, self.variants.when_noisy(p), p) for p in (one, several))
         self._believe(Posterior.start(around(task, taught), wrong, one, several))
         self.readiness = Readiness.start(self.posterior)
-        self.way = Progress.start(self.risk, self._odds(), asking.exposed(self.task, self.taught))
+        believed = self.belief / self.belief[self.taught]
+        exposed = asking.exposed(self.task, self.taught)
+        self.way = Progress.start(self.risk, self._odds(), believed, exposed)
         self.patience = Patience()
         self.exposure = Exposure.start(task, taught)
         for run in self.shown:

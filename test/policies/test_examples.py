@@ -33,3 +33,43 @@ def test_taxi_is_drawn_on_the_tablet_with_named_actions(serve, open_tablet):
     assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)") > 300
     assert tablet.button("Pick up").is_visible()
     assert not tablet.errors
+
+
+def example(name):
+    return load_task(EXAMPLES / name / "task.yaml", allow_code=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "mentions", "slips"),
+    [
+        ("taxi", "four coloured squares", False),
+        ("frozen_lake", "two times in three", True),
+        ("cliff_walking", "steps off the cliff", False),
+        ("courier", '"Lift is full" means', False),
+    ],
+)
+def test_the_briefing_introduces_the_task_and_says_if_moves_slip(name, mentions, slips):
+    text = example(name).guide.briefing().text
+    assert mentions in text
+    assert ("may slip" in text) == slips
+
+
+def test_a_correction_gives_the_right_action_and_points_out_a_slip():
+    task = example("frozen_lake")
+    text = task.guide.correction([task.names.index("cautious")], (2, 3)).text
+    assert text.split("\n\n") == [
+        'In row 1, column 3, the robot chooses "Up", not "Left".',
+        'In this run it chooses "Up" in row 1, column 3, and slips.',
+    ]
+    assert "slips" not in task.guide.correction([], (2, 2)).text
+
+
+def test_an_update_of_a_table_is_told_by_place():
+    text = example("cliff_walking").guide.changes().text
+    assert 'In row 3, columns 1 to 11, the robot chooses "Up", not "Right".' in text
+
+
+def test_ties_are_the_best_actions_and_only_where_the_robot_takes_one():
+    lake, cliff = example("frozen_lake"), example("cliff_walking")
+    assert [lake.equally_good(lake.robot, state) for state in (6, 9)] == [(0, 2), (1,)]
+    assert cliff.equally_good(cliff.robot, 12) == (0,)  # up, the long way

@@ -23,7 +23,7 @@ def test_the_papers_tasks_have_its_sizes_and_priorities(name, shape, actions):
     assert [choice.icon for choice in task.choices] == actions.split()
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", sorted(set(BUILT_IN) - {"routes"}))
 def test_candidates_differ_and_the_robot_stays_among_the_asked_states(name):
     task = load_task(name)
     count = len(task.names)

@@ -38,7 +38,7 @@ def literal_times(goal, moves):
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_the_policy_and_its_values_equal_a_literal_planner(seed, task_file):
+def test_the_policy_its_ties_and_its_values_equal_a_literal_planner(seed, task_file):
     rng = random.Random(seed)
     heading, nearest = bool(seed % 2), bool(seed // 2 % 2)
     cells = [(column, row) for column in range(6) for row in range(5)]
@@ -71,9 +71,10 @@ def test_the_policy_and_its_values_equal_a_literal_planner(seed, task_file):
         pending = [times[item.label.lower()] for item in frame.items]
         pending = [time for time in pending if time[pose] < math.inf][: None if nearest else 1]
         best = min((time[pose] for time in pending), default=0)
-        quickest = (a for a, to, cost in moves[pose] if any(cost + t[to] == best for t in pending))
-        expected = next(quickest) if best else "stay"
-        assert actions[task.actions[task.robot, state]] == expected, (pose, frame.items)
+        quickest = [a for a, to, cost in moves[pose] if any(cost + t[to] == best for t in pending)]
+        expected = quickest if best else ["stay"]
+        assert actions[task.actions[task.robot, state]] == expected[0], (pose, frame.items)
+        assert [actions[a] for a in task.equally_good(task.robot, state)] == expected
     for candidate in range(len(task.names)):
         values = task.values(candidate)
         assert np.isfinite(values).all()

@@ -1,8 +1,7 @@
 """What a trainee is told about a site, and which part of the floor goes with it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from itertools import groupby
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +9,7 @@ from scipy import ndimage
 
 from pps_core.domains.site import updates
 from pps_core.domains.site.grid import Box
-from pps_core.domains.site.model import Goal, Plan, the
+from pps_core.domains.site.model import Goal, Plan, Rule, Zone, the
 from pps_core.domains.site.wording import conduct, itinerary, listed
 from pps_core.domains.site.world import World
 from pps_core.guide import Guide, paragraphs, sentence
@@ -24,6 +23,18 @@ KINDS = {
     "one_way": "It may cross a one-way zone, but never moves against the arrow.",
     "none": "Some zones only have a name, and make no difference to it.",
 }
+
+
+@dataclass(frozen=True)
+class Dispute:
+    """A zone that a candidate has wrong. The truth completes "The robot ..."."""
+
+    truth: str
+    marks: tuple[Mark, ...]  # the zone, and where the candidate has it if it is no longer there
+
+    @property
+    def boxes(self) -> list[Box]:
+        return [box for mark in self.marks for box in mark.boxes]
 
 
 class SiteGuide(Guide):
@@ -63,54 +74,55 @@ class SiteGuide(Guide):
 
     def question(self, state: int) -> Note:
         """It names the next goal only where every idea about the goals gives the same answer."""
-        scenario = state // self.world.poses
-        present = [goal for goal in self.site.goals if self.world.present(goal, scenario)]
         departing = self.task.candidates.departing(state)[0].tolist()
         way, goal = self._way(state)
-        if not any(self._about_goals(candidate) for candidate in departing):
+        if any(map(self._about_goals, departing)):
+            scenario = state // self.world.poses
+            present = (goal for goal in self.site.goals if self.world.present(goal, scenario))
+            goals = sorted(present, key=lambda goal: goal.label)
+            text = "First think which of the highlighted goals is next, if any." * (len(goals) > 1)
+        else:
             goals = [goal] if goal else []
             text = f"It is heading for {the(goal.label)}." if goal and len(way) > 1 else ""
-        else:
-            goals, text = sorted(present, key=lambda goal: goal.label), ""
-        zones = [box for k in departing for mark in self._zones(k) for box in mark.boxes]
+        zones = [box for k in departing for d in self._disputes(k) for box in d.boxes]
         marks = tuple(map(_goal_mark, goals))
         return Note(text, marks, self._window(way, marks, zones))
 
     def correction(self, candidates: Sequence[int], states: Sequence[int]) -> Note:
-        marks = [mark for k in candidates for mark in (*self._zones(k), *self._goals(k, states[0]))]
-        text = paragraphs(*map(self.rule, candidates))
-        if not candidates:
+        """Of a candidate that has several zones wrong, it takes those that the run comes to."""
+        away = self._away(self._boxes(states))
+        truths, marks = [], []
+        for candidate in candidates:
+            if self._about_goals(candidate):
+                truths.append(itinerary(self.site.plan))
+                marks += self._goals(candidate, states[0])
+            disputes = self._disputes(candidate)
+            gaps = [away[to_mask(dispute.boxes, away.shape)].min() for dispute in disputes]
+            for dispute, gap in zip(disputes, gaps, strict=True):
+                if gap <= (1 if self._about_goals(candidate) else max(min(gaps), 1)):
+                    truths.append(dispute.truth)
+                    marks += dispute.marks
+        if not truths:
             goal = self._way(states[0])[1]
-            passed = to_mask(self._boxes(states), self.world.shape)
-            near = ndimage.binary_dilation(passed)
-            zones = [z for z in self.site.zones if near[to_mask(z.area.boxes, near.shape)].any()]
-            marks = [updates.mark(zone) for zone in zones if zone.kind != "none"][:3]
             doing = f"takes the quickest way to {the(goal.label)}" if goal else "has nowhere to go"
-            text = paragraphs(f"Here the robot {doing}.", *(mark.text for mark in marks))
-            marks += [_goal_mark(goal)] if goal else []
+            ruled = (zone for zone in self.site.zones if zone.kind != "none")
+            passed = [z for z in ruled if away[to_mask(z.area.boxes, away.shape)].min() <= 1][:3]
+            truths = [f"{doing} here", *(conduct(zone.kind, zone.label) for zone in passed)]
+            marks = [*map(updates.mark, passed), *([_goal_mark(goal)] if goal else [])]
+        text = paragraphs(*(f"The robot {truth}." for truth in truths))
         return Note(text, tuple(dict.fromkeys(marks)), self._window(states, marks))
 
     def rule(self, candidate: int) -> str:
-        truths = [itinerary(self.site.plan)] if self._about_goals(candidate) else []
-        for name, (theirs, real) in self._disputed(candidate).items():
-            zone = next((zone for zone in self.site.zones if zone.name == name), None)
-            if zone is None:
-                truths.append(f"has no rule any more where {the(theirs[0].label)} was")
-            else:
-                remark = ""
-                if theirs and theirs[0].boxes != zone.area.boxes:
-                    remark = " (the zone has moved)"
-                elif theirs and real and theirs[0].kind == real[0].kind:
-                    remark = f" (its speed there is now {zone.pace:.0%})"
-                truths.append(conduct(zone.kind, zone.label) + remark)
-        return sentence(f"the robot {'; it '.join(truths or [itinerary(self.site.plan)])}")
+        truths = [dispute.truth for dispute in self._disputes(candidate)]
+        if self._about_goals(candidate) or not truths:
+            truths.insert(0, itinerary(self.site.plan))
+        return f"The robot {'; it '.join(truths)}."
 
     def distances(self, candidate: int, states: NDArray[np.integer]) -> NDArray[np.float64]:
-        boxes = [box for mark in self._zones(candidate) for box in mark.boxes]
+        boxes = [box for dispute in self._disputes(candidate) for box in dispute.boxes]
         if not boxes or self._about_goals(candidate):
             return super().distances(candidate, states)
-        away = ndimage.distance_transform_cdt(~to_mask(boxes, self.world.shape), "taxicab")
-        return away.ravel()[self.world.cell[states % self.world.poses]].astype(np.float64)
+        return self._away(boxes).ravel()[self.world.cell[states % self.world.poses]]
 
     def look_alikes(self, policy: NDArray[np.integer], states: Sequence[int]) -> list[int]:
         """The same move from the same pose, with other goals present."""
@@ -121,32 +133,20 @@ class SiteGuide(Guide):
     def _about_goals(self, candidate: int) -> bool:
         return replace(self.plans[candidate], rules=self.site.plan.rules) != self.site.plan
 
-    def _disputed(self, candidate: int) -> dict[str, tuple[list, list]]:
-        """For each zone that a candidate has wrong, by name: its rules there, and the real ones."""
+    def _disputes(self, candidate: int) -> list[Dispute]:
         theirs, real = self.plans[candidate].rules, self.site.plan.rules
-        return {
-            name: ([r for r in rules if r in theirs], [r for r in rules if r in real])
-            for name, group in groupby(sorted(theirs ^ real), lambda rule: rule.zone)
-            for rules in [list(group)]
-        }
+        believed = {rule.zone: rule for rule in theirs - real}
+        today = {zone.name: zone for zone in self.site.zones}
+        names = sorted({rule.zone for rule in theirs ^ real})
+        return [_dispute(today.get(name), believed.get(name)) for name in names]
 
-    def _zones(self, candidate: int) -> list[Mark]:
-        """The zones that a candidate has wrong, and where it has them if they are not there."""
-        marks = []
-        for name, (theirs, _) in self._disputed(candidate).items():
-            today = [updates.mark(zone) for zone in self.site.zones if zone.name == name]
-            marks += today
-            for rule in theirs:
-                if all(mark.boxes != rule.boxes for mark in today):
-                    label = rule.label[:1].upper() + rule.label[1:]
-                    text = sentence(f"{the(rule.label)} used to be here")
-                    marks.append(Mark(label, rule.boxes, rule.kind, text, former=True))
-        return marks
+    def _away(self, boxes: Iterable[Box]) -> NDArray[np.float64]:
+        """(rows, columns): the moves from each cell to the nearest box, were there no obstacles."""
+        outside = ~to_mask(boxes, self.world.shape)
+        return ndimage.distance_transform_cdt(outside, "taxicab").astype(np.float64)
 
     def _goals(self, candidate: int, state: int) -> list[Mark]:
-        """Where the robot is heading and where a candidate expects it to, if it errs about that."""
-        if not self._about_goals(candidate):
-            return []
+        """Where the robot is heading and where a candidate expects it to."""
         real, theirs = self._way(state)[1], self._way(state, candidate)[1]
         marks = [_goal_mark(real, "The robot goes here next.")] if real else []
         return marks + ([_goal_mark(theirs)] if theirs and theirs != real else [])
@@ -178,6 +178,21 @@ class SiteGuide(Guide):
         high = (boxes[:, :2] + boxes[:, 2:]).max(axis=0) + MARGIN
         high = np.minimum(high, (floor.columns, floor.rows))
         return (*floor.to_map(*(low - 0.5).tolist()), *floor.to_map(*(high - 0.5).tolist()))
+
+
+def _dispute(zone: Zone | None, believed: Rule | None) -> Dispute:
+    """From a zone as it is, unless it has gone, and the rule that a person has there, if any."""
+    former: tuple[Mark, ...] = ()
+    if believed and not (zone and zone.area.boxes == believed.boxes):
+        label = believed.label[:1].upper() + believed.label[1:]
+        text = sentence(f"{the(believed.label)} used to be here")
+        former = (Mark(label, believed.boxes, believed.kind, text, former=True),)
+    if zone is None:
+        return Dispute(f"has no rule any more where {the(former[0].label)} was", former)
+    remark = " (the zone has moved)" * bool(former)
+    if believed and believed.kind == zone.kind and not former:
+        remark = f" (its speed there is now {zone.pace:.0%})"
+    return Dispute(conduct(zone.kind, zone.label) + remark, (updates.mark(zone), *former))
 
 
 def _goal_mark(goal: Goal, text: str = "") -> Mark:

@@ -13,27 +13,29 @@ LEFT, RIGHT = Choice("Left", "west"), Choice("Right", "east")
 STANDS = "top left", "top right", "bottom left", "bottom right"
 COUNTING = "Rows count from the top, and columns from the left."
 
-# The introduction and the legend of each.
+# The introduction and the legend of each. They name no sprite, as Gymnasium's versions differ.
 TAXI = (
-    "The robot is a taxi. It drives to the passenger, picks them up, and drops them off at the "
-    "hotel.",
+    "The robot is a taxi. It drives to the passenger, picks them up, takes them to their "
+    "destination, and drops them off.",
     (
-        "The passenger waits on one of the four coloured squares, and is not drawn once aboard.",
-        "The building is the hotel. The taxi cannot cross a hedge.",
+        "Trips start and end on the four coloured squares. The words with each picture say where "
+        "the passenger is, and where they are bound.",
+        "The taxi cannot cross a barrier between two squares.",
         COUNTING,
     ),
 )
 LAKE = (
-    "The robot crosses a frozen lake to fetch a present. If it falls into a hole, it has failed.",
-    ("The elf is the robot, the stool is the start, and the blue patches are holes.", COUNTING),
-)
-CLIFF = (
-    "The robot walks to the cookie at the bottom right. If it steps off the cliff, it pays dearly "
-    "and starts again.",
+    "The robot crosses a frozen lake to its goal. If it falls into a hole, it has failed.",
     (
-        "The elf is the robot, the stool is the start, and the cliff lies along the bottom.",
+        "The figure is the robot, and the darker patches are holes.",
+        "A move into the edge leaves the robot where it is.",
         COUNTING,
     ),
+)
+CLIFF = (
+    "The robot walks from the bottom left to its goal at the bottom right. If it steps off the "
+    "cliff, it pays dearly and starts again.",
+    ("The figure is the robot, and the cliff is along the bottom row.", COUNTING),
 )
 
 
