@@ -14,9 +14,9 @@ from scipy import ndimage
 from pps_core.routes import costmap, lines
 from pps_core.routes.lines import Floats
 from pps_core.routes.site import RouteSite
-from pps_core.routes.survey import ALONG_LANE, HAND, SAVING, Survey, crossed, saving
+from pps_core.routes.survey import ALONG_LANE, CLEARLY, HAND, SAVING, Survey, crossed, saving
 from pps_core.routes.terrain import Terrain, ladder, pixels
-from pps_core.routes.zones import BARRED, SHUNNED, Mask
+from pps_core.routes.zones import BARRED, Mask
 from pps_core.scene import Place
 
 AS_SHORT = 1.15  # a route up to this many times the robot's cost looks as good
@@ -70,7 +70,13 @@ class Judge:
             return wrong
         first, last = self.survey.sides[self.survey.tree.query(route[[0, -1]])[1]]
         by_choice = [z for z in crosses if first[z] == last[z] >= 0]
-        return Reading(tuple(by_choice), tuple(self._shunned(straight)))
+        # Kindness must not become proof: the line as drawn has to forgo the short cut too. Nor is a
+        # zone the cause of a saving that the robot's own route makes.
+        saved = np.minimum(self._savings(straight), self._savings(lines.smoothed(drawn, HAND / 2)))
+        clear = (saved > SAVING + max(theirs - (1 + CLEARLY) * its, 0)) & self._goes_by(
+            self._within(straight)
+        )
+        return Reading(tuple(by_choice), tuple(np.flatnonzero(clear).tolist()))
 
     def _trespass(self, places: Floats, route: Floats) -> Reading | None:
         """Where the robot itself squeezes by, a drawing may too."""
@@ -89,7 +95,7 @@ class Judge:
     ) -> Reading | None:
         """The zones that account for a dear line; None if none does, and it is not far off."""
         place, by_line, by_robot = _farthest(line, route), self._within(line), self._within(route)
-        rules = np.array([zone.rule for zone in self.zones])
+        rules = self._rules
         missed = (rules == "avoid") & (by_line > by_robot + HAND)
         missed |= (rules == "lane") & (by_robot > by_line + ALONG_LANE)
         if missed.any() and lines.length(line) <= AS_SHORT * lines.length(route):
@@ -98,8 +104,8 @@ class Judge:
         avoided &= ~np.array([self._holds_an_end(z, route) for z in range(len(rules))], dtype=bool)
         suspects = np.flatnonzero(avoided & (by_robot > 0)).tolist()
         if suspects and theirs <= NOT_FAR_OFF * self._cost_round(avoided, route) + SLACK:
-            clearly = set(self._shunned(line, any_rule=True))
-            dodged = [z for z in suspects if z in clearly] or suspects
+            saved = self._savings(line)
+            dodged = [z for z in suspects if saved[z] > SAVING] or suspects
             return Reading(dodged=tuple(sorted(dodged, key=lambda z: -by_robot[z])), place=place)
         return Reading(fault="detour", place=place) if theirs > NOT_FAR_OFF * its + SLACK else None
 
@@ -113,29 +119,25 @@ class Judge:
             and crossed(self.zones[z], rows, columns, barred).any()
         ]
 
-    def _shunned(self, line: Floats, any_rule: bool = False) -> list[int]:
+    def _savings(self, line: Floats) -> Floats:
+        """(Z,): the most that a short cut by one of each zone's probes would save."""
         survey, line = self.survey, lines.divided(line, 0.4)
         off, nodes = survey.tree.query(line)
         # A node that is farther away may lie behind a wall.
-        away = survey.fields[nodes] + np.where(off < 0.25, off / 2, np.inf)[:, None]
-        on_lane = self._is_lane[survey.probes]
-        saved = saving(lines.running(self._prices(line) * lines.steps(line)), away)
-        if on_lane.any():
-            saved[on_lane] = saving(lines.running(lines.steps(line)), away[:, on_lane])
-        within = self._within(line)
-        return [
-            z
-            for z in np.unique(survey.probes[saved > SAVING]).tolist()
-            if (
-                within[z] >= ALONG_LANE
-                if self._is_lane[z]
-                else any_rule or self._shunnable(z, within)
-            )
-        ]
+        away = survey.fields[nodes] + np.where(off < 0.3, off / 2, np.inf)[:, None]
+        steps, on_lane = lines.steps(line), self._rules[survey.probes] == "lane"
+        saved = saving(lines.running(self._prices(line) * steps), away)
+        saved[on_lane] = saving(lines.running(steps), away[:, on_lane])
+        most = np.full(len(self.zones), -np.inf)
+        np.maximum.at(most, survey.probes, saved)
+        return most
 
-    def _shunnable(self, zone: int, within: Floats) -> bool:
-        rule = self.zones[zone].rule
-        return rule in BARRED or (rule in SHUNNED and within[zone] < HAND)
+    def _goes_by(self, within: Floats) -> Mask:
+        """(Z,): the zones whose rule could be why a line with these metres in each is long."""
+        along_lane = (self._rules == "lane") & (within >= ALONG_LANE)
+        return (
+            np.isin(self._rules, BARRED) | (self._rules == "avoid") & (within < HAND) | along_lane
+        )
 
     def _within(self, line: Floats) -> Floats:
         """(Z,): the metres of a line that lie in each zone."""
@@ -190,8 +192,8 @@ class Judge:
         )
 
     @cached_property
-    def _is_lane(self) -> Mask:
-        return np.array([zone.rule == "lane" for zone in self.zones], dtype=bool)
+    def _rules(self) -> np.ndarray:
+        return np.array([zone.rule for zone in self.zones], dtype=str)
 
 
 def _farthest(line: Floats, route: Floats) -> Place:

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import gaussian_filter1d
 from scipy.spatial import cKDTree
 
 from pps_core.scene import Place
@@ -42,6 +43,13 @@ def simplified(line: Floats, tolerance: float) -> Floats:
             kept.add(middle := first + int(away.argmax()))
             spans += [(first, middle), (middle, last)]
     return line[sorted(kept)]
+
+
+def smoothed(line: Floats, width: float) -> Floats:
+    """The line with what shakes over less than about `width` metres taken out. Its ends stay."""
+    even = divided(line, width / 2)
+    mirrored = np.pad(even, ((8, 8), (0, 0)), mode="reflect", reflect_type="odd")
+    return gaussian_filter1d(mirrored, 2, axis=0)[8:-8]
 
 
 def distances(places: Floats, line: Floats) -> Floats:

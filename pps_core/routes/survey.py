@@ -17,8 +17,8 @@ from pps_core.routes.zones import Mask, Zone
 from pps_core.scene import Place
 
 HAND = 0.5  # metres by which a drawing may stray from what was meant
-CLEARLY = 0.06  # the share of its cost that a short cut must save
-SAVING = 0.2  # metres that it must save on top of that
+CLEARLY = 0.04  # the share of its cost that a short cut must save
+SAVING = 0.1  # metres that it must save on top of that
 ALONG_LANE = 2.0  # metres that a route must keep to a lane, to have used it
 LONGEST = 26.0  # metres in a trip
 
@@ -37,6 +37,7 @@ class Survey:
     lengths: Floats  # (T,) of the robot's route
     crosses: Mask  # (T, Z) by the robot's route, with room to spare
     shuns: Mask  # (T, Z) likewise
+    plain: Mask  # (T, Z) of those that cross it, some on which any way round is a clear detour
     nodes: Floats  # (N, 2)
     probes: NDArray[np.int32]  # (Q,) each one's zone
     fields: NDArray[np.float16]  # (N, Q)

@@ -135,7 +135,9 @@ class Worker:
     def watch(self, correction: Correction) -> None:
         for zone in (self.task.mistakes[k - 1].zone for k in correction.corrects):
             if self._learning.random() < self.ways.learning:
-                self.beliefs.pop(zone, None)
+                dropped = self.beliefs.pop(zone, None)
+                if dropped and self.ways.detours:  # which is one idea about all slow zones
+                    self.beliefs.clear()
             if self.ways.copies:
                 self._told.add(zone)
         if self.ways.copies:

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
 from pps_core.routes.lines import Floats
@@ -14,6 +15,7 @@ from pps_core.routes.zones import Mask
 PLACES = 250  # on a site of up to about 1,000 square metres; a larger one gets more
 APART = 0.5, 2.2  # the fewest and the most metres between places
 LARGE = 25.0  # square metres; a zone of this size may hold others, so trips may end in it
+OUTSIDE = 0.5  # metres from a zone, at which a trip straight across it starts and ends
 BESIDE = 1.0  # metres between those that are added round each zone
 
 
@@ -62,15 +64,24 @@ def open_places(site: RouteSite, usable: Mask) -> tuple[Mask, Floats]:
     return usable, shunned
 
 
-def trip_places(site: RouteSite, main: Mask) -> Floats:
-    """(P, 2): the goals, even places all over the floor, and more beside each shunned zone."""
+def trip_places(site: RouteSite, main: Mask) -> tuple[Floats, NDArray[np.int32]]:
+    """(P, 2) places, and (T, 2) the trips among them that run straight across each zone.
+
+    The places are the goals, even ones all over the floor, and more beside the zones.
+    """
     planner, goals = site.planner, goal_places(site)
     usable, from_zones = open_places(site, main)
     reached = site.drivable[pixels(site.floor, goals)] & usable[planner.nearest(goals)]
     apart = float(np.clip(math.sqrt(usable.sum() * SPACING**2 / PLACES), *APART))
-    beside = usable & (from_zones < 0.7)
+    nodes, beside = planner.nodes[usable], usable & (from_zones < 0.7)
     even = _thinned(planner.nodes[usable & (from_zones > 0.7 + apart / 4)], apart)
-    return np.vstack([goals[reached], even, _thinned(planner.nodes[beside], BESIDE)]).round(3)
+    corners = np.reshape([zone.corners(site.floor) for zone in site.zones], (-1, 1, 2, 2))
+    middles, halves = corners.mean(axis=2), np.diff(corners, axis=2)[:, :, 0] / 2 + OUTSIDE
+    sides = middles + halves * np.array([(-1, 0), (1, 0), (0, -1), (0, 1)])
+    across = nodes[cKDTree(nodes).query(sides.reshape(-1, 2))[1]]
+    places = [across, goals[reached], even, _thinned(planner.nodes[beside], BESIDE)]
+    distinct, index = np.unique(np.vstack(places).round(3), axis=0, return_inverse=True)
+    return distinct, index.ravel()[: len(across)].reshape(-1, 2).astype(np.int32)
 
 
 def _thinned(places: Floats, apart: float) -> Floats:

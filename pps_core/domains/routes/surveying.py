@@ -30,7 +30,7 @@ def survey_arrays(site: RouteSite) -> Arrays:
     zones = [*site.zones, *gap_zones(site, gaps)]
     for gap in zones[len(site.zones) :]:
         prices[gap.window][gap.cells & seems[gap.window]] = IN_GAP
-    opened, places = Planner(site.floor, prices), trip_places(site, main)
+    opened, (places, across) = Planner(site.floor, prices), trip_places(site, main)
     with tqdm(
         total=len(zones) + ROUNDS * len(places),
         desc="Planning trips",
@@ -39,13 +39,13 @@ def survey_arrays(site: RouteSite) -> Arrays:
         disable=None,
     ) as bar:
         arrays = probed(site, zones, opened, bar)
-        arrays |= TripFinder(site, zones, arrays, places, bar).find()
+        arrays |= TripFinder(site, zones, arrays, places, bar).find(across)
     if not len(arrays["ends"]):
         raise InputError(
             f"no trip of {SHORTEST:g} m has room; check the robot's radius and the keep-out zones"
         )
     kept = arrays["shuns"].any(axis=0) | (np.arange(len(zones)) < len(site.zones))
-    for name in "crosses", "shuns", "sides":
+    for name in "crosses", "shuns", "plain", "sides":
         arrays[name] = np.ascontiguousarray(arrays[name][:, kept])
     probes = kept[arrays["probes"]]
     arrays["fields"] = np.ascontiguousarray(arrays["fields"][:, probes])

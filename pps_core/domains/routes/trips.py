@@ -15,6 +15,7 @@ from scipy.spatial import cKDTree
 
 from pps_core.domains.routes.probes import Arrays
 from pps_core.routes import lines
+from pps_core.routes.judge import AS_SHORT, SLACK
 from pps_core.routes.lines import Floats
 from pps_core.routes.site import RouteSite
 from pps_core.routes.survey import ALONG_LANE, HAND, LONGEST, SAVING, crossed, saving
@@ -27,6 +28,7 @@ SAMPLED = 12, 12  # trips from each place in the first round: among the nearest,
 PROMISING = 6  # places for each zone, between which the second round tries more trips
 PAIRED = 50  # the most of those from each
 KEPT = 150, 30  # trips for each zone: those that test the most, and the shortest
+ROUND_IT = 10  # trips for each zone, on which the way round it is planned too
 SPARE = 0.1  # metres by which a way must pass each test, so that a drawing of it does
 
 Ends = NDArray[np.int32]  # (T, 2), among the places
@@ -59,18 +61,42 @@ class TripFinder:
         self.barred = site.walls | (site.mask == 100)
         self.rng = np.random.default_rng(0)
 
-    def find(self) -> Arrays:
+    def find(self, across: Ends) -> Arrays:
+        """The Survey's places and trips, which take in those `across` the zones."""
         planner = self.site.planner
         lengths = lines.steps(planner.nodes[planner.edges])[:, 0]
-        by_eye = planner.priced(
-            lengths * self.greys[planner.edges].mean(axis=1) + 0.02 * planner.costs
-        )
+        eyed = lengths * self.greys[planner.edges].mean(axis=1) + 0.02 * planner.costs
+        by_eye = planner.priced(eyed)
         first = self._tested(self._pairs(np.arange(len(self.places)), *SAMPLED), by_eye)
-        second = self._tested(self._pairs(self._promising(first), 0, PAIRED), by_eye)
+        across = across[lines.steps(self.places[across])[:, 0] >= SHORTEST]
+        more = np.vstack([across, self._pairs(self._promising(first), 0, PAIRED)])
+        second = self._tested(more[np.argsort(more[:, 0], kind="stable")], by_eye)
         theirs = self._best(_joined([first, second]))
         its = self._tested(theirs.ends, planner.roads)
-        both = Tested(its.ends, its.lengths, its.crosses & theirs.crosses, its.shuns & theirs.shuns)
-        return {"places": self.places, **self._best(both)._asdict()}
+        best = self._best(
+            its._replace(crosses=its.crosses & theirs.crosses, shuns=its.shuns & theirs.shuns)
+        )
+        return {"places": self.places, "plain": self._plain(best, eyed), **best._asdict()}
+
+    def _plain(self, tested: Tested, costs: Floats) -> Mask:
+        """(T, Z): the trips across a zone on which any way round it is judged a detour."""
+        planner, plain = self.site.planner, np.zeros_like(tested.crosses)
+        for z in np.flatnonzero(tested.crosses.any(axis=0)):
+            trips = np.flatnonzero(tested.crosses[:, z])
+            middle = self.zones[z].corners(self.site.floor).mean(axis=0)
+            by_middle = np.linalg.norm(self.places[tested.ends[trips]] - middle, axis=2).sum(axis=1)
+            trips = trips[
+                np.argsort(2 * by_middle - tested.lengths[trips], kind="stable")[:ROUND_IT]
+            ]
+            starts, goals = self.entries[tested.ends[trips].T]
+            least = (AS_SHORT + SPARE / 2) * tested.lengths[trips] * self.greys[starts] + SLACK
+            inside = self.inside[:, z]
+            roads = planner.priced(
+                np.where(inside[planner.edges[:, 0]] | inside[planner.edges[:, 1]], np.inf, costs)
+            )
+            away = dijkstra(roads, indices=starts, limit=least.max())
+            plain[trips, z] = away[np.arange(len(trips)), goals] > least
+        return plain
 
     def _pairs(self, among: NDArray[np.intp], near: int, far: int) -> Ends:
         """Trips from each of these places to others of them."""
@@ -152,7 +178,7 @@ class TripFinder:
         for kinds, spent in (SHUNNED, steps * self.greys[ways[:, 1:]]), (("lane",), steps):
             if len(probes := np.flatnonzero(near & np.isin(self.rules[self.probes], kinds))):
                 away = fields[:, probes].astype(np.float32)[where.reshape(ways.shape)]
-                trips, hits = np.nonzero(saving(lines.running(spent), away) > SAVING + SPARE)
+                trips, hits = np.nonzero(saving(lines.running(spent), away) > SAVING + 4 * SPARE)
                 shuns[trips, self.probes[probes[hits]]] = True
         shuns &= np.where(self.rules == "lane", within > 1.5 * ALONG_LANE, within == 0)
         lengths = steps.sum(axis=1)

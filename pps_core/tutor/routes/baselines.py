@@ -6,7 +6,7 @@ import numpy as np
 
 from pps_core.routes.lines import Floats
 from pps_core.routes.zones import Mask
-from pps_core.tutor.routes.proof import SILENCES, Proof
+from pps_core.tutor.routes.proof import Proof
 from pps_core.tutor.routes.trace import RouteTrace
 
 
@@ -30,7 +30,7 @@ class Direct(RouteTrace):
     """
 
     def _prove(self, proof: Proof) -> None:
-        super()._prove(replace(proof, silences=np.full(len(proof.odds), SILENCES)))
+        super()._prove(replace(proof, fresh=np.zeros_like(proof.fresh)))
 
     def _owes_trips(self) -> bool:
         return False

@@ -48,29 +48,37 @@ class Proof:
     readiness: Readiness
     fresh: Mask  # (T,) the trips that were neither asked nor shown
     silences: NDArray[np.int_]  # (K,)
+    seen: Mask  # (K,) the mistakes that an answer has shown
+    dodges: NDArray[np.int_]  # (K,) how often one of those was denied in words, and not by a route
     shown: tuple[Floats, ...] = ()
 
     @classmethod
     def start(cls, task: RouteTask, risk: float) -> "Proof":
         odds = SUSPICION * np.array([[False, *(mistake.suspected for mistake in task.mistakes)]])
         fresh = np.ones(len(task.survey.ends), dtype=bool)
-        return cls(task, risk, Readiness(odds), fresh, np.zeros(len(task.names), dtype=int))
+        never = np.zeros(len(task.names), dtype=int)
+        return cls(task, risk, Readiness(odds), fresh, never, never > 0, never)
 
     @property
     def odds(self) -> Floats:
         """(K,): 0 for a mistake that is not looked for."""
         return self.readiness.odds[0]
 
-    def suspecting(self, candidates: list[int]) -> "Proof":
+    def _suspecting(self, candidates: list[int]) -> "Proof":
         """With these mistakes looked for too."""
         odds = self.readiness.odds.copy()
         odds[0, candidates] += SUSPICION * (odds[0, candidates] == 0)
         return replace(self, readiness=Readiness(odds))
 
+    def asking_about(self, zones: list[int]) -> "Proof":
+        """With these zones left to a question, as if trips had failed to test them."""
+        theirs = np.array([False, *(mistake.zone in zones for mistake in self.task.mistakes)])
+        return replace(self, silences=np.where(theirs, SILENCES, self.silences))
+
     def answered(self, evidence: Evidence) -> "Proof":
         task, trip, finding = self.task, evidence.question, evidence.finding
         shows, refutes = task.numbered(finding.shows), task.numbered(finding.refutes)
-        proof, ratios = self.suspecting(shows), np.ones(len(task.names))
+        proof, ratios = self._suspecting(shows), np.ones(len(task.names))
         if isinstance(trip, Trip):
             trips, fresh = task.survey.trips_between(trip.start, trip.goal), self.fresh.copy()
             ends = np.array([trip.start, trip.goal])
@@ -82,9 +90,18 @@ class Proof:
             silences = np.where(ratios < 1, 0, self.silences + (expected & finding.right))
             proof = replace(proof, fresh=fresh, silences=silences)
         else:
-            ratios[refutes] = np.where(self.testable[refutes], BY_WORDS, BY_CHOICE)
+            # Words never clear a mistake that was seen, while a drawing still could.
+            denied = np.isin(np.arange(len(ratios)), refutes)
+            dodged = denied & self.seen & self.has_trips
+            ratios[denied] = np.where(self.testable[denied], BY_WORDS, BY_CHOICE)
+            ratios[dodged] = 1
+            dodged &= ~self.testable
+            silences = np.where(dodged | np.isin(np.arange(len(ratios)), shows), 0, self.silences)
+            proof = replace(proof, silences=silences, dodges=self.dodges + dodged)
         ratios[shows] = 1 / LAPSE
-        return replace(proof, readiness=proof.readiness.answered(ratios))
+        return replace(
+            proof, readiness=proof.readiness.answered(ratios), seen=self.seen | (ratios > 1)
+        )
 
     def watched(self, route: Floats) -> "Proof":
         survey = self.task.survey
@@ -92,14 +109,20 @@ class Proof:
         return replace(self, fresh=self.fresh & ~copied, shown=(*self.shown, route))
 
     @cached_property
+    def has_trips(self) -> Mask:
+        """(K,): the mistakes that some fresh trip tests."""
+        return self.task.tests.T @ self.fresh.astype(np.float32) > 0
+
+    @cached_property
     def testable(self) -> Mask:
-        """(K,): the mistakes that a fresh trip may still test."""
-        return (self.task.tests.T @ self.fresh.astype(np.float32) > 0) & (self.silences < SILENCES)
+        """(K,): those of them that trips have not failed to test too often."""
+        return self.has_trips & (self.silences < SILENCES)
 
     @cached_property
     def in_passing(self) -> Mask:
-        """(K,): detours round slow zones that were never seen. They are one idea about them all."""
-        return of_kind(self.task, "slow", "crosses") & (self.odds > 0) & (self.odds <= SUSPICION)
+        """(K,): detours round slow zones, until one is seen. They are one idea about them all."""
+        detours = of_kind(self.task, "slow", "crosses")
+        return detours & (self.odds > 0) & ~(detours & self.seen).any()
 
     @cached_property
     def needed(self) -> Floats:
@@ -108,7 +131,7 @@ class Proof:
         Two kinds that were never seen are let go: a gap that no trip is left for, and those
         `in_passing` once a few slow zones have been crossed.
         """
-        let_go = of_kind(self.task, "narrow", "shuns") & ~self.testable & (self.odds <= SUSPICION)
+        let_go = of_kind(self.task, "narrow", "shuns") & ~self.testable & ~self.seen
         crossed = self.in_passing & (self.odds <= SUSPICION * BY_CROSSING * ROUNDING)
         if crossed.sum() >= SLOW_CROSSINGS:
             let_go |= self.in_passing & (self.silences == 0)

@@ -1,6 +1,7 @@
 """The tutor of route lessons: it asks until fresh answers have excluded every likely mistake."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from pps_core.tutor.routes.proof import SUSPICION, Proof, of_kind
 
 MOST_NAMED = 3  # zones in one correction
 PATIENCE = 4  # corrections of one mistake, or of drawings that fit none, in one try
+DODGES = 2  # times that a mistake is denied in words while routes go on fitting it
+SLOW_TO_CONTROL = 4  # questions about slow zones, for each about another
 FEWEST_TRIPS = 2  # drawn rightly
 ROUNDS = 5, 200  # of planning: for each mistake that is left, and at most
 EFFORT = 100.0  # metres of route that double the cost of a question
@@ -40,11 +43,11 @@ class RouteTrace(Model):
         self.asked: tuple[Evidence, ...]
         super().__post_init__()
         number("choice_seconds", self.choice_seconds, 0.001)
-        self.proof = Proof.start(self.task, number("risk", self.risk, 0.001, 0.5))
+        self.proof: Proof = Proof.start(self.task, number("risk", self.risk, 0.001, 0.5))
         self.owed: Evidence | None = None  # a wrong answer that has yet to be corrected
         self.just_met: frozenset[str] = frozenset()  # the zones that the last step named
         self.renew()
-        self._prove(self.proof.suspecting(self._control()))
+        self._prove(self.proof.asking_about(self._controls()))
 
     # Events
 
@@ -73,6 +76,7 @@ class RouteTrace(Model):
 
     def renew(self) -> None:
         self.corrections = np.zeros(len(self.belief), dtype=int)  # [0]: of those that fit none
+        self.proof = replace(self.proof, dodges=0 * self.proof.dodges)
         self.began = len(self.asked)
 
     # Choosing
@@ -97,7 +101,7 @@ class RouteTrace(Model):
 
         The plan is a fractional set cover by multiplicative weights: take the best trip, make what
         it tests count less, and repeat. So a trip is valued for what few others test. A mistake
-        that trips have failed to test wants a short one instead, on which a detour would be plain.
+        that trips have failed to test wants one instead on which a detour would be plain.
         """
         survey, proof = self.task.survey, self.proof
         tests = self.task.tests[:, np.flatnonzero(wanted)].tocsr()
@@ -112,8 +116,12 @@ class RouteTrace(Model):
             weights[tested] *= 0.6 ** (power[best] / needed[tested])
             plan[best] += 1
         worth = np.sqrt(plan) * power * (tests @ np.where(in_passing, 0.3, 1))
+        silent = [
+            self.task.mistakes[k - 1].zone for k in np.flatnonzero(wanted & (proof.silences > 0))
+        ]
         elusive = tests @ (proof.silences[wanted] > 1) > 0
-        return worth + elusive * 1e4 / survey.lengths + 0.01 * survey.bends * luck
+        urgent = 1e4 * survey.plain[:, silent].any(axis=1) + 1e3 * elusive / survey.lengths
+        return worth + urgent + 0.01 * survey.bends * luck
 
     def choose_demonstration(self) -> Correction:
         """The trip that was just drawn wrongly, or else one that shows a mistake's zone at work."""
@@ -146,6 +154,7 @@ class RouteTrace(Model):
         astray = self.corrections[0] >= max(PATIENCE, len(self._drawings(self.began)) / 3)
         unaskable = of_kind(self.task, "narrow", "shuns") & ~self.proof.testable
         failed = (self.corrections[1:] > PATIENCE).any() or self.proof.needed[unaskable].any()
+        failed |= (self.proof.dodges >= DODGES).any()
         return bool(astray or failed) and not self.mastered()
 
     def seconds(self) -> float:
@@ -188,12 +197,19 @@ class RouteTrace(Model):
         order = np.argsort(-proof.odds * self.rng(0).uniform(1, 2, len(proof.odds)))
         return self.task.zones_of(order[((proof.needed > 0) & ~proof.testable)[order]].tolist())
 
-    def _control(self) -> list[int]:
-        """Slowness imagined in one zone, if otherwise "slowly" would be the answer every time."""
-        zones, mistakes = self.task.zones, enumerate(self.task.mistakes, start=1)
-        plain = [k for k, m in mistakes if (m.believed, zones[m.zone].rule) == ("slow", "none")]
-        only_slow = {zone.rule for zone in self._due()} == {"slow"}
-        return [int(self.rng(2).choice(plain))] if plain and only_slow else []
+    def _controls(self) -> list[int]:
+        """Zones with no rule to ask about too, or "slowly" would be the answer every time.
+
+        They are those that trips test worst.
+        """
+        survey, due = self.task.survey, self._due()
+        slow = sum(zone.rule == "slow" for zone in due)
+        count = math.ceil(slow / SLOW_TO_CONTROL) - (len(due) - slow) if slow > 1 else 0
+        rules = np.array([zone.rule for zone in self.task.zones], dtype=str)
+        worth = 2 * survey.shuns.sum(axis=1) + survey.crosses[:, rules == "none"].sum(axis=1)
+        best = (survey.crosses * worth[:, None]).max(axis=0)
+        plain = np.flatnonzero((rules == "none") & (best > 0))
+        return plain[np.argsort(best[plain], kind="stable")][: max(count, 0)].tolist()
 
     def _drawings(self, since: int = 0) -> list[Evidence]:
         return [evidence for evidence in self.asked[since:] if isinstance(evidence.question, Trip)]
