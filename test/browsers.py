@@ -4,7 +4,6 @@ Playwright drives only its own builds of these, and Debian has no geckodriver. S
 commands over its Marionette socket, and WebKit over HTTP.
 """
 
-import base64
 import contextlib
 import json
 import os
@@ -21,7 +20,6 @@ ROUTES = {
     "Navigate": "url",
     "ExecuteScript": "execute/sync",
     "PerformActions": "actions",
-    "TakeScreenshot": "screenshot",
 }
 PREFERENCES = {"marionette.port": 0, "network.dns.disabled": True}  # a free port; no other host
 
@@ -38,9 +36,6 @@ class Browser:
 
     def run(self, script):
         return self.send("ExecuteScript", {"script": script, "args": []})
-
-    def screenshot(self):
-        return base64.b64decode(self.send("TakeScreenshot", None))
 
     def _act(self, kind, actions):
         self.send("PerformActions", {"actions": [{"type": kind, "id": kind, "actions": actions}]})
@@ -87,7 +82,7 @@ def firefox(folder):
                 return json.loads(stream.read(int(length)))
 
             def send(command, body):
-                message = json.dumps([0, 1, f"WebDriver:{command}", body or {}]).encode()
+                message = json.dumps([0, 1, f"WebDriver:{command}", body]).encode()
                 link.sendall(b"%d:%s" % (len(message), message))
                 _, _, error, result = receive()
                 assert not error, error

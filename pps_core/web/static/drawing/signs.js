@@ -97,7 +97,7 @@ function spotsBeside(part, long, view) {
   ];
 }
 
-/** The ways to name a part of the floor, as `[text, signed, spots]`: those within it first. */
+/** The ways to name a part of the floor, on it and beside it, as `[text, signed, spots]`. */
 function ways(text, part, view, sign) {
   const room = [part.width * view.scale, part.height * view.scale];
   const placings = sign ? ["before", "above"] : [""];
@@ -114,7 +114,7 @@ function ways(text, part, view, sign) {
   const over = [...narrowest, [middle(part)]];
   const beside = [...looks[0], spotsBeside(part, extentOf(...looks[0])[0], view)];
   const shows = Math.min(...room) > 1.5 * FONT && room[0] > extentOf(...narrowest)[0] / 2;
-  return [...within(false), ...within(true), ...(shows ? [over] : []), beside];
+  return { on: [...within(false), ...within(true), ...(shows ? [over] : [])], beside };
 }
 
 /** Whether a name of this extent in pixels would hide an obstacle in `part`, such as a pillar. */
@@ -159,14 +159,25 @@ export function zoneNames(floor, marks, view, focus, taken, lines = []) {
   function write({ label, rule, former, part }, style) {
     const sign = rule && !former ? signOf(rule) : null;
     const text = former ? `${label} (before)` : label;
-    const others = parts.filter((other) => !overlap(other, part) || size(other) < size(part));
-    const avoided = [[...lines, ...others], others, ...(style && few ? [[]] : [])];
-    for (const avoid of avoided) {
-      for (const [set, signed, spots] of ways(text, part, view, sign)) {
-        const clear = (spot) => !hidesWall(floor, part, spot, extentOf(set, signed), view);
-        const usable = avoid === avoided[0] ? spots.filter(clear) : spots;
-        const blocked = [...avoid, ...taken];
-        const element = name(set, usable, view, blocked, { sign, signed, style });
+    const neighbours = parts.filter((other) => !overlap(other, part) || size(other) < size(part));
+    const { on, beside } = ways(text, part, view, sign);
+    const clearOfWalls = on.map(([set, signed, spots]) => [
+      set,
+      signed,
+      spots.filter((spot) => !hidesWall(floor, part, spot, extentOf(set, signed), view)),
+    ]);
+    // From the best to the last resort: the ways to try, and what they must keep off.
+    const attempts = [
+      [clearOfWalls, [...lines, ...neighbours]],
+      [[beside], [...lines, ...parts]],
+      [on, neighbours],
+      [[beside], neighbours],
+      [style && few ? [...on, beside] : [], []],
+    ];
+    for (const [tried, avoided] of attempts) {
+      for (const [set, signed, spots] of tried) {
+        const blocked = [...avoided, ...taken];
+        const element = name(set, spots, view, blocked, { sign, signed, style });
         if (!element) continue;
         taken.push(blocked.at(-1));
         return element;
