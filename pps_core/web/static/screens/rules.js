@@ -48,7 +48,8 @@ export function rules({ marks, text }, floor = null, drawing = null) {
     const sentence = html("p", { dir: "auto", "aria-live": "polite" }, members[0].text);
     const heading = html("h2", {}, key in RULES && sign(key), name);
     const names = members.map((mark) => entry(mark, sentence));
-    return [html("div", { class: "names" }, heading, html("ul", {}, names)), sentence];
+    const row = html("div", { class: "names" }, heading, html("ul", {}, names));
+    return html("div", {}, row, sentence);
   }
 
   if (drawing?.lens) {
@@ -59,7 +60,7 @@ export function rules({ marks, text }, floor = null, drawing = null) {
   }
   const sorted = [...told].sort((a, b) => ORDER.indexOf(groupOf(a)) - ORDER.indexOf(groupOf(b)));
   const content = brief
-    ? groups(sorted, groupOf).flatMap(group)
+    ? html("div", { class: "groups" }, groups(sorted, groupOf).map(group))
     : html(
         "ul",
         {},
