@@ -78,8 +78,7 @@ class Task:
 
     def good_actions(self, candidate: int) -> NDArray[np.bool_]:
         """(S, A): the action that a candidate takes, and any that is as good in its eyes."""
-        policy = self.candidates.policy(candidate)
-        own = policy[:, None] == np.arange(len(self.choices))
+        own = np.eye(len(self.choices), dtype=bool).take(self.candidates.policy(candidate), axis=0)
         return own if self.ties is None else own | self.ties(candidate)
 
     def equally_good(self, candidate: int, state: int) -> tuple[int, ...]:

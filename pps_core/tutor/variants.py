@@ -145,7 +145,8 @@ def _ways(
     Those are (n,) actions or (n, A) probabilities.
     """
     theirs = task.good_actions(candidate)
-    states = task.states[(theirs & ~good)[task.states].any(axis=1)]
+    places = np.unique(np.flatnonzero(theirs & ~good) // good.shape[1])  # quicker than `any`
+    states = places[np.isin(places, task.states, assume_unique=True)]
     theirs, good, rows = theirs[states], good[states], np.arange(len(states))
     first = task.candidates.policy(candidate)[states]
     always = np.asarray(~(theirs & good).any(axis=1))

@@ -29,6 +29,7 @@ class Route:
     costs: Floats  # (A, N) of each action, inf if it is forbidden
     distance: Floats  # (N,)
     action: NDArray[np.integer]  # (N,)
+    quickest: NDArray[np.bool_]  # (A, N) the moves that keep to a quickest way; never a stay
 
 
 class Roads:
@@ -64,9 +65,10 @@ class Roads:
         if goal not in self.routes:
             ends = np.flatnonzero(~self.kept) if goal is None else self.world.arrivals(goal)
             distance = dijkstra(self.backwards, indices=ends, min_only=True)
-            action = (self.costs + distance[self.world.next]).argmin(axis=0)
+            through = self.costs + distance[self.world.next]
+            action, quickest = through.argmin(axis=0), (through == distance) & np.isfinite(distance)
             action[(distance == 0) | np.isinf(distance)] = self.world.stay
-            self.routes[goal] = Route(self.costs, distance, action)
+            self.routes[goal] = Route(self.costs, distance, action, quickest)
         return self.routes[goal]
 
 
@@ -85,21 +87,15 @@ def ties(world: World, plan: Plan) -> NDArray[np.bool_]:
     """(S, A): the actions that are as quick as the policy's, to a goal that is as much its turn."""
     table = np.empty((world.scenarios, world.poses, len(world.next)), dtype=bool)
     for rows, (roads, goals) in zip(table, _scenarios(world, plan), strict=True):
-        best, quickest = np.full(world.poses, np.inf), _quickest(world, roads.to(None))
+        best, quickest = np.full(world.poses, np.inf), roads.to(None).quickest.copy()
         for goal in goals:
             route = roads.to(goal)
             rank = _preference(plan, goal, route) - route.action
             quickest &= rank >= best
-            quickest |= _quickest(world, route) & (rank <= best) & np.isfinite(rank)
+            quickest |= route.quickest & (rank <= best)
             np.minimum(best, rank, out=best)
         rows[:] = quickest.T
     return table.reshape(-1, len(world.next))
-
-
-def _quickest(world: World, route: Route) -> NDArray[np.bool_]:
-    """(A, N): the moves that keep to a quickest way. Staying is never among them."""
-    through = route.costs + route.distance[world.next]
-    return (through == route.distance) & np.isfinite(through)
 
 
 def values(world: World, plan: Plan) -> Floats:
