@@ -9,7 +9,9 @@ from pps_core.scene import Floor
 from pps_core.study.entries import Turn
 from pps_core.study.steps import Step
 
-LIKELY = 0.5  # the probability at which a mistake that no answer names counts as found
+LIKELY = (
+    0.5  # the probability after a wrong move at which a mistake counts as found, if uncorrected
+)
 
 
 @dataclass(frozen=True)
@@ -25,31 +27,23 @@ def found_mistakes(
     turns: Sequence[Turn], task: str, descriptions: Mapping[str, str]
 ) -> list[Found]:
     """Each mistake about the policy taught last. Only a later answer shows one corrected."""
-    assessed = [
-        (t, t.reply) for t in turns if t.basis.task == task and t.reply and t.reply.assessment
-    ]
+    assessed = [t for t in turns if t.basis.task == task and t.reply and t.reply.assessment]
+    assessed = [turn for turn in assessed if turn.basis.taught == assessed[-1].basis.taught]
+    corrections = Counter(name for turn in assessed for name in turn.basis.corrects)
     first: dict[str, int] = {}
     remaining: set[str] = set()
-    corrections = Counter[str]()
-    for turn, reply in assessed:
-        assert reply.assessment
-        if turn.basis.taught != assessed[-1][0].basis.taught:
-            continue
-        corrections.update(turn.basis.corrects)
-        if reply.score is None:
-            continue
-        held = reply.assessment.mistakes
+    for turn in assessed:
+        reply = turn.reply
+        assert reply and reply.assessment
+        held, shown, gone = reply.assessment.mistakes, set[str](), set[str]()
         if reply.finding:
             shown, gone = set(reply.finding.shows), set(reply.finding.refutes)
-        else:
-            shown, gone = (
-                {name for name in held if held[name] >= LIKELY and reply.score < 1},
-                remaining,
-            )
+        elif reply.score == 0:
+            shown = {name for name in held if held[name] >= LIKELY or name in corrections}
+        elif reply.score == 1:
+            gone = remaining
         first |= {name: turn.step.number for name in sorted(shown) if name not in first}
-        remaining = (remaining - (gone - set(held))) | shown
-        if reply.assessment.mastered:
-            remaining = set()
+        remaining = set() if reply.assessment.mastered else remaining - (gone - set(held)) | shown
     return [
         Found(
             name,

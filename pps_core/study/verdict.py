@@ -29,7 +29,7 @@ def verdict(
         rules += lesson.screens.rules(remaining or told.get(lesson.settings["task"], []))
     listed = [f"- {rule}" for rule in list(dict.fromkeys(rules))[:MOST_REVIEWED]]
     if not failed:
-        review = "\n".join(["Keep in mind what was corrected:", *listed]) * bool(listed)
+        review = "\n".join(["Keep in mind:", *listed]) * bool(listed)
         text = paragraphs(
             "Your answers show that you know what the robot will do.", review, done.text
         )

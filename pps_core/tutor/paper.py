@@ -5,10 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from pps_core.task import Task
 from pps_core.tutor import equations
+from pps_core.tutor.cache import per_task
 from pps_core.tutor.events import Explanation, Question
 from pps_core.tutor.method import Method
 from pps_core.tutor.options import number, switch, whole
+
+
+@per_task
+def _tied(task: Task, taught: int) -> NDArray[np.bool_]:
+    """(N,): those of `task.states` in which another action is as good as the taught one."""
+    return np.count_nonzero(task.good_actions(taught)[task.states], axis=1) > 1
 
 
 @dataclass(eq=False, kw_only=True)
@@ -25,6 +33,7 @@ class Paper(Method):
     smoothing: float = 0.01  # the share of uniform actions in a deterministic candidate
     every_step: bool = False  # score all of a run, not only its first pair (s, a)
     threshold: float = 0.95  # the belief in the taught policy that ends the lesson
+    skip_ties: bool = False  # Eq. 1 ranges only over states in which one action is best
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -34,6 +43,7 @@ class Paper(Method):
         number("comprehension", self.comprehension, 0, 1)
         number("smoothing", self.smoothing, 0, 1)
         switch("every_step", self.every_step)
+        switch("skip_ties", self.skip_ties)
         number("threshold", self.threshold, 0, 1)
         if not self.task.candidates.deterministic:
             self.smoothing = 0.0
@@ -41,7 +51,10 @@ class Paper(Method):
         self.round = 0, 0  # the quizzes and explanations that this round has had
 
     def question_scores(self) -> NDArray[np.float64]:
-        return -equations.conditional_entropy(self.task, self._quiz_posterior(), self.smoothing)
+        scores = -equations.conditional_entropy(self.task, self._quiz_posterior(), self.smoothing)
+        if self.skip_ties and not (tied := _tied(self.task, self.taught)).all():
+            scores[tied] = -np.inf
+        return scores
 
     def choose_demonstration(self) -> Explanation:
         merit = equations.explanation_merit(

@@ -1,12 +1,14 @@
 # The online study of Qian, Huang and Unhelkar (2024), section 6.1: about 10 minutes on Prolific.
 # People are told the robot's objective, and the quizzes alone then have to find out what they believe.
-format: 1
+format: 2
 title: Predicting a robot
 welcome: Welcome. This study takes about 10 minutes.
 login: prolific  # the link carries PROLIFIC_PID, STUDY_ID and SESSION_ID
 
 arms:
-  all: {method: paper}
+  all:
+    method: paper
+    options: {skip_ties: true}  # the stated objective gives one best move in every question
 
 tasks:
   training: training
@@ -43,19 +45,23 @@ steps:
         will not be told whether you were right.
       task: training
       show: {at: [0, 0]}
-  - quizzes: {task: training, count: 1, size: 3}
+  - quizzes: {task: training, count: 1, size: 3, text: "It flies to the green house, and keeps off the red one."}
 
   - notice:
       title: "Task 1 of 2: a robot in a room"
       text: |
-        This robot docks at the closest door, but never at door 4.
+        This robot docks at the door that it can reach in the fewest moves, but never at door 4.
 
         Its pointed end is its front. In one move it stays still, drives one cell forward or
         backward, or turns on the spot. It enters a door facing forward.
       task: navigation
       show: {at: [4, 4], facing: east}
       teach: previous  # the policy that the text describes
-  - quizzes: {task: navigation, count: 3, size: 4}
+  - quizzes:
+      task: navigation
+      count: 3
+      size: 4
+      text: It docks at the door that takes the fewest moves, but never at door 4. A turn is a move.
 
   - notice:
       title: "Task 2 of 2: a rescue robot"
@@ -67,7 +73,11 @@ steps:
       task: rescue
       show: {at: [3, 3]}
       teach: previous
-  - quizzes: {task: rescue, count: 3, size: 4}
+  - quizzes:
+      task: rescue
+      count: 3
+      size: 4
+      text: Its order is fire, debris, medicine, first aid. It stays on a job's cell to do it.
 
 done:
   title: Thank you

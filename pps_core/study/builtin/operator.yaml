@@ -1,8 +1,9 @@
 # Trains an operator until their answers show that they know the robot, or the time is up.
 # `pps report` then says for each person: ready or not, on what evidence, and which mistakes remain.
-format: 1
+format: 2
 title: Get to know your robot
 welcome: Type your name or staff number to begin. You can stop, and go on later on this device.
+training: true       # a briefing, feedback and a verdict
 
 delivery: screen     # or robot (people wait for it), or robot_if_free
 on_abort: screen     # or repeat, once the robot is armed again
@@ -17,18 +18,10 @@ arms:
       nearest: false             # true saves a physical robot some driving between demonstrations
 
 tasks:
-  site: warehouse
+  site: warehouse_2
 
 steps:
-  - notice:
-      title: How this works
-      text: |
-        You will see the robot somewhere on the site, and predict its next move. Now and then you
-        will watch it drive.
-
-        The training ends when your answers show that you know what it will do.
   - lesson: {task: site, minutes: 30, steps: 300}
 
 done:
-  title: Training finished
   text: Your trainer has the result.

@@ -1,5 +1,5 @@
 # The in-person study of Qian, Huang and Unhelkar (2024), section 6.3: about 40 minutes.
-# The texts, the fixed demonstrations and the test items are our own.
+# The texts, the fixed demonstrations and the test items are our own. Each item has one best move.
 format: 1
 title: Getting to know a robot
 welcome: Welcome. Please type the participant ID that you were given.
@@ -110,10 +110,10 @@ steps:
       questions:
         - show: {at: [3, 8], facing: west}
         - show: {at: [6, 1], facing: west}
-        - show: {at: [2, 8], facing: north}
-        - show: {at: [8, 2], facing: east}
+        - show: {at: [2, 8], facing: east}
+        - show: {at: [8, 2], facing: south}
         - show: {at: [1, 4], facing: north}
-        - show: {at: [3, 9], facing: east}
+        - show: {at: [2, 9], facing: north}
         - show: {at: [1, 8], facing: east}
           ask: &door The robot needs you to unlock its door. Which one do you go to?
           choices: &doors [Door 1, Door 2, Door 3, Door 4, Door 5]
@@ -165,10 +165,10 @@ steps:
       task: rescue
       questions:
         - show: {at: [4, 7], present: [first_aid, medicine]}
-        - show: {at: [4, 2], present: [fire, debris]}
-        - show: {at: [8, 2], present: [first_aid, medicine]}
-        - show: {at: [2, 1], present: [fire, debris, medicine]}
-        - show: {at: [6, 6], present: [debris, first_aid, medicine]}
+        - show: {at: [7, 4], present: [fire, debris]}
+        - show: {at: [1, 2], present: [first_aid, medicine]}
+        - show: {at: [2, 8], present: [fire, debris, medicine]}
+        - show: {at: [6, 1], present: [debris, first_aid, medicine]}
         - show: {at: [1, 7], present: [first_aid, medicine]}
         - show: {at: [7, 3]}
           ask: &job You can do one job yourself. Which one would wait longest for the robot?
