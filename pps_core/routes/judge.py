@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import cKDTree
 
 from pps_core.routes import costmap, lines
 from pps_core.routes.lines import Floats
@@ -54,13 +55,15 @@ class Judge:
 
     def read(self, drawn: Floats, route: Floats) -> Reading:
         """Judge a drawing of the trip on which the robot takes `route`."""
-        drawn = lines.simplified(np.vstack([route[:1], drawn, route[-1:]]), 0.15)
+        drawn = lines.simplified(
+            np.vstack([route[:1], lines.steadied(drawn, 0.9 * HAND), route[-1:]]), 0.15
+        )
         if lines.length(drawn) > WANDERING * (lines.length(route) + 5):
             return Reading(fault="detour", place=_farthest(drawn, route))
         rungs = ladder(drawn, HAND)
         meant = self.seen.climb(rungs)
         fine = lines.divided(meant, GRAIN / 2)
-        if wrong := self._trespass(fine[self.barred[pixels(self.site.floor, fine)]], route):
+        if wrong := self._trespass(fine[self.barred[pixels(self.site.floor, fine)]], drawn, route):
             return wrong
         straight = lines.simplified(meant, 0.06)
         theirs, its = self._cost(straight), self._cost(route)
@@ -78,14 +81,16 @@ class Judge:
         )
         return Reading(tuple(by_choice), tuple(np.flatnonzero(clear).tolist()))
 
-    def _trespass(self, places: Floats, route: Floats) -> Reading | None:
+    def _trespass(self, places: Floats, drawn: Floats, route: Floats) -> Reading | None:
         """Where the robot itself squeezes by, a drawing may too."""
         if len(places) < 2 or not len(places := places[lines.distances(places, route) > 0.3]):
             return None
-        under = pixels(self.site.floor, places)
-        barring = [z for z, zone in enumerate(self.zones) if zone.rule in BARRED]
-        # A line that cannot miss a zone may take to the wall beside it, so near is enough.
-        owners = set((self.owners[under] - 1).tolist())
+        # A line that cannot miss a zone may take to the wall beside it, so the drawing counts too.
+        drawn = lines.divided(drawn, GRAIN)
+        beside = drawn[cKDTree(places).query(drawn)[0] <= HAND]
+        under = pixels(self.site.floor, np.vstack([places, beside]))
+        barring = np.flatnonzero(np.isin(self._rules, BARRED)).tolist()
+        owners = set((self.owners[pixels(self.site.floor, places)] - 1).tolist())
         entered = [z for z in barring if z in owners or self.zones[z].holds(*under).any()]
         place = lines.as_places(places[len(places) // 2 :])[0]
         return Reading(missed=tuple(entered), fault="" if entered else "obstacle", place=place)

@@ -45,6 +45,14 @@ def simplified(line: Floats, tolerance: float) -> Floats:
     return line[sorted(kept)]
 
 
+def steadied(line: Floats, radius: float) -> Floats:
+    """Each place as the mean of those drawn just before and after it, within `radius` of it."""
+    around = np.arange(len(line))[:, None] + np.arange(-12, 13)
+    others = line[around.clip(0, len(line) - 1)]
+    near = np.linalg.norm(others - line[:, None], axis=2, keepdims=True) <= radius
+    return (others * near).sum(axis=1) / near.sum(axis=1)
+
+
 def smoothed(line: Floats, width: float) -> Floats:
     """The line with what shakes over less than about `width` metres taken out. Its ends stay."""
     even = divided(line, width / 2)

@@ -81,7 +81,7 @@ class TripFinder:
     def _plain(self, tested: Tested, costs: Floats) -> Mask:
         """(T, Z): the trips across a zone on which any way round it is judged a detour."""
         planner, plain = self.site.planner, np.zeros_like(tested.crosses)
-        for z in np.flatnonzero(tested.crosses.any(axis=0)):
+        for z in np.flatnonzero(tested.crosses.any(axis=0)).tolist():
             trips = np.flatnonzero(tested.crosses[:, z])
             middle = self.zones[z].corners(self.site.floor).mean(axis=0)
             by_middle = np.linalg.norm(self.places[tested.ends[trips]] - middle, axis=2).sum(axis=1)

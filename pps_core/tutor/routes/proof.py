@@ -71,9 +71,11 @@ class Proof:
         return replace(self, readiness=Readiness(odds))
 
     def asking_about(self, zones: list[int]) -> "Proof":
-        """With these zones left to a question, as if trips had failed to test them."""
-        theirs = np.array([False, *(mistake.zone in zones for mistake in self.task.mistakes)])
-        return replace(self, silences=np.where(theirs, SILENCES, self.silences))
+        """With a question due on each of these zones, whose answer also stands in for trips."""
+        mistakes = self.task.mistakes
+        theirs = np.array([False, *(mistake.zone in zones for mistake in mistakes)])
+        slow = [k for k in np.flatnonzero(theirs).tolist() if mistakes[k - 1].believed == "slow"]
+        return replace(self._suspecting(slow), silences=np.where(theirs, SILENCES, self.silences))
 
     def answered(self, evidence: Evidence) -> "Proof":
         task, trip, finding = self.task, evidence.question, evidence.finding

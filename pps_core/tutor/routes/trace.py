@@ -1,6 +1,5 @@
 """The tutor of route lessons: it asks until fresh answers have excluded every likely mistake."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,7 +19,6 @@ from pps_core.tutor.routes.proof import SUSPICION, Proof, of_kind
 MOST_NAMED = 3  # zones in one correction
 PATIENCE = 4  # corrections of one mistake, or of drawings that fit none, in one try
 DODGES = 2  # times that a mistake is denied in words while routes go on fitting it
-SLOW_TO_CONTROL = 4  # questions about slow zones, for each about another
 FEWEST_TRIPS = 2  # drawn rightly
 ROUNDS = 5, 200  # of planning: for each mistake that is left, and at most
 EFFORT = 100.0  # metres of route that double the cost of a question
@@ -121,7 +119,8 @@ class RouteTrace(Model):
         ]
         elusive = tests @ (proof.silences[wanted] > 1) > 0
         urgent = 1e4 * survey.plain[:, silent].any(axis=1) + 1e3 * elusive / survey.lengths
-        return worth + urgent + 0.01 * survey.bends * luck
+        otherwise = self.task.tests @ (proof.odds / (proof.odds.sum() or 1)) + 0.1 * survey.bends
+        return worth + urgent + 0.01 * otherwise * luck
 
     def choose_demonstration(self) -> Correction:
         """The trip that was just drawn wrongly, or else one that shows a mistake's zone at work."""
@@ -198,21 +197,26 @@ class RouteTrace(Model):
         return self.task.zones_of(order[((proof.needed > 0) & ~proof.testable)[order]].tolist())
 
     def _controls(self) -> list[int]:
-        """Zones with no rule to ask about too, or "slowly" would be the answer every time.
+        """A zone with no rule to ask about too, if "slowly" would be the answer every time.
 
-        They are those that trips test worst.
+        It is the one that trips test worst.
         """
         survey, due = self.task.survey, self._due()
-        slow = sum(zone.rule == "slow" for zone in due)
-        count = math.ceil(slow / SLOW_TO_CONTROL) - (len(due) - slow) if slow > 1 else 0
+        needed = len(due) > 1 and all(zone.rule == "slow" for zone in due)
         rules = np.array([zone.rule for zone in self.task.zones], dtype=str)
         worth = 2 * survey.shuns.sum(axis=1) + survey.crosses[:, rules == "none"].sum(axis=1)
         best = (survey.crosses * worth[:, None]).max(axis=0)
         plain = np.flatnonzero((rules == "none") & (best > 0))
-        return plain[np.argsort(best[plain], kind="stable")][: max(count, 0)].tolist()
+        return plain[np.argsort(best[plain], kind="stable")][: int(needed)].tolist()
 
     def _drawings(self, since: int = 0) -> list[Evidence]:
         return [evidence for evidence in self.asked[since:] if isinstance(evidence.question, Trip)]
 
     def _owes_trips(self) -> bool:
-        return sum(evidence.finding.right for evidence in self._drawings()) < FEWEST_TRIPS
+        """Drawing is what a worker must be able to do, so most answers should be drawings.
+
+        That gives way where it would take more than one question for each zone.
+        """
+        drawings = self._drawings()
+        outnumbered = 2 * len(drawings) <= len(self.asked) < len(self.task.site.zones)
+        return outnumbered or sum(drawing.finding.right for drawing in drawings) < FEWEST_TRIPS
