@@ -1,4 +1,4 @@
-"""Route tasks on Nav2's maps with random zones, for the benchmarks and the tests."""
+"""Route tasks on Nav2's maps with random zones, for the benchmarks."""
 
 import shutil
 from pathlib import Path
