@@ -24,13 +24,17 @@ BEFORE = {"analysis.md": "serve paper"}
 
 
 def write_depot():
-    """An empty hall, and a mask, with the size and the names of Nav2's depot."""
+    """An empty hall, with masks and parameters, of the size and the names of Nav2's depot."""
     hall, mask = np.pad(np.full((150, 298), 254), 2), np.full((154, 302), 254)
-    mask[10:25, 150:180] = 0
-    for name, pixels in (("depot", hall), ("depot_keepout", mask)):
+    speed = mask.copy()
+    mask[22:76, 165:179], speed[84:136, 143:276] = 0, 128
+    costmap = {"ros__parameters": {"robot_radius": 0.22}}
+    Path("nav2_params.yaml").write_text(yaml.safe_dump({"global_costmap": costmap}))
+    for name, pixels in (("depot", hall), ("depot_keepout", mask), ("depot_speed", speed)):
         Image.fromarray(np.uint8(pixels)).save(f"{name}.pgm")
         keys = {"image": f"{name}.pgm", "resolution": 0.1, "origin": [0, 0, 0], "negate": 0}
         keys |= {"occupied_thresh": 0.65, "free_thresh": 0.196}
+        keys |= {"mode": "scale"} if pixels is speed else {}
         Path(f"{name}.yaml").write_text(yaml.safe_dump(keys))
 
 
@@ -61,7 +65,7 @@ def run_command(line, shared_server):
 
 def use_yaml(page, text):
     keys = yaml.safe_load(text)
-    if page == "own-robot.md":
+    if page in ("own-robot.md", "grid-robot.md"):
         task = Path("site/task.yaml")
         if "previous" in keys:
             shutil.copy(task, "site/old_task.yaml")
@@ -70,7 +74,7 @@ def use_yaml(page, text):
         assert (load_task(task).previous is None) == ("previous" not in keys)
     elif page == "task-files.md":
         run_command("init --map depot.yaml --out site", None)
-        use_yaml("own-robot.md", blocks("own-robot.md", "yaml")[0])
+        use_yaml("grid-robot.md", blocks("grid-robot.md", "yaml")[0])
         task = Path("site/task.yaml")
         task.write_text(task.read_text() + text)
         assert "old main aisle" in load_task(task).names

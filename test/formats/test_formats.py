@@ -1,4 +1,4 @@
-"""What each format version stored must open whole. Add a folder for a new one; never change one.
+"""What each released format stored must open whole. Add a folder for a new one; never change one.
 
 A folder holds a study with its task files, the data of scripted sessions in it and in each built-in
 study, and the tables that were exported from the first.
@@ -6,23 +6,29 @@ study, and the tables that were exported from the first.
 
 import csv
 import shutil
+import sqlite3
 from contextlib import closing
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 from studies import play
 
+from pps_core.errors import InputError
+from pps_core.study import records
 from pps_core.study.definition import load_study
 from pps_core.study.desk import Desk
 from pps_core.study.engine import Engine
 from pps_core.study.export import export
-from pps_core.study.log import FORMAT
+from pps_core.study.migrations import FORMAT
 from pps_core.study.report import report
+from pps_core.study.steps import Step
+from pps_core.study.stored import SCHEMA
 
 HERE = Path(__file__).parent
 
 
-@pytest.fixture(params=range(1, FORMAT))
+@pytest.fixture(params=sorted(path.name for path in HERE.glob("[0-9]*")))
 def sample(request, tmp_path):
     return shutil.copytree(HERE / str(request.param), tmp_path / "sample")
 
@@ -58,3 +64,35 @@ def test_a_built_in_study_still_takes_up_its_data(sample, name):
     with closing(Engine(load_study(name), sample / "data" / name)) as engine:
         _, steps = play(engine, "008")
     assert (steps[0].number, steps[-1].kind) == (4, "done")
+
+
+def version(data):
+    with closing(sqlite3.connect(data / "study.sqlite")) as db:
+        return db.execute("PRAGMA user_version").fetchone()[0]
+
+
+@pytest.mark.parametrize("name", ["paper", "online", "operator"])
+def test_a_changed_built_in_study_goes_on_as_its_data_began(sample, name):
+    data = sample / "data" / name
+    then = records.read(data).study.text
+    with closing(Engine(load_study(name), data)) as engine:
+        assert engine.study.text == then != load_study(name).text
+        assert play(engine, "newcomer")[1][-1].ready is None
+
+
+def test_only_a_server_that_starts_migrates_and_it_loses_nothing(sample):
+    data = sample / "data/study"
+    before, stored = records.read(data), (data / "study.sqlite").read_bytes()
+    with pytest.raises(InputError, match="has changed"):
+        Engine(load_study("quick"), data)
+    assert (data / "study.sqlite").read_bytes() == stored
+    Engine(load_study(sample / "study.yaml"), data).close()
+    assert version(data) == FORMAT
+    assert records.read(data) == before
+
+
+def test_the_log_stores_every_field_but_the_robots_passing_state():
+    unstored = {
+        (kind, f.name) for kind in SCHEMA for f in fields(kind) if f.name not in SCHEMA[kind]
+    }
+    assert unstored == {(Step, "busy"), (Step, "robot")}
