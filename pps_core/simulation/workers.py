@@ -40,7 +40,8 @@ class Ways:
     wobble: float = 0.1  # metres, likewise
     lapse: float = 0.05  # the share of answers given with the rules forgotten
     lapse_by_zone: bool = False  # each zone is forgotten by itself, with that chance
-    copies: bool = False  # follows a shown route wherever a trip could, and repeats a told rule
+    copies: float = 0  # follows a shown route that is this many metres from both ends of a trip
+    parrots: bool = False  # repeats a rule that was told when asked for it, and draws as before
     avoids: bool = False  # thinks that the robot keeps out of every zone
     straight: bool = False  # draws straight lines, though they know the rules' names
     detours: bool = False  # knows each rule's name, and thinks that the robot goes round slow zones
@@ -51,11 +52,12 @@ KINDS = {
     "one_mistake": Ways((1, 1)),
     "several_mistakes": Ways((2, 3)),
     "never_learns": Ways((1, 1), learning=0),
-    "copies": Ways((1, 1), learning=0, copies=True),
+    "copies": Ways((1, 1), learning=0, copies=1.0),
     "avoids_every_zone": Ways(learning=0, avoids=True),
     "straight_lines": Ways(learning=0, straight=True),
     # These break what the tutor assumes.
     "slow": Ways((1, 3), learning=0.4),
+    "parrots": Ways((1, 1), learning=0, copies=3.0, parrots=True),
     "clumsy": Ways(eye=0.12, wobble=0.2, lapse=0.1),
     "detours_round_slow": Ways(detours=True),
     "never_learns_slow": Ways(learning=0, detours=True),
@@ -138,7 +140,7 @@ class Worker:
                 dropped = self.beliefs.pop(zone, None)
                 if dropped and self.ways.detours:  # which is one idea about all slow zones
                     self.beliefs.clear()
-            if self.ways.copies:
+            if self.ways.parrots:
                 self._told.add(zone)
         if self.ways.copies:
             self._shown.append(np.array(correction.route))
@@ -168,7 +170,7 @@ class Worker:
         if self.ways.straight:
             return ends
         for shown in self._shown:
-            if (lines.distances(ends, shown) < 3).all():
+            if (lines.distances(ends, shown) < self.ways.copies).all():
                 first, last = (int(np.hypot(*(shown - end).T).argmin()) for end in ends)
                 part = shown[first : last + 1] if first <= last else shown[last : first + 1][::-1]
                 return np.vstack([ends[0], part, ends[1]])

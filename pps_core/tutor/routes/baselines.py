@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from pps_core.routes.lines import Floats
 from pps_core.routes.zones import Mask
 from pps_core.tutor.routes.proof import Proof
@@ -30,7 +28,7 @@ class Direct(RouteTrace):
     """
 
     def _prove(self, proof: Proof) -> None:
-        super()._prove(replace(proof, fresh=np.zeros_like(proof.fresh)))
+        super()._prove(replace(proof, novelty=0 * proof.novelty))
 
     def _owes_trips(self) -> bool:
         return False

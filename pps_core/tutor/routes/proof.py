@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
 
 from pps_core.routes import lines
 from pps_core.routes.lines import Floats
@@ -24,7 +25,9 @@ BY_CROSSING = LAPSE  # by crossing a zone that they think is barred
 
 SILENCES = 3  # trips that were to test a mistake and did not, after which it is asked about
 SLOW_CROSSINGS = 2  # zones
-COPY = 3.0  # metres; a trip with both ends this near to a shown route could be copied from it
+# A trip could be copied from a shown route that passes near both its ends.
+FRESH = 3.0  # metres from any such route, at which it is wholly fresh
+COPY = 1.0  # and within which it is never evidence
 ROUNDING = 1.001
 
 
@@ -46,7 +49,7 @@ class Proof:
     task: RouteTask
     risk: float
     readiness: Readiness
-    fresh: Mask  # (T,) the trips that were neither asked nor shown
+    novelty: Floats  # (T,) each trip's metres from a shown route, up to FRESH; 0 once it is asked
     silences: NDArray[np.int_]  # (K,)
     seen: Mask  # (K,) the mistakes that an answer has shown
     dodges: NDArray[np.int_]  # (K,) how often one of those was denied in words, and not by a route
@@ -55,9 +58,9 @@ class Proof:
     @classmethod
     def start(cls, task: RouteTask, risk: float) -> "Proof":
         odds = SUSPICION * np.array([[False, *(mistake.suspected for mistake in task.mistakes)]])
-        fresh = np.ones(len(task.survey.ends), dtype=bool)
+        novelty = np.full(len(task.survey.ends), FRESH)
         never = np.zeros(len(task.names), dtype=int)
-        return cls(task, risk, Readiness(odds), fresh, never, never > 0, never)
+        return cls(task, risk, Readiness(odds), novelty, never, never > 0, never)
 
     @property
     def odds(self) -> Floats:
@@ -82,15 +85,17 @@ class Proof:
         shows, refutes = task.numbered(finding.shows), task.numbered(finding.refutes)
         proof, ratios = self._suspecting(shows), np.ones(len(task.names))
         if isinstance(trip, Trip):
-            trips, fresh = task.survey.trips_between(trip.start, trip.goal), self.fresh.copy()
+            trips, novelty = task.survey.trips_between(trip.start, trip.goal), self.novelty.copy()
             ends = np.array([trip.start, trip.goal])
-            if fresh[trips].all() and not any(_near(ends, route).all() for route in self.shown):
-                attentive = any(task.mistakes[k - 1].refuted_by == "shuns" for k in refutes)
-                ratios[refutes] = BY_DETOUR if attentive else BY_CROSSING
-            fresh[trips] = False
+            away = (lines.distances(ends, route).max() for route in self.shown)
+            own = min([FRESH, *novelty[trips], *away])
+            attentive = any(task.mistakes[k - 1].refuted_by == "shuns" for k in refutes)
+            counts = own * ROUNDING >= np.maximum(self.freshest[refutes], COPY)
+            ratios[refutes] = np.where(counts, BY_DETOUR if attentive else BY_CROSSING, 1)
+            novelty[trips] = 0
             expected = task.tests[trips].getnnz(axis=0) > 0
             silences = np.where(ratios < 1, 0, self.silences + (expected & finding.right))
-            proof = replace(proof, fresh=fresh, silences=silences)
+            proof = replace(proof, novelty=novelty, silences=silences)
         else:
             # Words never clear a mistake that was seen, while a drawing still could.
             denied = np.isin(np.arange(len(ratios)), refutes)
@@ -107,13 +112,27 @@ class Proof:
 
     def watched(self, route: Floats) -> "Proof":
         survey = self.task.survey
-        copied = _near(survey.places, route)[survey.ends].all(axis=1)
-        return replace(self, fresh=self.fresh & ~copied, shown=(*self.shown, route))
+        away = lines.distances(survey.places, route)[survey.ends].max(axis=1)
+        return replace(self, novelty=np.minimum(self.novelty, away), shown=(*self.shown, route))
+
+    @cached_property
+    def freshest(self) -> Floats:
+        """(K,): the most novelty of a trip that tests each mistake. Only such a trip counts."""
+        tests, most = self.task.tests, np.zeros(len(self.odds))
+        some = np.diff(tests.indptr) > 0
+        most[some] = np.maximum.reduceat(self.novelty[tests.indices], tests.indptr[:-1][some])
+        return most
+
+    def tests(self, wanted: Mask) -> csr_matrix:
+        """(T, W): 1 where a trip would count as evidence on each of the (K,) `wanted` mistakes."""
+        tests = self.task.tests[:, np.flatnonzero(wanted)].tocoo()
+        counts = self.novelty[tests.row] >= self.freshest[wanted][tests.col]
+        return csr_matrix((tests.data[counts], (tests.row[counts], tests.col[counts])), tests.shape)
 
     @cached_property
     def has_trips(self) -> Mask:
-        """(K,): the mistakes that some fresh trip tests."""
-        return self.task.tests.T @ self.fresh.astype(np.float32) > 0
+        """(K,): the mistakes that some trip tests, which cannot be copied."""
+        return self.freshest >= COPY
 
     @cached_property
     def testable(self) -> Mask:
@@ -139,7 +158,3 @@ class Proof:
             let_go |= self.in_passing & (self.silences == 0)
         excess = np.maximum(self.odds / (SUSPICION * self.risk * ROUNDING), 1)
         return np.log(excess) / -np.log(self.risk) * ~let_go
-
-
-def _near(places: Floats, route: Floats) -> Mask:
-    return lines.distances(places, route) < COPY

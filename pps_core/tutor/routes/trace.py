@@ -14,7 +14,7 @@ from pps_core.tutor.model import Model
 from pps_core.tutor.options import number
 from pps_core.tutor.routes import wording
 from pps_core.tutor.routes.events import Correction, Evidence, RuleQuestion, Trip
-from pps_core.tutor.routes.proof import SUSPICION, Proof, of_kind
+from pps_core.tutor.routes.proof import COPY, SUSPICION, Proof, of_kind
 
 MOST_NAMED = 3  # zones in one correction
 PATIENCE = 4  # corrections of one mistake, or of drawings that fit none, in one try
@@ -91,7 +91,7 @@ class RouteTrace(Model):
         wanted = (self.proof.needed > 0) & self.proof.testable
         if due and (after_a_trip or not (wanted.any() or self._owes_trips())):
             return RuleQuestion(due[0].name)
-        scores = self.trip_scores(wanted) + 1e9 * self.proof.fresh
+        scores = self.trip_scores(wanted) + 1e9 * (self.proof.novelty >= COPY)
         return Trip(*self.task.survey.trip(int(scores.argmax())))
 
     def trip_scores(self, wanted: Mask) -> Floats:
@@ -102,9 +102,9 @@ class RouteTrace(Model):
         that trips have failed to test wants one instead on which a detour would be plain.
         """
         survey, proof = self.task.survey, self.proof
-        tests = self.task.tests[:, np.flatnonzero(wanted)].tocsr()
+        tests = proof.tests(wanted)
         needed, in_passing = np.maximum(proof.needed[wanted], 1), proof.in_passing[wanted]
-        power = np.where(survey.shuns.any(axis=1), 1, 0.6) * proof.fresh
+        power = np.where(survey.shuns.any(axis=1), 1, 0.6)
         luck = self.rng(1, len(self.asked)).uniform(1, 1.02, len(power))
         value = power * luck / (1 + survey.lengths / EFFORT)
         weights, plan = np.where(in_passing, 0.02, 1.0), np.zeros(len(power))
@@ -118,7 +118,10 @@ class RouteTrace(Model):
             self.task.mistakes[k - 1].zone for k in np.flatnonzero(wanted & (proof.silences > 0))
         ]
         elusive = tests @ (proof.silences[wanted] > 1) > 0
-        urgent = 1e4 * survey.plain[:, silent].any(axis=1) + 1e3 * elusive / survey.lengths
+        urgent = (
+            1e4 * (survey.plain[:, silent].any(axis=1) & (tests.getnnz(axis=1) > 0))
+            + 1e3 * elusive / survey.lengths
+        )
         otherwise = self.task.tests @ (proof.odds / (proof.odds.sum() or 1)) + 0.1 * survey.bends
         return worth + urgent + 0.01 * otherwise * luck
 
