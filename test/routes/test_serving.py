@@ -133,7 +133,7 @@ def test_console_export_and_report_hold_each_drawing_and_mistake(serve, workshop
     assert page.count("<figcaption>") == len(
         rows(tmp_path, "drawings", "learns") + rows(tmp_path, "drawings", "keeps")
     )
-    assert "Corrected: at step" in page and "Remaining:" in page
+    assert "Corrected: this person" in page and "Remaining:" in page
 
 
 def test_outside_training_a_route_lesson_is_blind(serve, workshop, tmp_path):

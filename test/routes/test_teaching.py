@@ -60,7 +60,9 @@ def test_every_mistake_is_found_named_and_then_proved_gone(workshop):
 @pytest.mark.parametrize("copies", [0, 1, 3])
 def test_no_mistake_that_is_kept_is_passed(workshop, copies):
     for name in suspected(workshop):
-        tutor, steps = lesson(workshop, holder(workshop, name, learning=0, copies=copies, parrots=bool(copies)))
+        tutor, steps = lesson(
+            workshop, holder(workshop, name, learning=0, copies=copies, parrots=bool(copies))
+        )
         assert tutor.stuck and not tutor.mastered, name
         assert len(steps) < 45
 

@@ -187,10 +187,12 @@ class RouteTrace(Model):
         return wording.description(self.task, held, len(unproven), self.fits())
 
     def _prove(self, proof: Proof) -> None:
-        """The belief gives the mistakes that were never seen a first chance of a half at most."""
+        """In the belief, unseen mistakes share a half at most, and one just seen has 20 to 1."""
         self.proof, odds = proof, proof.odds
         looked_for = float(np.count_nonzero(odds))
-        odds = np.where(odds > SUSPICION, odds, odds / max(SUSPICION * looked_for, 1.0))
+        odds = np.where(
+            odds > SUSPICION, odds**2 / SUSPICION, odds / max(SUSPICION * looked_for, 1.0)
+        )
         self.belief = np.r_[1, odds[1:]] / (1 + odds.sum())
 
     def _due(self) -> list[Zone]:
