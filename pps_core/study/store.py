@@ -1,5 +1,6 @@
 """Writing the log. Rows are only ever added, until a person is erased."""
 
+import logging
 import secrets
 import sqlite3
 import zlib
@@ -16,6 +17,8 @@ from pps_core.study.migrations import FORMAT, migrate
 from pps_core.study.roster import Roster
 from pps_core.study.steps import Join
 from pps_core.study.stored import to_json
+
+logger = logging.getLogger(__name__)
 
 
 class Store(Log):
@@ -122,6 +125,12 @@ def _resumed(study: Study, frozen: Frozen, folder: Path) -> Study:
         and study.text != frozen.text
     ):
         study = study_of_text(frozen.name, frozen.text)
+        logger.warning(
+            "%s began under an earlier form of the study %r, and goes on under that;"
+            " use a new data folder for the present one.",
+            folder,
+            frozen.name,
+        )
     prints = study.fingerprints(frozen.fingerprint_version)
     for what, fingerprint in frozen.fingerprints.items():
         if prints.get(what) != fingerprint:
