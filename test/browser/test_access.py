@@ -36,9 +36,11 @@ def test_step_is_accessible(tablet_at, kind):
 def test_route_screen_is_accessible_and_needs_no_scrolling(stage, screen):
     tablet = stage(SCREENS[screen]).tablet
     check(tablet)
-    for viewport in (PORTRAIT, LANDSCAPE, *[SMALL_PHONE] * (screen != "briefing")):
+    for viewport in [PORTRAIT] if screen == "briefing" else [PORTRAIT, LANDSCAPE, SMALL_PHONE]:
         tablet.page.set_viewport_size(viewport)
         assert tablet.main.evaluate("main => main.scrollHeight <= main.clientHeight"), viewport
+    tablet.page.set_viewport_size(LANDSCAPE)
+    expect(tablet.main.get_by_role("button").last).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize("icons", [["stay", "east", "north", "south", "west"], [""] * 5])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from tablet import LANDSCAPE, PORTRAIT
+from tablet import LANDSCAPE, PORTRAIT, SMALL_PHONE
 
 from pps_core.scene import AREA_COLOURS, ITEM_COLOURS, Choice, Floor, Frame, Item, Mark, Pose
 from pps_core.study.steps import Step
@@ -115,6 +115,11 @@ def test_what_a_step_points_at_on_a_large_grid_is_in_view_with_the_robot(stage, 
     for part in ".top .robot", ".mark .edge":
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     expect(page.locator(".name")).to_have_text(["Far bay"])
+
+    page.set_viewport_size(SMALL_PHONE)  # where that leaves a cell 4 pixels wide
+    page.get_by_role("button", name="Zoom in").tap()
+    expect(page.locator(".top .robot")).to_be_in_viewport(ratio=1)
+    assert 100 * page.locator(".top").evaluate("top => top.getScreenCTM().a") > 17
 
 
 def test_large_map_is_shown_close_up_with_every_goal_seen_or_pointed_to(question_on):

@@ -34,7 +34,9 @@ export function icon(name) {
 export function paragraphs(text) {
   const parts = text.split(/\n\s*\n/).filter((part) => part.trim());
   const flowed = (part) => part.trim().replace(/\n(?!\s*([-*•]|\d+[.)])\s)/g, " ");
-  return parts.map((part) => html("p", { dir: "auto" }, flowed(part)));
+  const paragraph = (part) =>
+    html("p", { dir: "auto", class: part.includes("\n") && "items" }, part);
+  return parts.map(flowed).map(paragraph);
 }
 
 export const byId = (id) => document.getElementById(id);

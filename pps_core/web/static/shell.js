@@ -37,7 +37,7 @@ function show(element) {
   if (byId("feedback")) heading.setAttribute("aria-describedby", "feedback");
   heading.focus({ preventScroll: true });
   sizes.disconnect();
-  for (const part of [main, element]) sizes.observe(part);
+  for (const part of [main, element, ...element.querySelectorAll(".board")]) sizes.observe(part);
 }
 
 /** Say that there is more below, wherever something scrolls: a touch screen shows no scroll bar. */

@@ -43,10 +43,8 @@ export const ends = ({ x, y, width, height }) => [
 
 export const wholeView = (floor, room) => ({ ...floor, scale: fit(floor, room) });
 
-export function isLarge(floor, room) {
-  const cells = Math.max(floor.width, floor.height) / CELL;
-  return cells > ALWAYS_WHOLE && fit(floor, room) * CELL < READABLE;
-}
+export const hasManyCells = (floor) => Math.max(floor.width, floor.height) / CELL > ALWAYS_WHOLE;
+export const isLarge = (floor, room) => hasManyCells(floor) && fit(floor, room) * CELL < READABLE;
 
 /** The view that fills `room` (in pixels) and holds all of `path`, without leaving the floor. */
 export function closeView(floor, room, path) {

@@ -12,6 +12,7 @@ const OVERVIEW = 0.25; // a square one's side, as a share of the map's
 const OVERVIEW_CAPTION = 22; // pixels, as in drawing.css
 const ZOOM_IN = { width: 76, height: 44 }; // pixels: the button that replaces the overview
 const CLOSER = 1.15; // than the whole floor, for a second view to be worth a button
+const LEGIBLE = 10; // pixels to a cell
 const GAP = 8; // pixels between the overview and the map's edge
 
 const COMPASS = ["east", "north", "west", "south"];
@@ -85,8 +86,8 @@ export function map(floor, { frames, marks, window, goes_on: goesOn }) {
   const { items } = frames[0];
   const marked = markLayer(floor, marks);
   const reach = (mark) => (mark.boxes.length ? camera.ends(extentOf(floor, mark)) : []);
-  const asked = window ? cornersOf(floor, window) : marks.flatMap(reach);
-  const needed = robots.length ? [...path, ...asked] : window ? asked : camera.ends(whole);
+  const pointed = window ? cornersOf(floor, window) : marks.flatMap(reach);
+  const needed = robots.length ? [...path, ...pointed] : window ? pointed : camera.ends(whole);
 
   // The floor has a layer of its own, so that it is not painted again while the robot moves.
   const ground = svg("svg", { "aria-hidden": "true" }, floorShape(floor, marked.element));
@@ -99,8 +100,14 @@ export function map(floor, { frames, marks, window, goes_on: goesOn }) {
   const board = html("div", { class: "board" }, ground, top, toggle);
   const caption = html("figcaption", { dir: "auto" }, frames[0].caption);
   const room = html("div", { class: "room" }, board);
-  const element = html("figure", { class: "map" }, room, caption);
-  let [zoomedOut, position, cast, found] = [false, 0, null, null];
+  const element = html(
+    "figure",
+    { class: camera.hasManyCells(whole) ? "map large" : "map" },
+    room,
+    caption,
+  );
+  let [switched, cramped, zoomedOut] = [false, false, false];
+  let [position, cast, found] = [0, null, null];
 
   /** Whether an item looks like another, and its badge (as in "Door 3") does not name it. */
   const needsName = ({ icon, label, badge }) =>
@@ -108,14 +115,15 @@ export function map(floor, { frames, marks, window, goes_on: goesOn }) {
     items.some((other) => other.icon === icon && other.label !== label);
 
   function switchView() {
-    zoomedOut = !zoomedOut;
+    switched = !switched;
     layOut();
   }
 
   /** Put the button that switches views in place, and return the part of the floor it hides. */
   function placeToggle(view) {
+    const out = cramped ? "Zoom out" : "Whole map";
     if (zoomedOut) toggle.replaceChildren("Zoom in");
-    else toggle.replaceChildren(overview(floor, frames[0], view, path[0]), "Whole map");
+    else toggle.replaceChildren(overview(floor, frames[0], view, path[0]), out);
     const places = items.map((item) => centre(floor, item));
     const spots = marks.map(reach).filter((ends) => ends.length);
     const kept = [...path, ...spots.flatMap((ends) => [...ends, camera.middle(camera.span(ends))])];
@@ -130,14 +138,18 @@ export function map(floor, { frames, marks, window, goes_on: goesOn }) {
     const space = { width: room.clientWidth, height: room.clientHeight };
     if (!space.width || !space.height) return;
     const large = camera.isLarge(whole, space);
-    const near = camera.closeView(whole, space, found ? reach(found) : needed);
-    const far = camera.wholeView(whole, space);
+    const asked = camera.closeView(whole, space, found ? reach(found) : needed);
+    // Where all that is asked for leaves the cells too small, the second view is of the robot.
+    cramped = robots.length > 0 && !found && asked.scale * CELL < LEGIBLE;
+    const near = cramped ? camera.closeView(whole, space, path) : asked;
+    const far = cramped ? asked : camera.wholeView(whole, space);
     const switches = large && near.scale > CLOSER * far.scale;
+    zoomedOut = switched !== cramped;
     const view = switches && !zoomedOut ? near : far;
     const cell = view.scale * CELL;
     const size = camera.clamp(cell, ...ICON) / cell;
     resize(board, view, view.scale);
-    board.classList.toggle("far", cell < 10);
+    board.classList.toggle("far", cell < LEGIBLE);
     for (const layer of [ground, top]) layer.setAttribute("viewBox", camera.viewBox(view));
 
     marked.show(view, found);
@@ -148,10 +160,13 @@ export function map(floor, { frames, marks, window, goes_on: goesOn }) {
       return camera.contains(view, at) && !hidden.some((box) => camera.contains(box, at));
     };
     const seen = items.filter(inSight);
-    const occupied = [...path, ...seen.map((item) => centre(floor, item))];
-    const taken = [...hidden, ...occupied.map((at) => camera.around(at, size * CELL))];
+    const occupied = [path[0], path.at(-1), ...seen.map((item) => centre(floor, item))];
+    const square = (at) => camera.around(at, size * CELL);
+    const taken = [...hidden, ...occupied.map(square)];
+    const trail = path.slice(0, -1).map(square);
     const radius = (size * CELL) / 2;
-    const goingOn = goesOn && nameBeside("goes on…", path.at(-1), radius, view, taken, "onward");
+    const goingOn =
+      goesOn && nameBeside("goes on…", path.at(-1), radius, view, taken, "onward", trail);
     const signs = [
       goingOn,
       pointers(
@@ -162,7 +177,7 @@ export function map(floor, { frames, marks, window, goes_on: goesOn }) {
         taken,
       ),
       itemNames(floor, large ? seen : seen.filter(needsName), radius, view, taken),
-      zoneNames(floor, found ? [found] : marks, view, path[0], taken),
+      zoneNames(floor, found ? [found] : marks, view, path[0], taken, trail),
     ];
     cast = actors(floor, frames, size);
     cast.seek(position);

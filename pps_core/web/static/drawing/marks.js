@@ -1,11 +1,13 @@
 // The parts of a floor that a step points at. Each rule has a colour, a pattern and a sign.
 
 import { svg } from "../dom.js";
-import { contains, ends } from "./camera.js";
+import { contains, ends, middle } from "./camera.js";
 import { extent } from "./outline.js";
 import { areaShape, outline, rectangle, use } from "./shapes.js";
 
 const TILE = 12; // pixels: the side of a pattern
+const RING = 19; // pixels
+export const FEW = 4; // marks, each of which must be noticed and named
 const ASKED = "#0072B2"; // the colour of a mark whose rule is not told
 
 const oneWay = (to, turn) => ({
@@ -21,10 +23,10 @@ export const RULES = {
   keep_out: { name: "Keep out", colour: "#D55E00", pattern: "M0 0l12 12M12 0 0 12" },
   narrow: { name: "Too narrow", colour: "#8A5A2B", pattern: "M3 0v12M9 0v12" },
   avoid: { name: "Avoid", colour: "#CC79A7", pattern: "M0 12 12 0" },
-  one_way_east: oneWay("to the right", 0),
-  one_way_north: oneWay("upward", -90),
-  one_way_west: oneWay("to the left", 180),
-  one_way_south: oneWay("downward", 90),
+  one_way_east: oneWay("east", 0),
+  one_way_north: oneWay("north", -90),
+  one_way_west: oneWay("west", 180),
+  one_way_south: oneWay("south", 90),
   lane: { name: "Lane", colour: "#009E73", pattern: "M2 6h6" },
   slow: { name: "Slow", colour: "#E69F00", pattern: "M2 3h2v1H2zM8 9h2v1H8z" },
   none: { name: "No rule", colour: "#9CA3AF", pattern: "" },
@@ -43,6 +45,15 @@ function holds(floor, mark, zone) {
   if (!mark.boxes.length || !zone.boxes.length || mark.former) return false;
   const outer = extentOf(floor, mark);
   return ends(extentOf(floor, zone)).every((corner) => contains(outer, corner));
+}
+
+/** A mark that is singled out, and too small to be noticed, gets a ring. */
+function encircle(floor, mark, ring, { scale }, singled) {
+  const box = singled && mark.boxes.length > 0 && extentOf(floor, mark);
+  const small = box && Math.max(box.width, box.height) * scale < RING;
+  const { x, y } = small ? middle(box) : { x: 0, y: 0 };
+  const attributes = { cx: x, cy: y, r: small ? RING / scale : 0 };
+  for (const [name, value] of Object.entries(attributes)) ring.setAttribute(name, value);
 }
 
 let layers = 0;
@@ -68,8 +79,11 @@ export function markLayer(floor, marks) {
       svg("path", { class: "tint", d }),
       style === "ruled" && svg("path", { d, fill: `url(#${prefix}-${mark.rule})` }),
       svg("path", { class: "edge", d }),
+      svg("circle", { class: "ring" }),
     );
   });
+
+  const few = marks.length <= FEW;
 
   function show(view, found) {
     patterns.forEach((pattern, index) => {
@@ -77,6 +91,7 @@ export function markLayer(floor, marks) {
       pattern.setAttribute("patternTransform", transform);
     });
     shapes.forEach((shape, index) => {
+      encircle(floor, marks[index], shape.lastChild, view, marks[index] === found || few);
       shape.classList.toggle("found", marks[index] === found);
       shape.classList.toggle("faded", Boolean(found) && marks[index] !== found);
     });

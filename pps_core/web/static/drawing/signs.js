@@ -3,7 +3,7 @@
 
 import { svg } from "../dom.js";
 import { around, clamp, contains, distance, middle, overlap } from "./camera.js";
-import { signOf } from "./marks.js";
+import { FEW, signOf } from "./marks.js";
 import { core } from "./outline.js";
 import { CELL, centre, itemShape, onWall, placed, rectangle } from "./shapes.js";
 
@@ -11,7 +11,6 @@ const FONT = 13; // pixels
 const LETTER = 0.55; // a letter's width, as a share of the font's size
 const LINE = 1.15 * FONT;
 const OVERHANG = 10; // pixels by which a name may be longer than its zone
-const FEW = 4; // marks, each of which is named even on top of a neighbour
 const SIGN = 20; // pixels: the width of a rule's sign
 const POINTER = 24; // pixels: a pointer's radius
 const MAX_POINTERS = 8;
