@@ -149,6 +149,16 @@ def test_handing_over_at_the_end_leaves_nothing_of_the_last_person(person, table
     assert tablet.join("next person").ready() == "consent"
 
 
+def test_next_person_gets_the_floor_as_it_is_now(server, tablet_at):
+    tablet = tablet_at("question")
+    tablet.page.get_by_role("button", name="Not you?").tap()
+    tablet.button("Hand over").tap()
+    follower = server.join("follower")
+    follower.advance("question")
+    with tablet.page.expect_request("**/api/floors/site"):
+        tablet.take_over(follower)
+
+
 def test_answer_outlives_a_wifi_drop(server, person, tablet_at):
     tablet = tablet_at("question")
     first = tablet.number

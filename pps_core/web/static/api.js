@@ -61,6 +61,9 @@ export function floor(task) {
   return floors.get(task);
 }
 
+/** The site may have been changed since the last person began. */
+export const forgetFloors = () => floors.clear();
+
 export const icons = () => request("/static/drawing/icons.svg");
 export const welcome = () => request("/api/study");
 export const join = (body) => request("/api/sessions", { body });

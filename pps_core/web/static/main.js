@@ -90,6 +90,7 @@ async function present(session, step, welcome) {
 /** Returns when the tablet is handed over, which needs no network. */
 function takePart(welcome, { participant, token, draft }) {
   remember({ participant, token, draft });
+  api.forgetFloors();
   return new Promise((handedOver, failed) => {
     let over = false;
     const session = {

@@ -90,7 +90,7 @@ export class Sketch {
     if (this.joined && (!fromGoal || apart(place, this.goal) <= reach)) return false;
     const before = fromGoal ? [this.goal] : this.places;
     const next = this.#snapped(place, reach, before);
-    const onStart = this.empty && next !== this.goal && apart(place, this.start) <= reach / 2;
+    const onStart = this.empty && next !== this.goal && apart(place, this.start) <= reach;
     if (!onStart && apart(next, before.at(-1)) > 0) this.#keep([...before, next]);
     return true;
   }
