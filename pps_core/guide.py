@@ -25,6 +25,7 @@ class Guide:
     """
 
     by_rules = False  # whether rules make the policy; if not, it can only be learnt state by state
+    by_places = True  # whether some mistakes are about one place, and best corrected there
 
     def __init__(self, task: "Task") -> None:
         self.task = task

@@ -119,7 +119,7 @@ class Trace(Method):
             run = self.best_run(np.where(useful, -self._distances(), -np.inf))
         else:
             missed = [s for s in self.patience.missed if self.exposure.levels[s] == HINTED]
-            worth[self.rows(missed)] *= 1 + WHERE_MISSED
+            worth[self.rows(missed)] *= 1 + WHERE_MISSED * self.task.guide.by_places
             run = self.best_run((worth + FIRST_STEP * self._corrections(shares, 1)) / unit)
         near = around(self.variants.near, self.variants.taught)
         corrected = self._gathered(self.posterior.held * doubt_of(near, run))

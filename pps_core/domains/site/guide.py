@@ -45,6 +45,7 @@ class SiteGuide(Guide):
     def __init__(self, world: World, plans: Mapping[str, Plan], task: Task) -> None:
         super().__init__(task)
         self.world, self.site = world, world.site
+        self.by_places = bool(self.site.zones)
         self.plans = [plans[name] for name in task.names]
 
     def briefing(self) -> Note:
