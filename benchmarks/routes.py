@@ -150,7 +150,7 @@ PARTS = {part.__name__: part for part in (fidelity, teaching, building)}
 @click.option(
     "--shared", type=click.Path(path_type=Path), default=Path(__file__).parents[2] / "shared"
 )
-@click.option("--runs", default=50, help="Workers of each kind on each site.")
+@click.option("--runs", default=30, help="Workers of each kind on each site.")
 @click.argument("parts", type=click.Choice(list(PARTS)), nargs=-1)
 def main(shared: Path, runs: int, parts: tuple[str, ...]) -> None:
     if not (shared / "nav2").is_dir():
