@@ -53,7 +53,7 @@ class Point:
             kind.words(step, reply.value),
             " or ".join(kind.words(step, choice) for choice in right),
             reply.score,
-            reply.value if isinstance(reply.value, tuple) else step.drawn,
+            reply.value if basis.route and isinstance(reply.value, tuple) else step.drawn,
             basis.route or step.route,
             wording.finding(reply.finding, task.descriptions) if reply.finding else "",
         )
@@ -103,11 +103,12 @@ class Desk:
             task = self.engine.study.tasks[name]  # whose wording may have been mended since
             descriptions = dict(zip(task.names, task.descriptions, strict=True))
             summary = replace(summary, descriptions=summary.descriptions | descriptions)
-            points = [
-                Point.of(turn, turn.reply, summary)
-                for turn in turns
-                if turn.basis.task == name and turn.reply and turn.reply.assessment
-            ]
+            points, view = [], None
+            for turn in turns:
+                if turn.basis.task == name and (reply := turn.reply):
+                    view = reply.assessment or view  # which a fixed test leaves as it was
+                    if view and (reply.assessment or reply.score is not None):
+                        points.append(Point.of(turn, replace(reply, assessment=view), summary))
             floor = summary.floor if summary.has_routes else None
             found = found_mistakes(turns, name, summary.descriptions)
             courses.append(

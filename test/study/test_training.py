@@ -168,3 +168,19 @@ def test_a_change_of_probabilities_is_a_change_of_task(tmp_path):
     (tmp_path / "task.yaml").write_text(SITE + "likelihood: exp_rank")
     with pytest.raises(InputError, match="the task 't' has changed"):
         Engine(study_from(tmp_path, TRAINING), tmp_path / "data")
+
+
+def test_the_console_has_each_question_with_its_answer_and_result(tmp_path):
+    test = "test: {task: t, questions: [show: {at: [4, 2]}]}"
+    text = f"tasks: {{t: rescue}}\nsteps: [quizzes: {{task: t, size: 1}}, {test}]"
+    with closing(Engine(study_from(tmp_path, text), tmp_path / "data")) as engine:
+        play(engine, "f")
+        [course] = Desk(engine).beliefs("f")
+    quiz, fixed = course.points
+    assert fixed.question.endswith("At (2.2, 1.2) m")
+    assert (fixed.answer, fixed.expected, fixed.score) == (
+        "Stay still",
+        "Move east or Move north",
+        0,
+    )
+    assert fixed.assessment == quiz.assessment
