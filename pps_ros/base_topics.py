@@ -22,7 +22,8 @@ from pps_ros.driving.transforms import Link, Transforms
 from pps_ros.node import LATCHED, Node, TFMessage
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)  # matches any publisher
-MOVING_LINKS = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)  # from many nodes
+# Several nodes share /tf, so one place is too few. Many would let a busy driver fall behind.
+MOVING_LINKS = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 STATIC_LINKS = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
