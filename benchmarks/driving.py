@@ -1,7 +1,8 @@
 """Driving accuracy on a faulty base, and the time from a stop to the zero command.
 
 Both use the real nodes over DDS, with the settings of robot:=real. Demonstrations run in real time,
-on several robots at once, and are judged on the simulated base's true pose.
+on several robots at once, and are judged on the simulated base's true pose. `routes` drives a route
+task's trips with the same pilot and base, joined directly on a clock of their own.
 """
 
 import argparse
@@ -20,16 +21,22 @@ from ros import workspace
 
 workspace.activate()
 
+from rclpy.serialization import serialize_message  # noqa: E402
 from ros.graph import Graph, until  # noqa: E402
 from ros.lab import Lab  # noqa: E402
-from ros.robot.bench import FAULTS, course_from, miss  # noqa: E402
+from ros.robot.bench import FAULTS, Bench, configured, course_from, miss  # noqa: E402
 from ros.robot.rig import REAL, Rig, course  # noqa: E402
 from serving import call  # noqa: E402
 
 from pps_core import load_task  # noqa: E402
+from pps_core.errors import InputError  # noqa: E402
+from pps_core.routes import lines  # noqa: E402
+from pps_core.study.steps import Step  # noqa: E402
 from pps_ros import robot_messages as messages  # noqa: E402
 from pps_ros.driving.geometry import STILL  # noqa: E402
 from pps_ros.driving.plan import Course  # noqa: E402
+from pps_ros.driving.settings import BaseSettings, Settings  # noqa: E402
+from pps_ros.driving.trip import Trip  # noqa: E402
 
 TASKS = ("training", "navigation", "rescue")
 OWN_TOPICS = {"cmd_vel_topic": "cmd_vel", "odom_topic": "odom", "pose_topic": "amcl_pose"}
@@ -72,6 +79,46 @@ def accuracy(graph: Graph, count: int, robots: int, localiser: bool) -> None:
     print(f"miss in degrees: worst {max(degrees):.1f}")
 
 
+def routes(name: str, count: int) -> None:
+    """Between random drivable places. The robot travels from each goal to the next start."""
+    task, rng, trips, costs = load_task(name), np.random.default_rng(0), [], []
+    layout = task.view.layout
+    cells = np.argwhere(layout.drivable)[:, ::-1]
+    while len(trips) <= count:
+        try:
+            route = task.route(*(layout.floor.to_map(*cell) for cell in rng.choice(cells, 2)))
+        except InputError:
+            continue
+        if lines.length(route) > 5:
+            began = time.process_time()
+            step = Step(1, "demonstration", route=lines.as_places(route))
+            goal = messages.to_goal(Trip.of(layout, step))
+            trips.append(messages.from_goal(goal))
+            costs.append((time.process_time() - began, len(serialize_message(goal))))
+    seconds, size = np.max(costs, axis=0)
+    print(f"a goal: at most {size / 1000:.0f} kB, and {1000 * seconds:.0f} ms to make and read")
+    x, y = trips.pop(0).route[-1].tolist()
+    benches = {
+        "robot:=sim": Bench(configured(Settings, "sim"), configured(BaseSettings, "sim")),
+        "robot:=real, with faults": Bench(base=BaseSettings(x=x, y=y, **FAULTS)),
+    }
+    for kind, bench in benches.items():
+        reasons, gaps, ends, ticks, began = Counter(), [], [], 0, time.process_time()
+        for trip in trips:
+            bench.pilot.arm(bench.now)
+            reasons[bench.perform(trip)] += 1
+            ticks += len(bench.trace)
+            if track := [(t.x, t.y) for phase, _, t in bench.trace if phase == "demonstrating"]:
+                gaps.append(lines.gap(np.array(track), trip.route))
+                ends.append(np.hypot(*(trip.route[-1] - track[-1])))
+        each = 1000 * (time.process_time() - began) / ticks
+        print(
+            f"{kind}: they ended {dict(reasons)}; {each:.2f} ms a tick, with planning and the base"
+        )
+        print(f"  from the route: median {np.median(gaps):.3f} m, worst {max(gaps):.3f} m")
+        print(f"  from the goal: worst {max(ends):.3f} m")
+
+
 def time_to_zero(rig: Rig, lesson: Course, stop: Callable[[], object]) -> float:
     rig.arm()
     goal = rig.send(lesson)
@@ -101,11 +148,15 @@ def stops(graph: Graph, count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measure", choices=["accuracy", "stops"])
+    parser.add_argument("measure", choices=["accuracy", "stops", "routes"])
+    parser.add_argument("--task", default="routes", help="the route task for `routes`")
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--robots", type=int, default=9)
     parser.add_argument("--no-localiser", action="store_true", help="drive on odometry alone")
     options = parser.parse_args()
+    if options.measure == "routes":
+        routes(options.task, options.count)
+        return
     with tempfile.TemporaryDirectory() as folder, Graph(Path(folder)) as graph:
         if options.measure == "accuracy":
             accuracy(graph, options.count, options.robots, not options.no_localiser)

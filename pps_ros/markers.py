@@ -3,7 +3,7 @@
 import math
 import textwrap
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -73,16 +73,16 @@ class Painter:
             if area.boxes and area.kind == "zone" and area.label not in named:
                 yield self._name(area.label, area.boxes)
 
-    def mark(self, mark: Mark) -> Iterator[Marker]:
-        """In the colour of its rule, if it tells one."""
-        if not mark.boxes:
-            return
-        colour = RULE_COLOURS.get(mark.rule, ROBOT_COLOUR)
-        yield self._patch(mark.boxes, colour, 0.25 if mark.former else 0.55, 0.05)
-        told = "no rule" if mark.rule == "none" else mark.rule.replace("_", " ")
-        told = "before" if mark.former else told
-        if label := f"{mark.label}\n({told})" if told else mark.label:
-            yield self._name(label.strip(), mark.boxes)
+    def marks(self, marks: Sequence[Mark]) -> Iterator[Marker]:
+        """Each in the colour of its rule, if it tells one. Where two overlap, the smaller shows."""
+        for mark in (mark for mark in marks if mark.boxes):
+            colour = RULE_COLOURS.get(mark.rule, ROBOT_COLOUR)
+            boxes = _uncovered(mark.boxes, (other.boxes for other in marks))
+            yield self._patch(boxes, colour, 0.25 if mark.former else 0.5, 0.05)
+            told = "no rule" if mark.rule == "none" else mark.rule.replace("_", " ")
+            told = "before" if mark.former else told
+            if label := f"{mark.label}\n({told})" if told else mark.label:
+                yield self._name(label.strip(), mark.boxes)
 
     def line(
         self, places: Sequence[Sequence[float]], colour: str, kind: int = Marker.LINE_STRIP
@@ -164,6 +164,8 @@ class Painter:
         return patch
 
     def _name(self, label: str, boxes: Sequence[Box]) -> Marker:
+        zones = (area.boxes for area in self.floor.areas if area.kind == "zone")
+        boxes = _uncovered(boxes, zones)  # or it would stand on the name of a zone within
         column, row, width, height = max(boxes, key=lambda box: box[2] * box[3])
         middle = self.floor.to_map(column + (width - 1) / 2, row + (height - 1) / 2)
         return self.text(label, middle, self._small or 0.3)
@@ -195,3 +197,23 @@ class Painter:
         marker = self._shape(kind, (floor.x, floor.y), size, colour, z - size[2] / 2)
         marker.points = [Point(x=float(c * floor.cell), y=float(r * floor.cell)) for c, r in points]
         return marker
+
+
+def _uncovered(boxes: Sequence[Box], others: Iterable[Sequence[Box]]) -> Sequence[Box]:
+    """What the smaller of the other shapes leave of a shape; all of it, if they leave nothing."""
+    left, size = np.array(boxes), sum(width * height for _, _, width, height in boxes)
+    left[:, 2:] += left[:, :2]  # west, south, east and north
+    for other in others:
+        if not 0 < sum(width * height for _, _, width, height in other) < size:
+            continue
+        # Its largest boxes stand for it, since a ragged edge has hundreds.
+        for column, row, width, height in sorted(other, key=lambda box: -box[2] * box[3])[:8]:
+            low = np.maximum(left[:, :2], (column, row))
+            high = np.minimum(left[:, 2:], (column + width, row + height))
+            if not (hit := (low < high).all(axis=1)).any():
+                continue
+            (w, s, e, n), (x0, y0), (x1, y1) = left[hit].T, low[hit].T, high[hit].T
+            rims = (w, s, x0, n), (x1, s, e, n), (x0, s, x1, y0), (x0, y1, x1, n)
+            left = np.concatenate([left[~hit], *(np.column_stack(rim) for rim in rims)])
+            left = left[(left[:, :2] < left[:, 2:]).all(axis=1)]
+    return [(w, s, e - w, n - s) for w, s, e, n in left.tolist()] or boxes

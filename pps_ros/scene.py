@@ -53,7 +53,7 @@ class Backdrop:
         if not step.task:
             return
         self.layers["floor"] = [*painter.ground(), *painter.zone_names(step.marks)]
-        self.layers["marks"] = [marker for mark in step.marks for marker in painter.mark(mark)]
+        self.layers["marks"] = list(painter.marks(step.marks))
         if floor.radius:
             self.layers |= route_markers.layers(painter, step)
         elif step.kind == "demonstration":

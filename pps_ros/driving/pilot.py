@@ -6,6 +6,7 @@ A cancelled demonstration leads back to idle. Every other early end leads to dis
 `arm` leads out of it. `now` is always the steady clock.
 """
 
+import math
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor
@@ -41,6 +42,7 @@ class Pilot:
         self.latch: Ending | None = Ending(Reason.DISARMED, why)
         self._untouched = True  # nobody has armed or stopped it yet
         self.armed_at = 0.0
+        self._lateness = 0.0  # the worst of recent poses and ticks, in seconds
         self.study, self.stops = "", 0
         self._heard_at: float | None = None  # None while no study is watched
 
@@ -127,13 +129,25 @@ class Pilot:
             watching = not (self.monitored or self.run.follower.guards)
             if watching:
                 safety.check_guard(self.scan, now, self._settings)
+            tempo = self._tempo(now, seconds)
             velocity = self.run.advance(pose, now, seconds)
             if watching:
                 safety.check_scan(self.scan, self.run.ahead, self._settings)
         except Ending as ending:
             (self._end if ending.reason == Reason.FINISHED else self.halt)(ending)
             return STILL
-        return velocity
+        return velocity and Velocity(velocity.linear * tempo, velocity.angular * tempo)
+
+    def _tempo(self, now: float, seconds: float) -> float:
+        """On a busy computer a simulated base takes the same path in slow motion.
+
+        It is too brisk to be steered from a late pose, so it waits for the next.
+        """
+        if not self._settings.simulated:
+            return 1.0
+        age, lag = now - self.tracker.measured_at, self._settings.lag
+        self._lateness = max(self._lateness * math.exp(-seconds), min(age, 4 * lag), seconds)
+        return 0.0 if age > 4 * lag else min(1.0, 0.6 * lag / max(self._lateness, 1e-3))
 
     def _check_jump(self) -> None:
         """At rest it may be localised anew, and a simulated base may be put elsewhere."""

@@ -1,18 +1,24 @@
 """The whole path: colcon's build, five nodes over DDS, and a person in Chromium."""
 
+import json
 import math
+from dataclasses import asdict
+from itertools import groupby
 
+import numpy as np
 import pytest
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Path
 from numpy.testing import assert_allclose
 from ros.graph import until
 from ros.lab import Lab, Viewer, short_study
+from serving import call
 from tablet import stored
 
 from pps_core import load_task
-from pps_interfaces.msg import Belief, Explanation
-from pps_ros.conversions import read_pose
+from pps_core.routes import lines
+from pps_interfaces.msg import Belief, Explanation, RobotStatus
+from pps_ros.conversions import read_points, read_pose
 from pps_ros.node import LATCHED
 
 
@@ -66,3 +72,61 @@ def test_person_is_taught_on_the_tablet_in_rviz_and_by_the_simulated_robot(
     for name, node in lab.nodes.items():
         assert node.end() == 0, name
         assert "Traceback" not in node.output and "ERROR" not in node.output
+
+
+def test_worker_draws_routes_and_sees_each_correction_in_rviz_and_driven(graph):
+    explanations = graph.listen(Explanation, "explanation", LATCHED)
+    paths = graph.listen(Path, "explanation/path", LATCHED)
+    truths = graph.listen(PoseStamped, "sim_robot/truth")
+    statuses, viewer = graph.listen(RobotStatus, "robot_status"), Viewer(graph)
+    lab = Lab(graph, "routes", robot="sim")
+    lab.start("study", "tablet", "scene", "driver", "sim_robot").ready()
+    until(lambda: lab.console.call("/api/overview").ok()["robot"]["phase"] == "idle" and truths)
+    task, worker = load_task("routes"), lab.join("007")
+    floor = call(lab.url, f"/api/floors/{worker.step['task']}").ok()
+    assert floor == json.loads(json.dumps(asdict(task.view.layout.floor)))
+
+    def draw_straight_until_corrected():
+        while (step := worker.step)["kind"] != "demonstration":
+            if step["kind"] == "route":
+                assert worker.send(step["number"], [[0, 0], [1, 1]]).status == 400
+                until(lambda: viewer.place("question") == tuple(worker.step["start"]))
+                assert not viewer.layer("path")
+            worker.answer([step["start"], step["goal"]] if step["kind"] == "route" else None)
+        return step
+
+    routes = []
+    while len(routes) < 2:  # nobody waits for the base, so the second finds it busy
+        step = draw_straight_until_corrected()
+        routes.append(np.array(step["route"]))
+        until(lambda: len(explanations) == len(paths) == len(routes))
+        assert_allclose(read_points(explanations[-1].route), routes[-1])
+        assert_allclose([read_pose(pose.pose)[:2] for pose in paths[-1].poses], routes[-1])
+        until(lambda: [len(m.points) for m in viewer.layer("path")[:1]] == [len(routes[-1])])
+        assert_allclose(read_points(viewer.layer("path")[0].points), routes[-1])
+        assert all(bool(viewer.layer(name)) == bool(step[name]) for name in ("drawn", "marks"))
+        worker.answer()
+
+    def drives():
+        runs = groupby(list(statuses), lambda status: status.phase == "demonstrating")
+        return [[stamp(status.pose) for status in run] for driving, run in runs if driving]
+
+    until(lambda: len(drives()) == 2 and statuses[-1].phase == "idle")
+    for route, times in zip(routes, drives(), strict=True):
+        track = [read_pose(t.pose)[:2] for t in list(truths) if times[0] <= stamp(t) <= times[-1]]
+        assert lines.distances(np.array(track), route).max() < 0.2
+        assert math.dist(track[-1], route[-1]) < 0.2
+    lab.nodes["driver"].end()  # so that the rest of the lesson is not driven
+    assert worker.advance()["ready"] is False
+    for node in lab.nodes.values():
+        assert "Traceback" not in node.output and "ERROR" not in node.output
+
+
+def stamp(message):
+    return message.header.stamp.sec + message.header.stamp.nanosec / 1e9
+
+
+def test_a_route_task_cannot_be_laid_out_elsewhere(graph):
+    study = Lab(graph, "routes", robot="real", floor_x=1.0).start("study").nodes["study"]
+    assert study.wait(60) == 1
+    assert "take floor_cell, floor_x" in study.output and "Traceback" not in study.output

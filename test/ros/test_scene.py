@@ -18,7 +18,7 @@ from pps_core.scene import Area, Floor, Frame, Item, Mark, Pose
 from pps_core.study.steps import Step
 from pps_interfaces import msg
 from pps_ros import conversions
-from pps_ros.markers import ascii_text
+from pps_ros.markers import Painter, ascii_text
 from pps_ros.node import LATCHED
 
 FLOOR = Floor(4, 3, (Area("wall", "Wall", "#4B5563", ((0, 2, 2, 1),)),), x=10.0, yaw=math.pi / 2)
@@ -186,3 +186,15 @@ def test_scene_copes_with_no_floor_a_huge_floor_and_nonsense(graph):
     stage.report("travelling", (math.nan, math.inf), lambda: True)
     stage.show(RUN, "alive", FLOOR)
     assert stage.node.end() == 0
+
+
+def test_a_zone_within_another_keeps_its_own_colour_and_name():
+    outer, inner = (
+        Mark("Hall", ((0, 0, 30, 10),), "slow"),
+        Mark("Rack", ((8, 2, 20, 6),), "keep_out"),
+    )
+    zones = tuple(Area("zone", mark.label, "#F0E442", mark.boxes) for mark in (outer, inner))
+    patch, name, *_ = Painter(Floor(30, 10, zones, cell=1.0)).marks([outer, inner])
+    corners = np.reshape(conversions.read_points(patch.points), (-1, 6, 2))
+    assert np.ptp(corners, axis=1).prod(axis=1).sum() == 300 - 120
+    assert (name.pose.position.x, name.pose.position.y) == (4, 5)

@@ -200,3 +200,19 @@ def test_the_goal_for_a_large_map_is_small_and_keeps_thin_barriers_and_the_route
     assert received.route.tolist() == [[12.015, 14.0], [12.015, 19.0]]
     assert received.paces.tolist() == [0.5, 1.0]
     assert not received.allows(*received.cell(Pose2D(5.0, 3.015)))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_busy_computer_slows_the_simulated_robot_and_does_not_stop_it(seed):
+    """Ticks come late, and what the base reports comes about 0.15 s later still."""
+    rng, bench, lesson = np.random.default_rng(seed), BENCHES["sim"](), trip(*ROUND_THE_BOX)
+    pilot, base, now, unread = bench.pilot, bench.base, bench.now, []
+    pilot.start(lesson, now)
+    while pilot.run:
+        now += (stall := max(0.02, rng.exponential(0.04)))
+        unread += base.advance(now)[0]
+        base.command(pilot.tick(now, min(stall, 0.2)), now)
+        while unread and unread[0].stamp < now - rng.exponential(0.15):
+            reading = unread.pop(0)
+            pilot.tracker.odometry(reading.stamp, reading.pose, reading.stamp)
+    assert bench.endings[-1].reason == "finished"
