@@ -111,7 +111,7 @@ def test_worker_draws_routes_and_sees_each_correction_in_rviz_and_driven(graph):
         runs = groupby(list(statuses), lambda status: status.phase == "demonstrating")
         return [[stamp(status.pose) for status in run] for driving, run in runs if driving]
 
-    until(lambda: len(drives()) == 2 and statuses[-1].phase == "idle")
+    until(lambda: statuses[-1].phase == "idle" and len(drives()) == 2, timeout=240)
     for route, times in zip(routes, drives(), strict=True):
         track = [read_pose(t.pose)[:2] for t in list(truths) if times[0] <= stamp(t) <= times[-1]]
         assert lines.distances(np.array(track), route).max() < 0.2
