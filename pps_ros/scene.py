@@ -117,6 +117,8 @@ class Scene(Node):
     def _moment(self, step: Step) -> Moment:
         if not step.task:
             return Moment(step, self._on_screen(step)[0] if step.frames else 0)
+        if self._floor.radius and step.kind in ("route", "question"):
+            return Moment(step)  # a base that is still driving would show what it keeps out of
         base, phase = None, ""
         if time.monotonic() - self._status_at < STALE:
             phase = self._status.phase

@@ -161,6 +161,9 @@ def test_a_route_is_shown_beside_the_drawing_but_never_in_a_question(graph):
     played = replace(SHOWN, route=(ASKED.start, (0.5, -20.0)), paces=(0.5, 1.0))
     stage.show(replace(played, busy=False, robot=""), "on screen")
     until(lambda: stage.place("robot") == (0.5, -20.0))
+    stage.report("travelling", (9.0, -20.1), lambda: stage.layer("base"))
+    stage.show(ASKED, "asked again")
+    assert not stage.layer("base")
     assert_valid(stage.arrays)
 
 
