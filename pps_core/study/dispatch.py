@@ -11,7 +11,7 @@ from pps_core.study.robot import TRANSITIONS, Phase, Robot
 from pps_core.study.steps import Step
 
 TABLET_TIMEOUT = 3.0  # seconds without a poll, after which a tablet is lost
-BACKLOG = 3  # demonstrations by which a simulated robot may fall behind the screen
+BACKLOG = 10  # demonstrations by which a simulated robot may fall behind the screen
 NEVER_REPEATED = ("rejected", "skipped")  # the robot cannot do it, or the experimenter says so
 
 
