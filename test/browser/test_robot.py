@@ -37,8 +37,13 @@ class Puppet:
 
 
 @pytest.fixture
-def engine(tmp_path):
-    (tmp_path / "study.yaml").write_text(STUDY)
+def study():
+    return STUDY
+
+
+@pytest.fixture
+def engine(tmp_path, study):
+    (tmp_path / "study.yaml").write_text(study)
     with closing(Engine(load_study(tmp_path / "study.yaml"), tmp_path, Puppet())) as engine:
         yield engine
 
@@ -89,6 +94,19 @@ def test_stop_that_cannot_get_through_says_so_and_is_repeated(engine, tablet):
     expect(tablet.main.get_by_role("alert")).to_contain_text("emergency stop")
     tablet.context.set_offline(False)
     wait_until(lambda: engine.robot.status.phase == "disarmed", "the stop")
+
+
+@pytest.mark.parametrize("study", [STUDY.replace("steps:", "steps:\n  - notice: {title: First}")])
+def test_a_late_answer_starts_no_robot_for_someone_who_has_left(engine, tablet, study):
+    tablet.ready()
+    tablet.context.set_offline(True)
+    tablet.button("Continue").tap()
+    tablet.page.get_by_role("button", name="Not you?").tap()
+    tablet.button("Hand over").tap()
+    tablet.context.set_offline(False)
+    while engine.robot.status.phase != "disarmed":
+        tablet.page.wait_for_timeout(50)
+    assert engine.robot.done and "stopped from the tablet" in engine.robot.status.reason
 
 
 def test_heartbeat_goes_on_after_a_request_that_hangs(engine, tablet):

@@ -2,7 +2,7 @@
 // the tab nor handing the tablet over loses one, and any page of the study that opens sends them.
 
 import * as api from "./api.js";
-import { forgetKey } from "./session.js";
+import { forgetKey, recall } from "./session.js";
 
 const PREFIX = "pps.unsent.";
 const underWay = new Map(); // by token
@@ -13,6 +13,8 @@ async function post(token) {
   try {
     const next = await api.answer(token, answer);
     if (answer.value === false) forgetKey(participant); // they declined, and are erased
+    // A robot must not set off for someone who has left the tablet.
+    if (next.robot === "announcing" && recall()?.token !== token) await api.stop(token);
     return next;
   } finally {
     // Another tab may by now have put a later answer in its place.
