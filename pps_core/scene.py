@@ -129,6 +129,11 @@ class Floor:
         boxes = (box for area in self.areas if area.kind != "zone" for box in area.boxes)
         return to_mask(boxes, (self.rows, self.columns))
 
+    @property
+    def corners(self) -> tuple[Place, Place]:
+        """Its bottom-left and top-right corners."""
+        return self.to_map(-0.5, -0.5), self.to_map(self.columns - 0.5, self.rows - 0.5)
+
     def holds(self, x: float, y: float, margin: float = 0.0) -> bool:
         """Whether a place is on the floor, or within `margin` of it, when its yaw is 0."""
         sides = (x - self.x, self.columns * self.cell), (y - self.y, self.rows * self.cell)

@@ -150,8 +150,9 @@ class Planner:
 
 
 def extent(floor: Floor) -> str:
-    corners = floor.to_map(-0.5, -0.5), floor.to_map(floor.columns - 0.5, floor.rows - 0.5)
-    return "which runs from {} to {} in metres in the map frame".format(*map(lines.named, corners))
+    return "which runs from {} to {} in metres in the map frame".format(
+        *map(lines.named, floor.corners)
+    )
 
 
 def _nodes(floor: Floor, prices: NDArray[np.float32]) -> tuple[NDArray[np.int32], Floats]:

@@ -58,13 +58,15 @@ class RouteTask:
         """
         middle = np.add(start, goal) / 2
         half = 2 * np.ceil((np.abs(self.route(start, goal) - middle).max(axis=0) + AROUND) / 2)
+        return self.view_of([middle - half, middle + half, *drawn], zones)
+
+    def view_of(self, places: Sequence[Any], zones: Sequence[Zone], margin: float = 0) -> Window:
+        """The least part of the floor that holds these places and zones, with a margin."""
         floor = self.site.floor
-        corners = floor.to_map(-0.5, -0.5), floor.to_map(floor.columns - 0.5, floor.rows - 0.5)
-        held = np.vstack([middle - half, middle + half, *drawn, *(z.corners(floor) for z in zones)])
-        west, south, east, north = (
-            np.clip([held.min(axis=0), held.max(axis=0)], *corners).round(3).flat
-        )
-        return float(west), float(south), float(east), float(north)
+        held = np.vstack([*places, *(zone.corners(floor) for zone in zones)])
+        box = [held.min(axis=0) - margin, held.max(axis=0) + margin]
+        west, south, east, north = np.clip(box, *floor.corners).round(3).ravel().tolist()
+        return west, south, east, north
 
     def example(self, zone: int | None = None) -> int:
         """A short trip that shows a zone at work, or else passes nearest to it."""

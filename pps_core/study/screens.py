@@ -22,6 +22,7 @@ from pps_core.tutor.routes import Correction, Evidence, Finding, RuleQuestion, T
 
 Screen = tuple[Step, Basis]  # the protocol fills in the number, the progress and the task
 
+AROUND_A_ZONE = 5.0  # metres in view, in a question about it
 WATCH = "Watch what the robot does"
 HOW_TO_DRAW = (
     "You will draw the robot's routes, and say what it does in some zones. The zones will keep"
@@ -137,6 +138,7 @@ class RouteScreens(Screens):
         zone = next(zone for zone in task.zones if zone.name == question.zone)
         step = self._step("question", f"What does the robot do in “{zone.label}”?")
         step = replace(step, zone=zone.name, choices=task.choices, marks=(zone.mark(False),))
+        step = replace(step, window=task.view_of([], [zone], AROUND_A_ZONE))
         return step, Basis(section=section, correct=[c.rule for c in task.choices].index(zone.rule))
 
     def demonstration(self, run: Correction, section: str, policy: int) -> Screen:
