@@ -7,10 +7,9 @@ simulated. The tutor was tuned on the built-in site, and on sites and workers wi
 import json
 import os
 import time
-from collections import defaultdict
-from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,7 +35,7 @@ SITES = ("depot", 0, True), ("depot", 24, False), ("depot", 23, True), ("warehou
 COMPARED = "already_right", "one_mistake", "several_mistakes", "detours_round_slow"
 
 
-def fidelity(shared: Path, scratch: Path, runs: int) -> None:
+def fidelity(shared: Path, scratch: Path) -> None:
     for name in "depot", "warehouse":
         task = load_task(with_zones(shared / "maps", name, 0, 0, scratch / name))
         trips = json.loads((shared / f"nav2/{name}_routes.json").read_text())
@@ -47,28 +46,22 @@ def fidelity(shared: Path, scratch: Path, runs: int) -> None:
         print(f"{name}: median gap {np.median(gaps):.2f} m; {near}")
 
 
-def _sites(shared: Path, scratch: Path) -> Iterator[tuple[str, Path]]:
-    for seed, (name, count, masks) in enumerate(SITES, start=FIRST_SEED):
-        title = f"{name}, {'its masks' if masks else 'no masks'} and {count} zones"
-        yield title, with_zones(shared / "maps", name, count, seed, scratch / str(seed), masks)
-
-
-def teaching(shared: Path, scratch: Path, runs: int) -> None:
-    pooled, seeds = defaultdict(list), range(FIRST_SEED, FIRST_SEED + runs)
+def teaching(shared: Path, scratch: Path, runs: int, only: tuple[int, ...]) -> None:
+    seeds = range(FIRST_SEED, FIRST_SEED + runs)
     trace, *baselines = map(Teacher.parse, ("trace", "direct", "random"))
-    for title, path in _sites(shared, scratch):
-        task = load_task(path)
+    for number, (name, count, masks) in enumerate(SITES):
+        if only and number not in only:
+            continue
+        folder = scratch / str(number)
+        task = load_task(
+            with_zones(shared / "maps", name, count, FIRST_SEED + number, folder, masks)
+        )
+        fewer = seeds[: max(runs // (2 if name == "depot" else 6), 2)]  # random trips take long
         results = route_lessons.compare(task, [trace], list(KINDS), seeds, jobs=-1)
-        results += route_lessons.compare(task, baselines, COMPARED, seeds[: runs // 2], jobs=-1)
+        results += route_lessons.compare(task, baselines, COMPARED, fewer, jobs=-1)
         results.sort(key=lambda result: list(KINDS).index(result.learner))
+        title = f"{name}, {'its masks' if masks else 'no masks'} and {count} zones"
         print(f"\n{title}: {len(task.zones)} in all\n{route_lessons.table(results)}", flush=True)
-        for result in results:
-            pooled[result.learner, result.method] += result.outcomes
-    together = [route_lessons.summarise(*key, outcomes) for key, outcomes in pooled.items()]
-    print(f"\nAll sites\n{route_lessons.table(together)}")
-    for result in together:
-        shares = f"passed {result.passed:.1%}, wrongly {result.passed_wrong:.1%}"
-        print(f"{result.learner}, {result.method}: {shares}")
 
 
 def _open(study: Path) -> tuple[float, float, int]:
@@ -114,7 +107,7 @@ def _tiled(maps: Path, out: Path) -> Path:
     return out
 
 
-def building(shared: Path, scratch: Path, runs: int) -> None:
+def building(shared: Path, scratch: Path) -> None:
     maps = shared / "maps"
     tiled = _tiled(maps, scratch / "tiled")
     sites = [
@@ -143,7 +136,7 @@ def building(shared: Path, scratch: Path, runs: int) -> None:
         )
 
 
-PARTS = {part.__name__: part for part in (fidelity, teaching, building)}
+PARTS = "fidelity", "teaching", "building"
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
@@ -151,15 +144,18 @@ PARTS = {part.__name__: part for part in (fidelity, teaching, building)}
     "--shared", type=click.Path(path_type=Path), default=Path(__file__).parents[2] / "shared"
 )
 @click.option("--runs", default=30, help="Workers of each kind on each site.")
-@click.argument("parts", type=click.Choice(list(PARTS)), nargs=-1)
-def main(shared: Path, runs: int, parts: tuple[str, ...]) -> None:
+@click.option("--site", "sites", type=click.IntRange(0, 3), multiple=True, help="Teach only these.")
+@click.argument("parts", type=click.Choice(PARTS), nargs=-1)
+def main(shared: Path, runs: int, sites: tuple[int, ...], parts: tuple[str, ...]) -> None:
     if not (shared / "nav2").is_dir():
         print(f"Skipped: Nav2's maps and routes are not in {shared}.")
         return
     with TemporaryDirectory() as scratch:
         os.environ["XDG_CACHE_HOME"] = scratch
-        for part in parts or PARTS:
-            PARTS[part](shared, Path(scratch), runs)
+        work = fidelity, partial(teaching, runs=runs, only=sites), building
+        for part, run in zip(PARTS, work, strict=True):
+            if part in (parts or PARTS):
+                run(shared, Path(scratch))
 
 
 if __name__ == "__main__":
