@@ -8,7 +8,7 @@ import numpy as np
 
 from pps_core.domains import BUILT_IN, load_task, task_path
 from pps_core.domains.routes import review
-from pps_core.domains.site.review import concerns
+from pps_core.domains.site.review import concerns, remarks
 from pps_core.files import read_yaml
 from pps_core.files.text import match
 from pps_core.routes.task import RouteTask
@@ -78,6 +78,8 @@ def _summarise(task: Task | RouteTask) -> None:
         )
     for concern in concerns(task) if isinstance(task, Task) else review.concerns(task):
         click.echo(f"Warning: {concern}", err=True)
+    for remark in remarks(task) if isinstance(task, Task) else ():
+        click.echo(f"Note: {remark}")
 
 
 def _list_zones(task: RouteTask) -> None:

@@ -108,3 +108,10 @@ def test_check_of_a_map_points_to_init(map_file):
     checked = run("check", map_file())
     assert checked.exit_code == 1
     assert "pps init --map" in checked.output
+
+
+def test_check_says_that_nav2_makes_no_detour_for_a_slow_zone(task_file):
+    zones = [{"name": "wet", "box": [[2, 1], [3, 3]], "rule": "slow"}]
+    for keys, says in ({}, False), ({"zones": zones}, True):
+        printed = pps("check", task_file(**keys), "--no-picture").stdout
+        assert ("`pps init --planner nav2`" in printed) == says

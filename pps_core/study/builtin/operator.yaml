@@ -21,7 +21,7 @@ tasks:
   site: warehouse_2
 
 steps:
-  - lesson: {task: site, minutes: 30, steps: 300}
+  - lesson: {task: site, minutes: 45, steps: 450}
 
 done:
   text: Your trainer has the result.
