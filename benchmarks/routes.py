@@ -1,7 +1,7 @@
 """Route tasks: how near the routes are to Nav2's, how lessons go, and what they cost to run.
 
 SHARED is a folder with Nav2's `maps/`, and in `nav2/` the routes of its planner. Every worker is
-simulated. The tutor was tuned on the built-in site, and on sites and workers with seeds below 100.
+simulated. The tutor was tuned on the built-in site, and on sites and workers with lower seeds.
 """
 
 import json
@@ -30,7 +30,7 @@ from pps_core.study.engine import Engine
 from pps_core.study.steps import Answer, Join
 from pps_core.tutor.routes import RuleQuestion, Trip
 
-FIRST_SEED = 100_000
+FIRST_SEED = 200_000
 SITES = ("depot", 0, True), ("depot", 24, False), ("depot", 23, True), ("warehouse", 40, True)
 COMPARED = "already_right", "one_mistake", "several_mistakes", "detours_round_slow"
 
@@ -56,7 +56,7 @@ def teaching(shared: Path, scratch: Path, runs: int, only: tuple[int, ...]) -> N
         task = load_task(
             with_zones(shared / "maps", name, count, FIRST_SEED + number, folder, masks)
         )
-        fewer = seeds[: max(runs // (2 if name == "depot" else 6), 2)]  # random trips take long
+        fewer = seeds[: max(runs // 5, 2)]  # random trips take long
         results = route_lessons.compare(task, [trace], list(KINDS), seeds, jobs=-1)
         results += route_lessons.compare(task, baselines, COMPARED, fewer, jobs=-1)
         results.sort(key=lambda result: list(KINDS).index(result.learner))
@@ -143,7 +143,7 @@ PARTS = "fidelity", "teaching", "building"
 @click.option(
     "--shared", type=click.Path(path_type=Path), default=Path(__file__).parents[2] / "shared"
 )
-@click.option("--runs", default=30, help="Workers of each kind on each site.")
+@click.option("--runs", default=25, help="Workers of each kind on each site.")
 @click.option("--site", "sites", type=click.IntRange(0, 3), multiple=True, help="Teach only these.")
 @click.argument("parts", type=click.Choice(PARTS), nargs=-1)
 def main(shared: Path, runs: int, sites: tuple[int, ...], parts: tuple[str, ...]) -> None:

@@ -63,7 +63,10 @@ class Judge:
         rungs = ladder(drawn, HAND)
         meant = self.seen.climb(rungs)
         fine = lines.divided(meant, GRAIN / 2)
-        if wrong := self._trespass(fine[self.barred[pixels(self.site.floor, fine)]], drawn, route):
+        wrong = self._trespass(fine[self.barred[pixels(self.site.floor, fine)]], drawn, route)
+        if wrong and wrong.missed and self._slips_by(fine, drawn):
+            return Reading()
+        if wrong:
             return wrong
         straight = lines.simplified(meant, 0.06)
         theirs, its = self._cost(straight), self._cost(route)
@@ -94,6 +97,23 @@ class Judge:
         entered = [z for z in barring if z in owners or self.zones[z].holds(*under).any()]
         place = lines.as_places(places[len(places) // 2 :])[0]
         return Reading(missed=tuple(entered), fault="" if entered else "obstacle", place=place)
+
+    def _slips_by(self, meant: Floats, drawn: Floats) -> bool:
+        """Whether a slit beside the zones, however thin, lets the drawing by within the rules."""
+        floor = self.site.floor
+        barred = np.flatnonzero(self.barred[pixels(floor, meant)])
+        clear = round(HAND / GRAIN)
+        part = meant[max(barred[0] - clear, 0) : barred[-1] + clear + 1]
+        corners = np.array([part.min(axis=0) - 2 * HAND, part.max(axis=0) + 2 * HAND])
+        window = tuple(slice(low, high + 1) for low, high in pixels(floor, corners))
+        corner = np.array([side.start for side in window])[:, None]
+        far = np.ones(self._unlawful[window].shape, dtype=bool)
+        under = np.array(pixels(floor, lines.divided(drawn, floor.cell))) - corner
+        far[tuple(under[:, ((under >= 0) & (under < np.c_[list(far.shape)])).all(axis=0)])] = False
+        near = ndimage.distance_transform_edt(far) * floor.cell <= HAND
+        parts = ndimage.label(near & ~self._unlawful[window])[0]
+        first, last = parts[tuple(np.array(pixels(floor, part[[0, -1]])) - corner)]
+        return bool(first == last != 0)
 
     def _detour(
         self, line: Floats, route: Floats, crosses: list[int], theirs: float, its: float
@@ -184,6 +204,14 @@ class Judge:
         roads = planner.priced(np.where(inside[planner.edges].any(axis=1), np.inf, planner.costs))
         way = planner.way(route[0], route[-1], roads, WANDERING * lines.length(route))
         return math.inf if way is None else self._cost(way)
+
+    @cached_property
+    def _unlawful(self) -> Mask:
+        """The walls and the barred zones, to the pixel."""
+        unlawful = self.site.walls | (self.site.mask == 100)
+        for zone in self.zones:
+            unlawful[zone.window] |= zone.cells & (zone.rule in BARRED)
+        return unlawful
 
     @cached_property
     def _survey_nodes(self) -> np.ndarray:

@@ -86,6 +86,16 @@ def test_crossing_a_thin_keep_out_line_is_seen(hall):
     assert finding(task, (2, 3), (6, 4)).shows == ("misses tape",)
 
 
+def test_a_slit_between_keep_outs_breaks_no_rule_and_proves_none(hall):
+    boxes = {"south": [[4, 1], [5, 4.95]], "north": [[4, 5.05], [5, 8]]}
+    task = hall.task(
+        zones=[{"name": n, "box": box, "rule": "keep_out"} for n, box in boxes.items()]
+    )
+    found = finding(task, (2, 5.2), (7, 5.2))
+    assert (found.right, found.refutes) == (True, ())
+    assert finding(task, (2, 4), (7, 4)).shows == ("misses south",)
+
+
 def test_crossing_a_zone_with_no_way_round_proves_nothing(hall):
     task = hall.task(zones=[{"name": "strip", "box": [[3, 1], [5, 9]]}])
     found = finding(task, (0, 5), (8, 5))

@@ -115,7 +115,7 @@ class RouteTrace(Model):
             plan[best] += 1
         worth = np.sqrt(plan) * power * (tests @ np.where(in_passing, 0.3, 1))
         silent = [
-            self.task.mistakes[k - 1].zone for k in np.flatnonzero(wanted & (proof.silences > 0))
+            self.task.mistakes[k - 1].zone for k in np.flatnonzero(wanted & (proof.silences > 1))
         ]
         elusive = tests @ (proof.silences[wanted] > 1) > 0
         urgent = (
