@@ -1,10 +1,13 @@
 import functools
+import os
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parent))  # Ubuntu 22.04's pytest has no `pythonpath`
+os.environ["XDG_CACHE_HOME"] = f"{tempfile.gettempdir()}/pps-tests-{os.getuid()}/cache"
 pytest.register_assert_rewrite("serving", "crashing")
 
 from serving import Server  # noqa: E402

@@ -68,7 +68,9 @@ def read_ground(document: Document) -> Ground:
         elif listed is False:
             notes.append(f"the parameters switch the {kind} filter off, so its mask is left out")
         else:
-            masks[-1] = laid_on(floor, read_map(document.file("floor", kind)))
+            mask = read_map(document.file("floor", kind))
+            masks[-1] = laid_on(floor, mask)
+            notes += mask.differences()
             if robot.filters is not None and not listed:
                 notes.append(
                     f"the parameters have no {kind} filter, so the robot may not obey its mask;"

@@ -117,7 +117,7 @@ def _with_mask(ground: Ground, mask: Map) -> Ground:
     regions, count = ndimage.label(joined, around)
     if count > MAX_ZONES:
         raise InputError(f"{count:,} separate regions is over the limit of {MAX_ZONES:,}")
-    notes = list(ground.notes)
+    notes = [*ground.notes, *mask.differences()]
     if not count:
         notes.append(f"{name}: the mask keeps the robot out of no free cell")
     if ((mask.occupancy > 0) & (mask.occupancy < OCCUPIED)).any():

@@ -62,6 +62,11 @@ class Map:
                 f"{name}: `free_thresh: {data['free_thresh']}` makes unmapped grey ({UNMAPPED}) "
                 "free, here as in Nav2; set it to 0.196 if that space is unknown"
             )
+        return notes + self.differences()
+
+    def differences(self) -> list[str]:
+        """Between ROS distributions. Unlike the other notes, this bears on a mask too."""
+        name, notes = self.document.path.name, []
         if self.humble:
             notes.append(
                 f"{name}: Humble's map server reads {self.humble:,} pixels otherwise than Jazzy's, "

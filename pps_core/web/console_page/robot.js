@@ -25,11 +25,10 @@ function drawState([robot, demonstrations]) {
     const names = Object.keys(demonstrations).filter((name) => matches(demonstrations[name]));
     return names.length > 0 && html("p", {}, `${label}: `, html("strong", {}, names.join(", ")));
   };
+  const caption = robot.phase === "disarmed" ? "Reason" : "Warning";
   return [
     html("p", {}, robot.simulated && "This robot is simulated. ", PHASES[robot.phase]),
-    robot.phase === "disarmed" &&
-      robot.reason &&
-      html("p", { class: "note" }, `Reason: ${robot.reason}`),
+    robot.reason && html("p", { class: "note" }, `${caption}: ${robot.reason}`),
     people("Performing for", (state) => Object.hasOwn(PHASES, state)),
     ...Object.entries(DEMANDS).map(([demand, label]) => people(label, (state) => state === demand)),
   ];
