@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from pps_core.domains.routes.params import Robot, read_params
 from pps_core.domains.routes.regions import laid_on
-from pps_core.domains.site.floors import _drawing, area
+from pps_core.domains.site.floors import area, drawn_floor
 from pps_core.domains.site.nav2 import OCCUPIED, UNKNOWN, read_map
 from pps_core.files import Document
 from pps_core.routes import costmap
@@ -109,7 +109,7 @@ def _mapped(document: Document) -> tuple[Floor, Occupancy, list[str]]:
 def _drawn(document: Document) -> tuple[Floor, Occupancy, list[str]]:
     """A drawing's bottom-left corner is the origin, and places on it are in metres too."""
     given = {"cell": 0.5, "legend": {}, **document.data["floor"]}
-    squares = _drawing(replace(document, data={"floor": given}))
+    squares = drawn_floor(replace(document, data={"floor": given}))
     split = max(round(squares.cell / DRAWN_PIXEL), 1)
     _check_size(document, squares.rows * squares.columns * split**2)
     occupancy = np.kron(squares.solid(), np.full((split, split), OCCUPIED, dtype=np.int8))

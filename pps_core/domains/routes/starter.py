@@ -12,7 +12,7 @@ from pps_core.domains.routes.places import open_places, working_part
 from pps_core.domains.routes.reader import read_route_site
 from pps_core.domains.routes.regions import deepest
 from pps_core.domains.site.nav2 import read_map
-from pps_core.domains.site.starter import _copy, refuse_existing
+from pps_core.domains.site.starter import copy_map, refuse_existing
 from pps_core.routes import lines
 from pps_core.routes.site import RouteSite
 from pps_core.routes.zones import Zone
@@ -53,7 +53,7 @@ def _draft(starter: RouteStarter, folder: Path) -> None:
         ("speed", starter.speed),
     ):
         if source:
-            _copy(read_map(source), folder / "map" / f"{name}.yaml")
+            copy_map(read_map(source), folder / "map" / f"{name}.yaml")
     if starter.params:
         read_params(starter.params)  # so that a message names her own file
         shutil.copyfile(starter.params, folder / PARAMS)

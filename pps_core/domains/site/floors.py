@@ -36,7 +36,7 @@ def area(kind: str, label: str, cells: Mask) -> Area:
 def read_floor(document: Document) -> Ground:
     if "map" in document.data["floor"]:
         return _mapped(document)
-    floor = replace(_drawing(document), robot=document.data["robot"]["icon"])
+    floor = replace(drawn_floor(document), robot=document.data["robot"]["icon"])
     return Ground(Grid(floor, metres=False))
 
 
@@ -136,7 +136,7 @@ def _cropped(floor: Floor, free: Mask) -> Floor:
     return replace(floor, columns=blocked.shape[1], rows=len(blocked), areas=areas, x=x, y=y)
 
 
-def _drawing(document: Document) -> Floor:
+def drawn_floor(document: Document) -> Floor:
     given, keys = document.data["floor"], ("floor", "drawing")
     legend = {"#": {"kind": "wall"}, **given["legend"]}
     lines = [line for text in given["drawing"].splitlines() if (line := "".join(text.split()))]

@@ -57,12 +57,12 @@ def refuse_existing(*paths: Path) -> None:
 
 def _draft(starter: Starter, folder: Path) -> None:
     rng = np.random.default_rng(starter.seed)
-    source = _copy(read_map(starter.map), folder / "map" / "floor.yaml")
+    source = copy_map(read_map(starter.map), folder / "map" / "floor.yaml")
     cell = fitting_cell(source, starter.radius) if starter.cell is None else starter.cell
     grid = map_grid(source, cell, starter.radius)
     free = grid.free
     if starter.keepout:
-        mask = _copy(read_map(starter.keepout), folder / "map" / "keepout.yaml")
+        mask = copy_map(read_map(starter.keepout), folder / "map" / "keepout.yaml")
         free = free & ~masked_cells(mask, grid)
     cells = example_goals(free, ~source.touched(source.unmapped, grid.floor), rng)
     text = Template(TEMPLATE.read_text(encoding="utf-8")).safe_substitute(
@@ -85,7 +85,7 @@ def _draft(starter: Starter, folder: Path) -> None:
     path.write_text(text.replace("# $zones\n", zones), encoding="utf-8")
 
 
-def _copy(source: Map, path: Path) -> Map:
+def copy_map(source: Map, path: Path) -> Map:
     path.parent.mkdir(exist_ok=True)
     image = path.with_suffix(source.image.suffix or ".pgm")
     shutil.copyfile(source.image, image)
