@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from pps_core.language import joined
 from pps_core.scene import Note
 
 if TYPE_CHECKING:
@@ -111,4 +112,4 @@ def sentence(words: str) -> str:
 
 def paragraphs(*texts: str) -> str:
     """Those that are not empty, each once."""
-    return "\n\n".join(dict.fromkeys(filter(None, texts)))
+    return joined("\n\n", dict.fromkeys(texts))

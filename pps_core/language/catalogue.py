@@ -1,0 +1,103 @@
+"""One language's sentences, read from gettext catalogues as they are: nothing is compiled."""
+
+import gettext
+import io
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from babel import Locale, UnknownLocaleError
+from babel.lists import format_list
+from babel.messages.pofile import PoFileError, read_po
+from babel.numbers import format_decimal
+
+from pps_core.errors import InputError
+from pps_core.language import BLANK, ENGLISH, Text, capital
+
+SHIPPED = Path(__file__).parent
+NAME = "name"  # the gettext context of what stands in study and task files
+NUMBERED = re.compile(r"(.+ )(\d+|[A-Z])")  # such as "area 3", which is found as "area {number}"
+
+
+def locale_of(code: str) -> Locale:
+    try:
+        return Locale.parse(code.replace("_", "-"), sep="-")
+    except (ValueError, UnknownLocaleError):
+        raise InputError(f"unknown language {code!r}; use a code such as en, es or pt-BR") from None
+
+
+class Catalogue:
+    """What PPS ships for a language, overlaid with any `<code>.po` in `folder`.
+
+    A regional language such as es-MX falls back on es, and any language on the original wording.
+    """
+
+    def __init__(self, code: str, folder: Path | None = None) -> None:
+        self.locale = locale_of(code)
+        self.code = str(self.locale).replace("_", "-")
+        self._sentences: dict[str, Any] = {}  # a plural's entry is its forms and their rule
+        self._names: dict[str, str] = {}
+        stems = dict.fromkeys([self.locale.language, self.code])
+        paths = (place / f"{stem}.po" for place in (SHIPPED, folder) if place for stem in stems)
+        self.files = [path for path in paths if path.is_file()]
+        for path in self.files:
+            self._read(path)
+
+    def spell(self, value: Any) -> str:
+        """Any text or number in this language."""
+        if isinstance(value, Text):
+            return value.translate(self)
+        if isinstance(value, str):
+            return self._name(value)
+        return format_decimal(value, locale=self.locale)
+
+    def sentence(self, forms: Sequence[str], count: float | None = None) -> str:
+        """From an English sentence, or its singular and plural."""
+        found = self._sentences.get(forms[0])
+        if isinstance(found, tuple):
+            translated, rule = found
+            return translated[rule(int(count) if count == int(count or 0) else 2)]
+        return found or forms[0 if count == 1 else -1]
+
+    def listed(self, parts: Sequence[str]) -> str:
+        return format_list(parts, locale="en_GB" if self.code == ENGLISH else self.locale)
+
+    def choose(self, given: Mapping[str, str]) -> str:
+        """Of a text's wordings by language, this language's."""
+        wordings = {code.replace("_", "-").lower(): words for code, words in given.items()}
+        found = wordings.get(self.code.lower()) or wordings.get(self.locale.language)
+        return found or self._name(next(iter(given.values())))
+
+    def _name(self, words: str) -> str:
+        key, number = words[:1].lower() + words[1:], ""
+        if key not in self._names and (parts := NUMBERED.fullmatch(key)):
+            key, number = parts[1] + "{number}", parts[2]
+        if key not in self._names:
+            return words
+        found = self._names[key].replace("{number}", number)
+        return str(capital(found)) if words[0].isupper() else found
+
+    def _read(self, path: Path) -> None:
+        try:
+            source = io.StringIO(path.read_text(encoding="utf-8-sig"))
+            messages = read_po(source, abort_invalid=True)
+            rule = gettext.c2py(messages.plural_expr)
+        except (PoFileError, ValueError) as error:
+            raise InputError(f"{path}: this is no UTF-8 gettext catalogue ({error})") from None
+        for message in messages:
+            ids, forms = (
+                (part,) if isinstance(part, str) else part for part in (message.id, message.string)
+            )
+            if not ids[0] or message.fuzzy or not all(forms):
+                continue
+            blanks = set(BLANK.findall(ids[-1]))
+            if wrong := (set(BLANK.findall(" ".join(forms))) ^ blanks):
+                raise InputError(
+                    f"{path}, line {message.lineno}: only one of msgid and msgstr has"
+                    f" {{{min(wrong)}}}; keep the words in braces as they are"
+                )
+            if message.context == NAME:
+                self._names[ids[0][:1].lower() + ids[0][1:]] = forms[0]
+            else:
+                self._sentences[ids[0]] = (forms, rule) if message.pluralizable else forms[0]
