@@ -1,7 +1,6 @@
 """The driver's side of a robot's own topics: velocity out; odometry, transforms and scans in."""
 
 import time
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,13 +11,13 @@ from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Header
 
 from pps_core.errors import InputError
+from pps_core.transforms import Link, Transforms
 from pps_ros import robot_messages as messages
 from pps_ros.conversions import MAP
 from pps_ros.driving import base
 from pps_ros.driving.geometry import Pose2D, Velocity
 from pps_ros.driving.pilot import Pilot
 from pps_ros.driving.settings import Settings
-from pps_ros.driving.transforms import Link, Transforms
 from pps_ros.node import LATCHED, Node, TFMessage
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)  # matches any publisher
@@ -68,7 +67,7 @@ class BaseTopics:
             moved = self._transforms.lookup(settings.odom_frame, settings.base_frame)
             if moved and moved.stamp is not None:
                 age = max(0.0, messages.clock(self._node) - moved.stamp)
-                tracker.odometry(moved.stamp, moved.pose, time.monotonic() - age)
+                tracker.odometry(moved.stamp, Pose2D(*moved.pose), time.monotonic() - age)
         if chain := self._transforms.lookup(MAP, settings.base_frame):
             tracker.transform(chain, time.monotonic())
 
@@ -119,11 +118,8 @@ class BaseTopics:
 
     def _on_links(self, static: bool, message: Any) -> None:
         for one in message.transforms:
-            at, turn = one.transform.translation, one.transform.rotation
-            link = Link(one.header.frame_id, (at.x, at.y, at.z), (turn.x, turn.y, turn.z, turn.w))
-            if not static:
-                link = replace(link, stamp=self._times(one.header)[0], heard_at=time.monotonic())
-            self._transforms.hear(one.child_frame_id, link)
+            times = () if static else (self._times(one.header)[0], time.monotonic())
+            self._transforms.hear(one.child_frame_id, Link.of(one, *times))
 
     def _on_fix(self, message: PoseWithCovarianceStamped) -> None:
         self._fix(message, self._times(message.header)[0])

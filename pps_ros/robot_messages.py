@@ -12,6 +12,7 @@ from std_msgs.msg import Header
 
 from pps_core import scene
 from pps_core.errors import InputError
+from pps_core.transforms import Chain
 from pps_interfaces.action import Demonstrate
 from pps_interfaces.msg import Waypoint
 from pps_ros.conversions import MAP, points_message, pose_message, read_points, read_pose
@@ -19,7 +20,6 @@ from pps_ros.driving.geometry import Pose2D, Velocity
 from pps_ros.driving.plan import Course
 from pps_ros.driving.safety import Scan
 from pps_ros.driving.settings import BaseSettings, Settings
-from pps_ros.driving.transforms import Chain
 from pps_ros.driving.trip import Trip
 from pps_ros.node import Node
 

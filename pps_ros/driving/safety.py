@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from pps_core.transforms import Chain
 from pps_ros.driving.control import FACING, NEAR
 from pps_ros.driving.curve import Curve
 from pps_ros.driving.follower import Limits
@@ -14,7 +15,6 @@ from pps_ros.driving.plan import Leg, Standing
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.settings import Settings
 from pps_ros.driving.tracking import Jump, Tracker
-from pps_ros.driving.transforms import Chain
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ def check_scan(scan: Scan | None, ahead: Pose2D | None, settings: Settings) -> N
         return
     mount, angles = Pose2D(settings.scan_x, settings.scan_y, settings.scan_yaw), scan.angles
     if scan.mount is not None:
-        mount, angles = scan.mount.pose, -angles if scan.mount.upside_down else angles
+        mount, angles = Pose2D(*scan.mount.pose), -angles if scan.mount.upside_down else angles
     x = mount.x + scan.ranges * np.cos(angles + mount.yaw)
     y = mount.y + scan.ranges * np.sin(angles + mount.yaw)
     gaps = from_segment(x, y, ahead)

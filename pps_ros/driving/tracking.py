@@ -5,9 +5,9 @@ from bisect import bisect_left
 from collections import deque
 from dataclasses import dataclass
 
+from pps_core.transforms import Chain
 from pps_ros.driving.geometry import Pose2D
 from pps_ros.driving.settings import Settings
-from pps_ros.driving.transforms import Chain
 
 HISTORY = 1000  # odometry messages kept, to match a localiser's late poses with
 TOO_EARLY = 1.0  # seconds before that history, from which a fix is only a guess
@@ -66,7 +66,7 @@ class Tracker:
         if chain.stamp is not None:
             self.transformed_at = chain.heard_at
             if now - chain.heard_at <= self._settings.transform_timeout:
-                self._correct(chain.stamp, chain.pose)
+                self._correct(chain.stamp, Pose2D(*chain.pose))
 
     def fix(self, stamp: float, pose: Pose2D) -> None:
         """The robot was at `pose` in the map at `stamp`. One older than the last is ignored."""

@@ -15,12 +15,12 @@ from ros.robot.rig import PATIENT, REAL, Rig, trip
 from scipy.spatial.transform import Rotation
 from tf2_msgs.msg import TFMessage
 
+from pps_core.transforms import Link, Transforms
 from pps_ros import robot_messages as messages
 from pps_ros.driving import safety
 from pps_ros.driving.geometry import Pose2D
 from pps_ros.driving.reasons import Ending
 from pps_ros.driving.settings import Settings
-from pps_ros.driving.transforms import Link, Transforms
 from pps_ros.node import LATCHED
 
 
@@ -37,7 +37,7 @@ def test_a_lookup_agrees_with_planar_geometry_between_any_two_frames(seed):
         transforms.hear(f"f{frame}", link(f"/f{parent}", pose))
         in_root.append(in_root[parent].then(pose))
     a, b = rng.integers(7, size=2)
-    error = transforms.lookup(f"f{a}", f"f{b}").pose.sees(in_root[a].sees(in_root[b]))
+    error = Pose2D(*transforms.lookup(f"f{a}", f"f{b}").pose).sees(in_root[a].sees(in_root[b]))
     assert abs(error.x) + abs(error.y) + abs(error.yaw) < 1e-9
 
 

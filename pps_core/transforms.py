@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
-
-from pps_ros.driving.geometry import Pose2D
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,14 @@ class Link:
     stamp: float | None = None  # ROS time
     heard_at: float = math.inf  # on the steady clock
 
-    @property
+    @classmethod
+    def of(cls, message: Any, stamp: float | None = None, heard_at: float = math.inf) -> "Link":
+        """From a TransformStamped, whether rclpy or a recording gave it."""
+        at, turn = message.transform.translation, message.transform.rotation
+        rotation = turn.x, turn.y, turn.z, turn.w
+        return cls(message.header.frame_id, (at.x, at.y, at.z), rotation, stamp, heard_at)
+
+    @cached_property
     def matrix(self) -> NDArray[np.float64]:
         matrix = np.eye(4)
         matrix[:3, :3], matrix[:3, 3] = (
@@ -35,7 +42,7 @@ class Link:
 class Chain:
     """A frame as another sees it from above."""
 
-    pose: Pose2D
+    pose: tuple[float, float, float]  # x, y, yaw
     upside_down: bool
     stamp: float | None  # of the moving link nearest to the frame
     heard_at: float  # of the link that has been silent longest
@@ -69,7 +76,14 @@ class Transforms:
         links = rising + falling
         stamp = next((link.stamp for link in links if link.stamp is not None), None)
         heard_at = min((link.heard_at for link in links), default=math.inf)
-        return Chain(Pose2D(x, y, math.atan2(yx, xx)), zz < 0, stamp, heard_at)
+        return Chain((x, y, math.atan2(yx, xx)), zz < 0, stamp, heard_at)
+
+    def trees(self) -> dict[str, list[str]]:
+        """The frames that hang from each root."""
+        trees: dict[str, list[str]] = {}
+        for frame in sorted(self._links, key=lambda frame: len(self._ancestors(frame))):
+            trees.setdefault(self._ancestors(frame)[-1], []).append(frame)
+        return trees
 
     def _ancestors(self, frame: str) -> list[str]:
         """The frame, its parent and so on, up to the root or to where they loop."""

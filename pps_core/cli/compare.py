@@ -1,0 +1,74 @@
+"""`pps compare`: hold a robot's recordings against the routes that a task teaches."""
+
+import json
+import warnings
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pps_core.cli.check import PICTURES
+from pps_core.domains import BUILT_IN, load_task, task_path
+from pps_core.errors import InputError
+from pps_core.recordings import report
+from pps_core.recordings.comparison import compare
+from pps_core.recordings.findings import findings
+from pps_core.recordings.recording import SOURCES, Reading
+from pps_core.routes.task import RouteTask
+
+
+@click.command()
+@click.argument("name", metavar="TASK")
+@click.argument("bags", metavar="BAG...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The picture: PNG, PDF or SVG.  [default: TASK.compare.png]",
+)
+@click.option("--picture/--no-picture", default=True, help="Whether to draw the trips.")
+@click.option(
+    "--source",
+    type=click.Choice(SOURCES),
+    help="The topic to read.  [default: the first of these that places the robot]",
+)
+@click.option("--map-frame", default=Reading.map_frame, show_default=True, help="The map's frame.")
+@click.option("--base-frame", help="The robot's frame.  [default: base_footprint or base_link]")
+@click.option(
+    "--pause",
+    type=click.FloatRange(0.5),
+    default=Reading.pause,
+    show_default=True,
+    help="The seconds at rest that end a trip.",
+)
+def command(
+    name: str, bags: tuple[Path, ...], as_json: bool, out: Path | None, picture: bool, **how: Any
+) -> None:
+    """Compare a robot's recorded trips with a task's routes.
+
+    TASK is a route task. Each BAG is a rosbag2 folder, or its .mcap or .db3 file, with /tf,
+    /amcl_pose or /plan.
+    """
+    if out and out.suffix.lower() not in PICTURES:
+        raise click.BadParameter(f"end it in one of {', '.join(PICTURES)}", param_hint="--out")
+    task = load_task(path := task_path(name))
+    if not isinstance(task, RouteTask):
+        raise InputError(f"{name} is no route task; make one with `pps init --planner nav2`")
+    folders = [bag.parent if bag.name == "metadata.yaml" else bag for bag in bags]
+    comparison = compare(task, folders, Reading(**how))
+    found = findings(task.site, comparison)
+    for note in comparison.notes:
+        click.echo(f"Warning: {note}", err=True)
+    if as_json:
+        click.echo(json.dumps(report.as_data(comparison, found), indent=2))
+    else:
+        click.echo("\n".join(report.sentences(comparison, found)))
+    if picture:
+        from pps_core.recordings.picture import draw_comparison
+
+        beside = Path(path.name) if path in BUILT_IN.values() else path
+        out = out or beside.with_suffix(".compare.png")
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks
+            draw_comparison(task.site, comparison, found, out)
+        click.echo(f"Drew {out}", err=as_json)

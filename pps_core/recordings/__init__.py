@@ -1,0 +1,1 @@
+"""A robot's recorded trips, held against the routes that a task teaches."""

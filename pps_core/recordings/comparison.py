@@ -1,0 +1,73 @@
+"""Holds each recorded trip against the task's route between the same two places."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from pps_core.errors import InputError
+from pps_core.recordings.fit import check_map, impossible
+from pps_core.recordings.recording import Reading, read_recording
+from pps_core.recordings.trips import Trip
+from pps_core.routes import lines
+from pps_core.routes.lines import Floats
+from pps_core.routes.task import RouteTask
+
+WITHIN = 1.0  # metres that two routes may be apart, and agree
+SHORTEST = 2.0  # metres in a trip; a shorter move would agree with anything
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """A trip, and the route that the task teaches for it. If there is none, `problem` says why."""
+
+    number: int  # from 1
+    trip: Trip
+    taught: Floats | None = None
+    gap: float | None = None
+    problem: str = ""
+
+    @property
+    def agrees(self) -> bool:
+        return self.gap is not None and self.gap <= WITHIN
+
+
+@dataclass(frozen=True)
+class Comparison:
+    pairs: list[Pair]
+    notes: list[str]
+
+    @property
+    def differing(self) -> list[Pair]:
+        """The worst first."""
+        return sorted((p for p in self.pairs if not p.agrees), key=lambda p: -(p.gap or 1e9))
+
+
+def compare(task: RouteTask, bags: Sequence[Path], reading: Reading) -> Comparison:
+    trips, notes = [], []
+    for path in {path.resolve(): path for path in bags}.values():
+        try:
+            recording = read_recording(path, reading)
+            long = [trip for trip in recording.trips if lines.length(trip.line) >= SHORTEST]
+            check_map(task.site, replace(recording, trips=long))
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        trips += long
+        notes += [f"{path}: {note}" for note in recording.notes]
+        if not long:
+            notes.append(f"{path}: the robot makes no trip of {SHORTEST:g} m or more")
+    if not trips:
+        raise InputError(f"{'; '.join(notes)}; record it while it drives")
+    shown = tqdm(trips, "Planning trips", leave=False, disable=None)
+    return Comparison([_pair(task, number, trip) for number, trip in enumerate(shown, 1)], notes)
+
+
+def _pair(task: RouteTask, number: int, trip: Trip) -> Pair:
+    if problem := impossible(task.site, trip.line):
+        return Pair(number, trip, problem=f"it {problem}")
+    try:
+        taught = task.route(*trip.line[[0, -1]].tolist())
+    except InputError as error:
+        return Pair(number, trip, problem=str(error).partition(";")[0])
+    return Pair(number, trip, taught, lines.gap(trip.line, taught))
