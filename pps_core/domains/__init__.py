@@ -4,7 +4,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from pps_core.errors import InputError, unknown
-from pps_core.files import read_yaml
+from pps_core.files import Document, read_yaml
 from pps_core.files.text import fold, match
 from pps_core.routes.task import RouteTask
 from pps_core.task import Task
@@ -27,23 +27,31 @@ def load_task(name_or_path: str | Path, *, allow_code: bool = False) -> Task | R
 
     A file may name Python code to import only if `allow_code` is true.
     """
-    path = task_path(name_or_path)
-    keys = [fold(key) for key in read_yaml(path, {}).data]
+    return task_of(read_yaml(task_path(name_or_path), {}), allow_code)
+
+
+def kind_of(document: Document) -> str:
+    """`route`, `policy` or `grid`. A misspelt key goes to the reader that can suggest the word."""
+    keys = [fold(key) for key in document.data]
     if "resolution" in keys:
-        raise InputError(f"{path}: this is a Nav2 map; `pps init --map` makes a task from it")
+        raise document.error((), "this is a Nav2 map; `pps init --map` makes a task from it")
     if get_close_matches("planner", keys, cutoff=0.8):
+        return "route"
+    return "policy" if get_close_matches("policy", keys, cutoff=0.8) else "grid"
+
+
+def task_of(document: Document, allow_code: bool = False) -> Task | RouteTask:
+    """As `load_task`, for a file that has been parsed."""
+    if (kind := kind_of(document)) == "route":
         from pps_core.domains.routes import route_task
 
-        return route_task(path)
-    # A misspelt `policy` goes to the reader that can suggest the word.
-    if get_close_matches("policy", keys, cutoff=0.8):
+        return route_task(document.path)
+    if kind == "policy":
         from pps_core.domains.policies import policy_task
 
-        return policy_task(path, allow_code)
-    from pps_core.domains.site import read_site, site_task
+        return policy_task(document, allow_code)
+    from pps_core.domains.site import reader, site_task
 
-    site = read_site(path)
-    try:
+    site = reader.grid_site(document.typed(reader.SCHEMA))
+    with document.blaming():
         return site_task(site)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None

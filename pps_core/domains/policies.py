@@ -11,7 +11,7 @@ from pps_core.domains.tabular.imports import import_function, importing_from
 from pps_core.domains.tabular.tasks import build_task
 from pps_core.domains.tabular.transitions import read_world
 from pps_core.domains.tabular.world import World
-from pps_core.files import Document, load_schema, read_yaml
+from pps_core.files import Document, load_schema
 from pps_core.files.text import one_of
 from pps_core.likelihood import RULES
 from pps_core.task import Task
@@ -20,16 +20,16 @@ SCHEMA = Path(__file__).with_suffix(".schema.yaml")
 CODE = re.compile(r".{2,}:[\w.]+")  # but not C:policy.csv
 
 
-def policy_task(path: Path, allow_code: bool = False) -> Task:
+def policy_task(document: Document, allow_code: bool = False) -> Task:
     """Read a task file that has the key `policy`. The files that it names lie beside it."""
-    document = read_yaml(path, load_schema(SCHEMA))
+    document = document.typed(load_schema(SCHEMA))
     data = document.data
     code = [key for key in ("policy", "previous") if CODE.fullmatch(data.get(key, ""))]
     code += ["gymnasium"] * (":" in data.get("gymnasium", ""))
     if code and not allow_code:
         mend = "if you trust it, pass --allow-code (allow_code=True in Python)"
         raise document.error(code[:1], f"{data[code[0]]!r} names code to run; {mend}")
-    with importing_from(path.parent) if code else nullcontext():
+    with importing_from(document.path.parent) if code else nullcontext():
         world, title = _world(document)
         world = replace(
             world,

@@ -30,14 +30,33 @@ COMMAS = "commas part the values inside brackets, so write decimals with a point
 STRAY = "inside braces, put a space after each colon, and put text that holds a comma in quotes"
 
 
+class DocumentError(InputError):
+    """It also tells which value is wrong, and why without the file and line."""
+
+    keys: Keys
+    problem: str
+
+
 @dataclass(frozen=True)
 class Document:
     """A checked file that can still say on which line each value stands."""
 
     path: Path
     text: str
+    root: yaml.Node
     data: dict[str, Any] = field(default_factory=dict)
     lines: dict[Keys, int] = field(default_factory=dict)
+
+    def typed(self, schema: Schema) -> "Document":
+        """The same file by another schema, without parsing it again."""
+        document = Document(self.path, self.text, self.root)
+        if not isinstance(self.root, yaml.MappingNode):
+            raise document.error((), "expected `key: value` lines, with a space after each colon")
+        reader = _Reader(document, schema)
+        reader.check_format(self.root)
+        document.data.update(reader.value(self.root, schema, ()))
+        reader.check(document.data, schema, ())
+        return document
 
     def error(self, keys: Sequence[str | int], message: str) -> InputError:
         """A mistake in the value at `keys`, such as ["zones", 2, "name"]."""
@@ -47,7 +66,9 @@ class Document:
         line = f", line {self.lines[written]}" if written else ""
         place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys)
         parts = f"{self.path}{line}", place.lstrip(".")[:100], message
-        return InputError(" ".join(": ".join(filter(None, parts)).splitlines()))
+        error = DocumentError(" ".join(": ".join(filter(None, parts)).splitlines()))
+        error.keys, error.problem = tuple(keys), message
+        return error
 
     @contextmanager
     def blaming(self, *keys: str | int) -> Iterator[None]:
@@ -84,15 +105,7 @@ def read_yaml(path: Path, schema: Schema) -> Document:
 
 def parse_yaml(text: str, path: Path, schema: Schema) -> Document:
     """As `read_yaml`, for text that is or once was the file at `path`."""
-    document = Document(path, text)
-    root = syntax.compose(text, document.path)
-    if not isinstance(root, yaml.MappingNode):
-        raise document.error((), "expected `key: value` lines, with a space after each colon")
-    reader = _Reader(document, schema)
-    reader.check_format(root)
-    document.data.update(reader.value(root, schema, ()))
-    reader.check(document.data, schema, ())
-    return document
+    return Document(path, text, syntax.compose(text, path)).typed(schema)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,10 @@ ACTIONS = {
 
 def read_site(path: Path) -> Site:
     """Read and check a task file. Nothing is planned yet."""
-    document = read_yaml(path, SCHEMA)
+    return grid_site(read_yaml(path, SCHEMA))
+
+
+def grid_site(document: Document) -> Site:
     data = document.data
     ground = read_floor(document)
     grid = ground.grid
@@ -37,7 +40,7 @@ def read_site(path: Path) -> Site:
     elif "previous" in data:
         previous, old_zones = _old_values(document, goals, zones)
     return Site(
-        title=data.get("title", path.stem),
+        title=data.get("title", document.path.stem),
         grid=grid,
         heading=data["robot"]["heading"],
         actions=_actions(document),

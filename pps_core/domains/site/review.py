@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pps_core.domains.concerns import about
 from pps_core.domains.site.model import the
 from pps_core.domains.site.planner import Roads
 from pps_core.domains.site.updates import reordered
@@ -21,7 +22,8 @@ def concerns(task: Task) -> list[str]:
             if idle := [name for name in names if twins.get(name) == task.names[task.robot]]:
                 del twins[idle[0]]
                 what = "the rule" if idle[0] == names[0] else "the update"
-                found.append(f"{what} in {the(rule.label)} changes none of the robot's moves")
+                idles = f"{what} in {the(rule.label)} changes none of the robot's moves"
+                found.append(about(idles, zone=rule.zone))
     found += [f"merged {name!r} into {kept!r}: they act alike" for name, kept in twins.items()]
     if task.previous == task.robot and not reorders:
         found.append("`previous` acts just as the robot does now, so there is no update to teach")
@@ -63,12 +65,15 @@ def _unreachable(view: SiteView) -> list[str]:
         if (cut_off == view.usable).all():
             inside = roads.kept[world.arrivals(goal)[0]]
             cause = "it lies in a keep-out zone" if inside else "obstacles or rules close it off"
-            found.append(f"the goal {goal.name!r} is unreachable, so it is skipped: {cause}")
+            problem = f"is unreachable, so it is skipped: {cause}"
         elif cut_off.any():
             cells = np.unique(world.cell[cut_off])
             example = site.grid.place(*divmod(cells[0], world.shape[1])[::-1])
-            found.append(
-                f"the goal {goal.name!r} is unreachable from {len(cells):,} cells, such as "
-                f"{example}; check the one-way zones"
+            problem = (
+                f"is unreachable from {len(cells):,} cells, such as {example}; "
+                "check the one-way zones"
             )
+        else:
+            continue
+        found.append(about(f"the goal {goal.name!r} {problem}", goal=goal.name))
     return found
