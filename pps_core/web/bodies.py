@@ -59,6 +59,17 @@ class Body:
             raise self._wrong(name, "a time of 0 seconds or more, or leave it out")
         return float(found)
 
+    def mapping(self, name: str) -> dict[str, Any]:
+        found = self._get(name)
+        if not isinstance(found, dict):
+            raise self._wrong(name, "a JSON object")
+        return found
+
+    def place(self, name: str) -> tuple[float, float]:
+        if not _is_place(found := self._get(name)):
+            raise self._wrong(name, "[x, y]")
+        return float(found[0]), float(found[1])
+
     def value(self, name: str) -> Value:
         found = self._get(name)
         if isinstance(found, bool):

@@ -4,7 +4,6 @@ A participant's ID may hold any characters, so it travels in a JSON body and nev
 """
 
 import asyncio
-import secrets
 import socket
 import time
 from collections.abc import Iterator, Sequence
@@ -14,17 +13,15 @@ from pathlib import Path
 
 import qrcode
 from aiohttp import web
-from aiohttp.typedefs import Handler
 
 from pps_core.errors import Cause, Refusal
 from pps_core.study.desk import Desk
 from pps_core.study.engine import Engine
 from pps_core.study.robot import Robot
-from pps_core.web.addresses import local_url
 from pps_core.web.application import add_folder, application, reply
-from pps_core.web.bodies import Body, read_token
+from pps_core.web.bodies import Body
 from pps_core.web.downloads import report_page, zipped_tables
-from pps_core.web.hosting import hosted
+from pps_core.web.private import hosted_privately
 
 PAGE = Path(__file__).parent / "console_page"
 
@@ -35,29 +32,17 @@ def hosted_console(
 ) -> Iterator[str]:
     """Serve the console until the block ends, and give the link to print.
 
-    The token is the link's fragment, which a browser keeps out of requests and their logs.
     `tablet_urls` is read at each request, so a caller may fill it later.
     """
-    token = secrets.token_urlsafe(24)
-
-    @web.middleware
-    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-        is_private = request.path.startswith("/api/")
-        if is_private and not secrets.compare_digest(read_token(request), token):
-            raise Refusal(
-                Cause.UNKNOWN_TOKEN, "open the console by the link that the study printed at start"
-            )
-        return await handler(request)
-
     app = application(PAGE / "index.html")
     add_folder(app, "/console/", PAGE)
-    app.middlewares.append(guard)
     app.add_routes(_desk_routes(Desk(engine), data))
     app.add_routes(_tablet_routes(tablet_urls))
     if engine.robot:
         app.add_routes(_robot_routes(engine.robot))
-    with hosted(app, listener):
-        yield f"{local_url(*listener.getsockname()[:2])}#{token}"
+    mend = "open the console by the link that the study printed at start"
+    with hosted_privately(app, listener, mend) as link:
+        yield link
 
 
 def _desk_routes(desk: Desk, data: Path) -> web.RouteTableDef:
