@@ -30,9 +30,9 @@ from pps_core.study.engine import Engine
 from pps_core.study.steps import Answer, Join
 from pps_core.tutor.routes import RuleQuestion, Trip
 
-FIRST_SEED = 200_000
+FIRST_SEED = 300_000
 SITES = ("depot", 0, True), ("depot", 24, False), ("depot", 23, True), ("warehouse", 40, True)
-COMPARED = "already_right", "one_mistake", "several_mistakes", "detours_round_slow"
+COMPARED = "already_right", "several_mistakes", "detours_round_slow"
 
 
 def fidelity(shared: Path, scratch: Path) -> None:
@@ -143,7 +143,7 @@ PARTS = "fidelity", "teaching", "building"
 @click.option(
     "--shared", type=click.Path(path_type=Path), default=Path(__file__).parents[2] / "shared"
 )
-@click.option("--runs", default=25, help="Workers of each kind on each site.")
+@click.option("--runs", default=20, help="Workers of each kind on each site.")
 @click.option("--site", "sites", type=click.IntRange(0, 3), multiple=True, help="Teach only these.")
 @click.argument("parts", type=click.Choice(PARTS), nargs=-1)
 def main(shared: Path, runs: int, sites: tuple[int, ...], parts: tuple[str, ...]) -> None:

@@ -177,3 +177,15 @@ def test_slowly_is_not_the_answer_to_every_question(hall):
     task = hall.task(zones=zones)
     _, steps = lesson(task, make_worker("already_right", task, 0, lapse=0))
     assert {step.zone for step in steps if isinstance(step, RuleQuestion)} == {"z0", "z3", "z6"}
+
+
+def test_one_wrong_tap_is_forgiven_where_going_round_is_never_wrong(workshop):
+    zone = [zone.name for zone in workshop.zones].index("packing area")
+    assert not workshop.survey.plain[:, zone].any()
+    tutor = Tutor(workshop)
+    tutor.ask(RuleQuestion("packing area"))
+    tutor.answer([choice.rule for choice in workshop.choices].index("keep_out"))
+    worker = holder(workshop, "imagines keep_out in packing area", learning=0, parrots=True)
+    while (step := tutor.next()) is not None:  # they go round it, and say "as usual"
+        worker.watch(step) if isinstance(step, Correction) else tutor.answer(worker.answer(step))
+    assert tutor.mastered

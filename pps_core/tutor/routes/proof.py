@@ -38,6 +38,13 @@ def of_kind(task: RouteTask, rule: str, refuted_by: str) -> Mask:
     return np.array([False, *(kind == (rule, refuted_by) for kind in kinds)])
 
 
+@per_task
+def can_be_plain(task: RouteTask) -> Mask:
+    """(K,): all but the imagined rules of zones round which the way is never clearly longer."""
+    plain = task.survey.plain.any(axis=0)
+    return np.array([False, *(m.refuted_by != "crosses" or plain[m.zone] for m in task.mistakes)])
+
+
 @dataclass(frozen=True, eq=False)
 class Proof:
     """Immutable. Each of K candidates has its odds, which must fall to `risk` times their start.
@@ -52,6 +59,7 @@ class Proof:
     novelty: Floats  # (T,) each trip's metres from a shown route, up to FRESH; 0 once it is asked
     silences: NDArray[np.int_]  # (K,)
     seen: Mask  # (K,) the mistakes that an answer has shown
+    firm: Mask  # (K,) those of them that may be more than a slip of the finger
     dodges: NDArray[np.int_]  # (K,) how often one of those was denied in words, and not by a route
     shown: tuple[Floats, ...] = ()
 
@@ -60,7 +68,7 @@ class Proof:
         odds = SUSPICION * np.array([[False, *(mistake.suspected for mistake in task.mistakes)]])
         novelty = np.full(len(task.survey.ends), FRESH)
         never = np.zeros(len(task.names), dtype=int)
-        return cls(task, risk, Readiness(odds), novelty, never, never > 0, never)
+        return cls(task, risk, Readiness(odds), novelty, never, never > 0, never > 0, never)
 
     @property
     def odds(self) -> Floats:
@@ -84,6 +92,9 @@ class Proof:
         task, trip, finding = self.task, evidence.question, evidence.finding
         shows, refutes = task.numbered(finding.shows), task.numbered(finding.refutes)
         proof, ratios = self._suspecting(shows), np.ones(len(task.names))
+        shown = np.isin(np.arange(len(ratios)), shows)
+        backed = isinstance(trip, Trip) | (self.silences >= SILENCES) | can_be_plain(task)
+        proof = replace(proof, firm=self.firm | shown & backed)
         if isinstance(trip, Trip):
             trips, novelty = task.survey.trips_between(trip.start, trip.goal), self.novelty.copy()
             ends = np.array([trip.start, trip.goal])
@@ -97,13 +108,13 @@ class Proof:
             silences = np.where(ratios < 1, 0, self.silences + (expected & finding.right))
             proof = replace(proof, novelty=novelty, silences=silences)
         else:
-            # Words never clear a mistake that was seen, while a drawing still could.
+            # Words never clear a firm mistake, while a drawing still could.
             denied = np.isin(np.arange(len(ratios)), refutes)
-            dodged = denied & self.seen & self.has_trips
+            dodged = denied & self.firm & self.has_trips
             ratios[denied] = np.where(self.testable[denied], BY_WORDS, BY_CHOICE)
             ratios[dodged] = 1
             dodged &= ~self.testable
-            silences = np.where(dodged | np.isin(np.arange(len(ratios)), shows), 0, self.silences)
+            silences = np.where(dodged | shown, 0, self.silences)
             proof = replace(proof, silences=silences, dodges=self.dodges + dodged)
         ratios[shows] = 1 / LAPSE
         return replace(
@@ -149,12 +160,17 @@ class Proof:
     def needed(self) -> Floats:
         """(K,): the evidence that each mistake still wants, where 1 is all that it did at first.
 
-        Two kinds that were never seen are let go: a gap that no trip is left for, and those
-        `in_passing` once a few slow zones have been crossed.
+        Three kinds that were never seen are let go: a gap that no trip is left for; those
+        `in_passing`, once a few slow zones have been crossed; and zones that were crossed only
+        once, as many as half of the `risk` pays for over all mistakes.
         """
         let_go = of_kind(self.task, "narrow", "shuns") & ~self.testable & ~self.seen
         crossed = self.in_passing & (self.odds <= SUSPICION * BY_CROSSING * ROUNDING)
         if crossed.sum() >= SLOW_CROSSINGS:
             let_go |= self.in_passing & (self.silences == 0)
+        once = (self.odds > SUSPICION * self.risk * ROUNDING) & ~self.seen & ~self.in_passing
+        once &= self.odds <= SUSPICION * BY_CROSSING * ROUNDING
+        paid_for = np.count_nonzero(self.odds) * self.risk / 2 / BY_CROSSING
+        let_go |= once & (once.cumsum() <= paid_for)
         excess = np.maximum(self.odds / (SUSPICION * self.risk * ROUNDING), 1)
         return np.log(excess) / -np.log(self.risk) * ~let_go
