@@ -16,7 +16,7 @@ from pps_core.files.text import parse_number
 from pps_core.study.definition import study_for
 
 FILE = click.Path(path_type=Path)
-ONLY_FOR = {"a grid": ("cell", "rules", "seed"), "--planner nav2": ("speed", "params")}
+ONLY_FOR = {"a grid": ("cell", "rules", "seed"), "--planner nav2": ("speed", "params", "graph")}
 
 
 def _metres(_: click.Context, option: click.Parameter, text: str | None) -> float | None:
@@ -41,6 +41,7 @@ def _metres(_: click.Context, option: click.Parameter, text: str | None) -> floa
 @click.option("--map", type=FILE, required=True, help="A Nav2 map's YAML file.")
 @click.option("--keepout", type=FILE, help="A Nav2 keep-out mask's YAML file.")
 @click.option("--speed", type=FILE, help="A Nav2 speed mask's YAML file.")
+@click.option("--graph", type=FILE, help="A route graph of nav2_route, as GeoJSON.")
 @click.option("--params", type=FILE, help="The robot's nav2_params.yaml.  [default: Nav2's]")
 @click.option(
     "--radius",
@@ -70,7 +71,7 @@ def command(planner: str | None, out: Path, **options: Any) -> None:
     if planner:
         task = write_route_site(RouteStarter(**given), out)
         routes = read_route_site(task)
-        notes, holds = routes.notes, f"{len(routes.zones)} zones from the masks, to be named"
+        notes, holds = routes.notes, f"{len(routes.zones)} zones from its files, to be named"
     else:
         task = write_site(Starter(**given), out)
         site = read_site(task)

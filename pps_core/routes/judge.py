@@ -59,7 +59,7 @@ class Judge:
             np.vstack([route[:1], lines.steadied(drawn, 0.9 * HAND), route[-1:]]), 0.15
         )
         if lines.length(drawn) > WANDERING * (lines.length(route) + 5):
-            return Reading(fault="detour", place=_farthest(drawn, route))
+            return Reading(fault="detour", place=farthest(drawn, route))
         rungs = ladder(drawn, HAND)
         meant = self.seen.climb(rungs)
         fine = lines.divided(meant, GRAIN / 2)
@@ -119,7 +119,7 @@ class Judge:
         self, line: Floats, route: Floats, crosses: list[int], theirs: float, its: float
     ) -> Reading | None:
         """The zones that account for a dear line; None if none does, and it is not far off."""
-        place, by_line, by_robot = _farthest(line, route), self._within(line), self._within(route)
+        place, by_line, by_robot = farthest(line, route), self._within(line), self._within(route)
         rules = self._rules
         missed = (rules == "avoid") & (by_line > by_robot + HAND)
         missed |= (rules == "lane") & (by_robot > by_line + ALONG_LANE)
@@ -229,7 +229,7 @@ class Judge:
         return np.array([zone.rule for zone in self.zones], dtype=str)
 
 
-def _farthest(line: Floats, route: Floats) -> Place:
+def farthest(line: Floats, route: Floats) -> Place:
     """The place at which a line is farthest from the route."""
     places = lines.divided(line, max(0.25, lines.length(line) / 1000))
     return lines.as_places(places[lines.distances(places, route).argmax()][None])[0]

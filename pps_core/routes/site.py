@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from pps_core.routes import costmap
+from pps_core.routes.answers import Answers
 from pps_core.routes.costmap import Occupancy, Parameters
 from pps_core.routes.lines import Floats
+from pps_core.routes.network import Network
 from pps_core.routes.planner import Planner
 from pps_core.routes.terrain import pixels
 from pps_core.routes.zones import SHUNNED, Mask, Zone
@@ -33,6 +35,8 @@ class RouteSite:
     goals: tuple[Item, ...]
     gaps: bool  # whether to look for gaps that are too narrow
     notes: tuple[str, ...] = ()  # what is not modelled, or probably not meant
+    network: Network | None = None  # if the robot follows a route graph
+    answers: Answers | None = None  # if its planner has been asked
 
     @cached_property
     def planner(self) -> Planner:
@@ -94,19 +98,28 @@ class RouteSite:
         return paces
 
     @cached_property
-    def fingerprint(self) -> str:
-        """A hash of all that bears on routes, questions and scores, and of no wording."""
+    def costmap_hash(self) -> str:
+        """A hash of all that the robot's costmap is made from."""
         floor, parameters = self.floor, self.parameters
         facts = [
-            (floor.columns, floor.rows, floor.cell, floor.x, floor.y, self.grey, self.gaps),
+            (floor.columns, floor.rows, floor.cell, floor.x, floor.y),
             (round(parameters.inscribed, 6), parameters.track_unknown, parameters.allow_unknown),
             (parameters.trinary, parameters.lethal),
             [tuple(vars(layer).values()) for layer in parameters.layers],
-            [(goal.column, goal.row) for goal in self.goals],
-            [(z.name, z.rule, z.boxes, z.pace, z.suspected) for z in self.zones],
         ]
         rasters = self.occupancy.tobytes() + self.mask.tobytes()
         return sha256(repr(facts).encode() + rasters).hexdigest()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of all that bears on routes, questions and scores, and of no wording."""
+        facts = [
+            (self.costmap_hash, self.grey, self.gaps),
+            [(goal.column, goal.row) for goal in self.goals],
+            [(z.name, z.rule, z.boxes, z.pace, z.suspected) for z in self.zones],
+            [source.fingerprint for source in (self.network, self.answers) if source],
+        ]
+        return sha256(repr(facts).encode()).hexdigest()
 
 
 def _corner(window: Sequence[slice]) -> NDArray[np.intp]:

@@ -35,7 +35,7 @@ class RouteTask:
         self._planned = lru_cache(4096)(self._plan)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return RouteTask, (self.site, self._surveyor)
+        return type(self), (self.site, self._surveyor)
 
     def __repr__(self) -> str:
         return f"<RouteTask {self.title!r}: {len(self.site.zones)} zones>"
@@ -153,4 +153,6 @@ class RouteTask:
         raise InputError("a route task has no states to name; use a `lesson` or `quizzes`")
 
     def _plan(self, *ends: float) -> Floats:
-        return self.site.planner.route(ends[:2], ends[2:], 2 * LONGEST)
+        site, start, goal = self.site, ends[:2], ends[2:]
+        answered = site.answers.route(start, goal) if site.answers else None
+        return site.planner.route(start, goal, 2 * LONGEST) if answered is None else answered

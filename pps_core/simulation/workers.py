@@ -13,6 +13,8 @@ from scipy import ndimage
 
 from pps_core.errors import InputError, unknown
 from pps_core.routes import lines
+from pps_core.routes.lane_task import LaneTask
+from pps_core.routes.lanes import Lane
 from pps_core.routes.lines import Floats
 from pps_core.routes.planner import Planner
 from pps_core.routes.task import RouteTask
@@ -174,9 +176,13 @@ class Worker:
                 first, last = (int(np.hypot(*(shown - end).T).argmin()) for end in ends)
                 part = shown[first : last + 1] if first <= last else shown[last : first + 1][::-1]
                 return np.vstack([ends[0], part, ends[1]])
+        return self._planned(trip.start, trip.goal, rules, self._perceived())
+
+    def _perceived(self) -> Floats:
+        """How much dearer than it is each edge looks, this time."""
         squares = self._squares
         errors = self._answering.normal(0, self.ways.eye, squares.max(axis=0) + 1)
-        return self._planned(trip.start, trip.goal, rules, np.exp(errors)[tuple(squares.T)])
+        return np.exp(errors)[tuple(squares.T)]
 
     def _planned(self, start: Place, goal: Place, rules: list[str], perceived: Any) -> Floats:
         seen = sight(self.task)
@@ -210,10 +216,34 @@ class Worker:
         return ((middles - middles.min(axis=0)) / PATCH + self._answering.random(2)).astype(np.intp)
 
 
+class LaneWorker(Worker):
+    """Follows the ways that are drawn on the floor, unless they think that the robot need not."""
+
+    task: LaneTask
+
+    def _perceived(self) -> Floats:
+        return np.exp(self._answering.normal(0, self.ways.eye, len(self.task.network.arcs)))
+
+    def _planned(self, start: Place, goal: Place, rules: list[str], perceived: Any) -> Floats:
+        network = self.task.network
+        if rules[0] == "none":
+            return self.task.site.planner.route(start, goal)
+        costs = np.where(np.isinf(network.costs), FORBIDDEN, 1.0) * network.lengths
+        for lane, rule in zip(self.task.zones[1:], rules[1:], strict=True):
+            if isinstance(lane, Lane):
+                arcs = network.both_ways(lane.links)
+                if rule != lane.rule:
+                    costs[arcs] = network.lengths[arcs] * (FORBIDDEN if rule in BARRED else 1)
+                if rule in ("avoid", "slow"):
+                    costs[arcs] *= AVOIDED if rule == "avoid" else 1 / lane.pace
+        way = network.way(costs * perceived, *network.nearest([start, goal]))
+        return network.line(way) if len(way) else np.array([start, goal])
+
+
 def make_worker(kind: str, task: RouteTask, seed: int, **changes: Any) -> Worker:
     """A new simulated worker. The same kind and seed give every teacher the same one."""
     if kind not in KINDS:
         raise InputError(unknown("learner", kind, KINDS))
-    return Worker(
+    return (LaneWorker if isinstance(task, LaneTask) else Worker)(
         task, replace(KINDS[kind], **changes), np.random.default_rng([seed, *kind.encode()])
     )

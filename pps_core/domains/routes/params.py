@@ -1,4 +1,4 @@
-"""What a `nav2_params.yaml` says about the global costmap, the planner and the speed filter."""
+"""What a `nav2_params.yaml` says about the global costmap, the planners and the speed filter."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -21,6 +21,16 @@ SENSING = ("ObstacleLayer", "VoxelLayer", "RangeSensorLayer", "DenoiseLayer")
 
 
 @dataclass(frozen=True)
+class Scorer:
+    """One of the route server's `edge_cost_functions`."""
+
+    kind: str
+    weight: float = 1.0
+    tag: str = ""  # the key of an edge's metadata that it reads, if not the usual one
+    full_speed: float = 0.5  # m/s
+
+
+@dataclass(frozen=True)
 class Robot:
     """A speed mask's value v allows `base + multiplier * v` of `full_speed`."""
 
@@ -30,6 +40,7 @@ class Robot:
     full_speed: float = 100.0
     filters: Mapping[str, bool] | None = None  # whether "keepout" and "speed" are on, if listed
     notes: tuple[str, ...] = ()
+    scorers: tuple[Scorer, ...] | None = None  # if there is a route server
 
 
 class _Node:
@@ -104,7 +115,21 @@ def read_params(path: Path) -> Robot:
         int(costmap.number("lethal_cost_threshold", 100, 1, 100)),
     )
     told = tuple(f"{path.name}: {note}" for note in notes)
-    return Robot(parameters, *_speeds(document), filters, told)
+    return Robot(parameters, *_speeds(document), filters, told, _scorers(document))
+
+
+def _scorers(document: Document) -> tuple[Scorer, ...] | None:
+    if not (server := _Node(document, "route_server")).given:
+        return None
+    return tuple(
+        Scorer(
+            server.plugin(name) or name,
+            server.number(f"{name}.weight", 1, high=1e6),
+            str(server.get(f"{name}.speed_tag") or server.get(f"{name}.penalty_tag") or ""),
+            server.number(f"{name}.max_vel", 0.5, low=0.001),
+        )
+        for name in server.names("edge_cost_functions", ["DistanceScorer"])
+    )
 
 
 def _layers(costmap: _Node) -> tuple[tuple[Inflation | Keepout, ...], dict[str, bool], list[str]]:

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from pps_core.domains.routes import regions
+from pps_core.domains.routes.geojson import read_graph
 from pps_core.domains.routes.ground import Ground, read_ground
+from pps_core.domains.routes.lanes import laid_out
 from pps_core.domains.site.grid import Grid
 from pps_core.domains.site.nav2 import OCCUPIED
 from pps_core.domains.site.reader import SCHEMA as GRID_SCHEMA
@@ -16,6 +18,7 @@ from pps_core.files import Document, load_schema, read_yaml
 from pps_core.files.text import fold
 from pps_core.routes import lines
 from pps_core.routes.costmap import Occupancy
+from pps_core.routes.lanes import Lane
 from pps_core.routes.planner import TOLERANCE, extent
 from pps_core.routes.site import RouteSite
 from pps_core.routes.terrain import centres, pixels
@@ -41,6 +44,21 @@ def read_route_site(path: Path) -> RouteSite:
     if "map" in document.data["floor"]:
         notes += _unmasked(typed, found, ground)
     mask, grey = _painted(document, ground, typed)
+    site = RouteSite(
+        title=document.data.get("title", path.stem),
+        floor=floor,
+        occupancy=ground.occupancy,
+        mask=mask,
+        grey=grey,
+        parameters=ground.robot.parameters,
+        zones=(),
+        goals=_goals(document, ground),
+        gaps=document.data["gaps"],
+    )
+    if "graph" in document.data["floor"]:
+        graph = read_graph(document.file("floor", "graph"))
+        site, lanes = laid_out(graph, site, ground.robot.scorers)
+        found += lanes
     zones = []
     for zone in (*_named(document, ground, found, typed), *typed):
         if zone.rule == "keep_out" or (mask[zone.window][zone.cells] < OCCUPIED).any():
@@ -49,18 +67,13 @@ def read_route_site(path: Path) -> RouteSite:
             notes.append(f"{zone.name!r} lies wholly in a keep-out zone, so it is left out")
     by_label = sorted(zones, key=lambda zone: (zone.label, zone.boxes))
     areas = (Area("zone", zone.label, AREA_COLOURS["zone"], zone.boxes) for zone in by_label)
-    return RouteSite(
-        title=document.data.get("title", path.stem),
-        floor=replace(floor, areas=(*floor.areas, *areas)),
-        occupancy=ground.occupancy,
-        mask=mask,
-        grey=grey,
-        parameters=ground.robot.parameters,
-        zones=tuple(zones),
-        goals=_goals(document, ground),
-        gaps=document.data["gaps"],
-        notes=tuple(notes),
-    )
+    floor = replace(floor, areas=(*site.floor.areas, *areas))
+    return replace(site, floor=floor, zones=(*site.zones, *zones), notes=(*notes, *site.notes))
+
+
+def source_of(zone: Zone) -> str:
+    """The `mask` of a region."""
+    return "graph" if isinstance(zone, Lane) else "speed" if zone.rule == "slow" else "keepout"
 
 
 def _typed(document: Document, ground: Ground) -> list[Zone]:
@@ -93,21 +106,26 @@ def _named(document: Document, ground: Ground, found: list[Zone], typed: list[Zo
     named: dict[Zone, Zone] = {}
     for index, given in enumerate(document.data["regions"]):
         under = pixels(ground.floor, np.array([given["at"]], dtype=float))
-        slow = {"speed": [True], "keepout": [False]}.get(given.get("mask"), [False, True])
-        here = [z for z in found if z.holds(*under)[0] and (z.rule == "slow") in slow]
+        here = [
+            z for z in found if z.holds(*under)[0] and given.get("mask") in (None, source_of(z))
+        ]
         if not here or not ground.floor.holds(*given["at"]):
             problem = (
                 f"no region of a mask lies at {given['at']}; move `at` into one, or delete this"
             )
             raise document.error(["regions", index], problem)
         if len(here) > 1:
-            problem = "both masks have a region here; add `mask: keepout` or `mask: speed`"
+            sources = sorted({f"`mask: {source_of(zone)}`" for zone in here})
+            mend = (
+                f"add {' or '.join(sources)}" if len(sources) > 1 else "move `at` off the junction"
+            )
+            problem = f"{len(here)} regions lie here; {mend}"
             raise document.error(["regions", index], problem)
         if here[0] in named:
             problem = f"this region is named {named[here[0]].name!r} already; delete one"
             raise document.error(["regions", index], problem)
         named[here[0]] = _worded(here[0], given)
-    taken: set[str] = set()
+    taken = {"lanes"} if "graph" in document.data["floor"] else set()
     for key in "regions", "zones":
         for index, given in enumerate(document.data[key]):
             if fold(given["name"]) in taken:
@@ -115,7 +133,7 @@ def _named(document: Document, ground: Ground, found: list[Zone], typed: list[Zo
             taken.add(fold(given["name"]))
     zones = []
     for zone in found:
-        if _covered(zone, typed) >= MOSTLY:
+        if source_of(zone) != "graph" and _covered(zone, typed) >= MOSTLY:
             continue
         name = zone.name
         while zone not in named and fold(name) in taken:

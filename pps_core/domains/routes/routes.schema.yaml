@@ -15,6 +15,7 @@ properties:
       map: {description: A Nav2 map's YAML file., type: string}
       keepout: {description: A Nav2 keep-out mask's YAML file., type: string}
       speed: {description: A Nav2 speed mask's YAML file., type: string}
+      graph: {description: A route graph of nav2_route as GeoJSON., type: string}
       drawing: {description: One character a square; a dot is free and a hash a wall., type: string}
       cell: {description: Metres for a square., type: number, minimum: 0.05, maximum: 10}
   robot:
@@ -42,7 +43,7 @@ properties:
         name: {$ref: "#/definitions/words"}
         label: {$ref: "#/definitions/words"}
         at: {$ref: "#/definitions/place"}
-        mask: {type: string, enum: [keepout, speed]}
+        mask: {type: string, enum: [keepout, speed, graph]}
         mistaken_for: {$ref: "#/definitions/rules"}
   zones:
     type: array

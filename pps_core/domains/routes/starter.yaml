@@ -8,6 +8,7 @@ floor:
   map: map/floor.yaml
   $keepout: map/keepout.yaml  # black is kept out of; grey is avoided, or makes lanes
   $speed: map/speed.yaml  # changes the speed, and never the route
+  $graph: map/graph.geojson  # the lanes of nav2_route, if the robot follows those
 
 robot:
   $params: nav2_params.yaml  # without it, Nav2's defaults: a radius of 0.22 m, inflated to 0.7 m

@@ -30,7 +30,8 @@ def survey_arrays(site: RouteSite) -> Arrays:
     zones = [*site.zones, *gap_zones(site, gaps)]
     for gap in zones[len(site.zones) :]:
         prices[gap.window][gap.cells & seems[gap.window]] = IN_GAP
-    opened, (places, across) = Planner(site.floor, prices), trip_places(site, main)
+    opened = Planner(site.floor, prices)
+    places, trips = site.answers.agreeing() if site.answers else trip_places(site, main)
     with tqdm(
         total=len(zones) + ROUNDS * len(places),
         desc="Planning trips",
@@ -39,7 +40,8 @@ def survey_arrays(site: RouteSite) -> Arrays:
         disable=None,
     ) as bar:
         arrays = probed(site, zones, opened, bar)
-        arrays |= TripFinder(site, zones, arrays, places, bar).find(across)
+        finder = TripFinder(site, zones, arrays, places, bar)
+        arrays |= finder.find(trips, more=not site.answers)
     if not len(arrays["ends"]):
         raise InputError(
             f"no trip of {SHORTEST:g} m has room; check the robot's radius and the keep-out zones"

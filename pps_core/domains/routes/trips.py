@@ -61,17 +61,18 @@ class TripFinder:
         self.barred = site.walls | (site.mask == 100)
         self.rng = np.random.default_rng(0)
 
-    def find(self, across: Ends) -> Arrays:
-        """The Survey's places and trips, which take in those `across` the zones."""
+    def find(self, given: Ends, more: bool) -> Arrays:
+        """The Survey's places and trips: the best of those `given`, and perhaps of `more`."""
         planner = self.site.planner
         lengths = lines.steps(planner.nodes[planner.edges])[:, 0]
         eyed = lengths * self.greys[planner.edges].mean(axis=1) + 0.02 * planner.costs
         by_eye = planner.priced(eyed)
-        first = self._tested(self._pairs(np.arange(len(self.places)), *SAMPLED), by_eye)
-        across = across[lines.steps(self.places[across])[:, 0] >= SHORTEST]
-        more = np.vstack([across, self._pairs(self._promising(first), 0, PAIRED)])
-        second = self._tested(more[np.argsort(more[:, 0], kind="stable")], by_eye)
-        theirs = self._best(_joined([first, second]))
+        rounds, given = [], given[lines.steps(self.places[given])[:, 0] >= SHORTEST]
+        if more:
+            rounds.append(self._tested(self._pairs(np.arange(len(self.places)), *SAMPLED), by_eye))
+            given = np.vstack([given, self._pairs(self._promising(rounds[0]), 0, PAIRED)])
+        rounds.append(self._tested(given[np.argsort(given[:, 0], kind="stable")], by_eye))
+        theirs = self._best(_joined(rounds))
         its = self._tested(theirs.ends, planner.roads)
         best = self._best(
             its._replace(crosses=its.crosses & theirs.crosses, shuns=its.shuns & theirs.shuns)
