@@ -21,7 +21,9 @@ from PIL import Image
 from route_sites import with_zones
 
 from pps_core import load_task
+from pps_core.domains.routes.starter import RouteStarter, write_route_site
 from pps_core.routes import lines
+from pps_core.routes.task import RouteTask
 from pps_core.simulation import route_lessons
 from pps_core.simulation.teachers import Teacher
 from pps_core.simulation.workers import KINDS, make_worker
@@ -47,8 +49,6 @@ def fidelity(shared: Path, scratch: Path) -> None:
 
 
 def teaching(shared: Path, scratch: Path, runs: int, only: tuple[int, ...]) -> None:
-    seeds = range(FIRST_SEED, FIRST_SEED + runs)
-    trace, *baselines = map(Teacher.parse, ("trace", "direct", "random"))
     for number, (name, count, masks) in enumerate(SITES):
         if only and number not in only:
             continue
@@ -56,12 +56,25 @@ def teaching(shared: Path, scratch: Path, runs: int, only: tuple[int, ...]) -> N
         task = load_task(
             with_zones(shared / "maps", name, count, FIRST_SEED + number, folder, masks)
         )
-        fewer = seeds[: max(runs // 5, 2)]  # random trips take long
-        results = route_lessons.compare(task, [trace], list(KINDS), seeds, jobs=-1)
-        results += route_lessons.compare(task, baselines, COMPARED, fewer, jobs=-1)
-        results.sort(key=lambda result: list(KINDS).index(result.learner))
-        title = f"{name}, {'its masks' if masks else 'no masks'} and {count} zones"
-        print(f"\n{title}: {len(task.zones)} in all\n{route_lessons.table(results)}", flush=True)
+        _lessons(f"{name}, {'its masks' if masks else 'no masks'} and {count} zones", task, runs)
+
+
+def graphs(shared: Path, scratch: Path, runs: int) -> None:
+    for name in "depot", "warehouse":
+        graph = shared / f"nav2/{name}_graph.geojson"
+        starter = RouteStarter(shared / f"maps/{name}.yaml", graph=graph)
+        task = load_task(write_route_site(starter, scratch / f"{name}-graph"))
+        _lessons(f"{name}, its graph", task, runs)
+
+
+def _lessons(title: str, task: RouteTask, runs: int) -> None:
+    seeds = range(FIRST_SEED, FIRST_SEED + runs)
+    trace, *baselines = map(Teacher.parse, ("trace", "direct", "random"))
+    fewer = seeds[: max(runs // 5, 2)]  # random trips take long
+    results = route_lessons.compare(task, [trace], list(KINDS), seeds, jobs=-1)
+    results += route_lessons.compare(task, baselines, COMPARED, fewer, jobs=-1)
+    results.sort(key=lambda result: list(KINDS).index(result.learner))
+    print(f"\n{title}: {len(task.zones)} in all\n{route_lessons.table(results)}", flush=True)
 
 
 def _open(study: Path) -> tuple[float, float, int]:
@@ -136,7 +149,7 @@ def building(shared: Path, scratch: Path) -> None:
         )
 
 
-PARTS = "fidelity", "teaching", "building"
+PARTS = "fidelity", "teaching", "graphs", "building"
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
@@ -152,7 +165,12 @@ def main(shared: Path, runs: int, sites: tuple[int, ...], parts: tuple[str, ...]
         return
     with TemporaryDirectory() as scratch:
         os.environ["XDG_CACHE_HOME"] = scratch
-        work = fidelity, partial(teaching, runs=runs, only=sites), building
+        work = (
+            fidelity,
+            partial(teaching, runs=runs, only=sites),
+            partial(graphs, runs=runs),
+            building,
+        )
         for part, run in zip(PARTS, work, strict=True):
             if part in (parts or PARTS):
                 run(shared, Path(scratch))
