@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.language import joined
+from pps_core.language import capital, joined, say
 from pps_core.scene import Note
 
 if TYPE_CHECKING:
     from pps_core.task import Task
 
-TIES = "Where several moves are equally good, each of them counts as right."
-SLIPS = (
+TIES = say("Where several moves are equally good, each of them counts as right.")
+UPDATED = say("The robot has been updated.")
+SLIPS = say(
     "A move may slip, so the robot does not always end up where it meant to. "
     "You are asked what it chooses, not where it ends up."
 )
@@ -34,13 +35,14 @@ class Guide:
 
     def briefing(self) -> Note:
         """What to know before the first question."""
-        return Note(paragraphs(SLIPS * self.slips(), TIES * (self.task.ties is not None)))
+        ties = "" if self.task.ties is None else TIES
+        return Note(paragraphs(SLIPS if self.slips() else "", ties))
 
     def changes(self) -> Note | None:
         """What the software update changed. None if the task names no previous policy."""
         if self.task.previous is None:
             return None
-        return Note(f"The robot has been updated. {self.rule(self.task.previous)}")
+        return Note(joined(" ", [UPDATED, self.rule(self.task.previous)]))
 
     def question(self, state: int) -> Note:
         """What to keep in view while asking about a state. It never gives the answer away."""
@@ -66,7 +68,7 @@ class Guide:
         """The truth that a person who holds this candidate has missed, in one sentence."""
         theirs, wrong = self.task.candidates.policy(candidate), self.task.wrong_states(candidate)
         if not len(wrong):
-            return "Of equally good moves the robot may take any, and each counts as right."
+            return say("Of equally good moves the robot may take any, and each counts as right.")
         return self.choice(self.commonest(wrong, theirs), theirs)
 
     def distances(self, candidate: int, states: NDArray[np.integer]) -> NDArray[np.float64]:
@@ -79,7 +81,7 @@ class Guide:
 
     def where(self, states: NDArray[np.integer]) -> str:
         """Some states that are `together`, in words such as "in row 2"."""
-        return f"in state {states[0]}"
+        return say("in state {state}", state=str(states[0]))
 
     def together(self, states: NDArray[np.integer]) -> NDArray[np.integer]:
         """As many of these states as `where` can name without taking in any other."""
@@ -102,12 +104,10 @@ class Guide:
     def choice(self, states: NDArray[np.integer], theirs: NDArray[np.integer]) -> str:
         """What the robot chooses in these states, against the policy `theirs`."""
         right, wrong = (self.task.choices[p[states[0]]].label for p in (self.policy, theirs))
-        instead = f', not "{wrong}"' * (wrong != right)
-        return sentence(f'{self.where(states)}, the robot chooses "{right}"{instead}')
-
-
-def sentence(words: str) -> str:
-    return f"{words[:1].upper()}{words[1:]}."
+        sentence = say('{where}, the robot chooses "{right}".')
+        if wrong != right:
+            sentence = say('{where}, the robot chooses "{right}", not "{wrong}".')
+        return capital(say(sentence, where=self.where(states), right=right, wrong=wrong))
 
 
 def paragraphs(*texts: str) -> str:

@@ -11,6 +11,7 @@ from pps_core.domains.site.grid import HAIR, MAX_CELLS, Box, Grid, Mask, to_boxe
 from pps_core.domains.site.nav2 import OCCUPIED, Map, read_map
 from pps_core.errors import InputError
 from pps_core.files import Document
+from pps_core.language import capital, written
 from pps_core.scene import AREA_COLOURS, Area, Floor
 
 MAX_ZONES = 2_000
@@ -30,7 +31,7 @@ class Ground:
 
 
 def area(kind: str, label: str, cells: Mask) -> Area:
-    return Area(kind, label[:1].upper() + label[1:], AREA_COLOURS[kind], to_boxes(cells))
+    return Area(kind, capital(label), AREA_COLOURS[kind], to_boxes(cells))
 
 
 def read_floor(document: Document) -> Ground:
@@ -154,7 +155,7 @@ def drawn_floor(document: Document) -> Floor:
         raise document.error(keys, f"{count:,} cells is over the limit of {MAX_CELLS:,}")
     marks = np.array([list(line) for line in reversed(lines)])
     areas = tuple(
-        area(meaning["kind"], meaning.get("label", meaning["kind"]), marks == mark)
+        area(meaning["kind"], written(meaning.get("label"), meaning["kind"]), marks == mark)
         for mark, meaning in legend.items()
         if (marks == mark).any()
     )

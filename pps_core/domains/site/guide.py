@@ -9,25 +9,28 @@ from scipy import ndimage
 
 from pps_core.domains.site import updates
 from pps_core.domains.site.grid import Box
-from pps_core.domains.site.model import Goal, Plan, Rule, Zone, the
-from pps_core.domains.site.wording import conduct, itinerary, listed
+from pps_core.domains.site.model import Goal, Plan, Rule, Zone
+from pps_core.domains.site.wording import conduct, itinerary, named, names
 from pps_core.domains.site.world import World
-from pps_core.guide import Guide, paragraphs, sentence
+from pps_core.guide import Guide, paragraphs
+from pps_core.language import capital, joined, say
 from pps_core.scene import Mark, Note, Window, to_mask
 from pps_core.task import Task
 
 MARGIN = 2  # cells around what a window must hold
+KEEPS_OFF, PASSES = say("It keeps off {goals}."), say("It does not go to {goals}.")
+WHICH_GOAL = say("First think which of the highlighted goals is next, if any.")
 KINDS = {
-    "keep_out": "It never enters a keep-out zone.",
-    "slow": "A slow zone takes longer to cross, so it goes around when that is quicker.",
-    "one_way": "It may cross a one-way zone, but never moves against the arrow.",
-    "none": "Some zones only have a name, and make no difference to it.",
+    "keep_out": say("It never enters a keep-out zone."),
+    "slow": say("A slow zone takes longer to cross, so it goes around when that is quicker."),
+    "one_way": say("It may cross a one-way zone, but never moves against the arrow."),
+    "none": say("Some zones only have a name, and make no difference to it."),
 }
 
 
 @dataclass(frozen=True)
 class Dispute:
-    """A zone that a candidate has wrong. The truth completes "The robot ..."."""
+    """A zone that a candidate has wrong."""
 
     truth: str
     marks: tuple[Mark, ...]  # the zone, and where the candidate has it if it is no longer there
@@ -53,21 +56,22 @@ class SiteGuide(Guide):
         kinds = {"one_way" if "one_way" in zone.kind else zone.kind for zone in site.zones}
         jobs = any(goal.presence == "until_done" for goal in site.plan.visit)
         others = [goal for goal in site.goals if goal not in site.plan.visit]
-        shunning = "keeps off" if site.avoid_other_goals else "does not go to"
-        goals = [
-            f"The robot {itinerary(site.plan)}.",
-            "It stays still for one step to do a job, and skips any that is not shown." * jobs,
-            f"It {shunning} {listed(others)}." if others else "",
-            "It enters a goal that has an arrow only by driving forward that way."
-            * any(goal.enter is not None for goal in site.plan.visit),
-        ]
+        goals = [itinerary(site.plan)]
+        if jobs:
+            goals += [
+                say("It stays still for one step to do a job, and skips any that is not shown.")
+            ]
+        if others:
+            goals += [say(KEEPS_OFF if site.avoid_other_goals else PASSES, goals=names(others))]
+        if any(goal.enter is not None for goal in site.plan.visit):
+            goals += [say("It enters a goal that has an arrow only by driving forward that way.")]
         moving = [
-            "It takes the quickest way that breaks no rule, one cell at a time.",
-            "A turn takes as long as a move." * site.heading,
+            say("It takes the quickest way that breaks no rule, one cell at a time."),
+            say("A turn takes as long as a move.") if site.heading else "",
             *(text for kind, text in KINDS.items() if kind in kinds),
         ]
-        ties = "Where several moves are equally quick, each of them counts as right."
-        text = paragraphs(*(" ".join(filter(None, part)) for part in (goals, moving)), ties)
+        ties = say("Where several moves are equally quick, each of them counts as right.")
+        text = paragraphs(joined(" ", goals), joined(" ", moving), ties)
         return Note(text, tuple(map(updates.mark, site.zones)))
 
     def changes(self) -> Note | None:
@@ -81,10 +85,11 @@ class SiteGuide(Guide):
             scenario = state // self.world.poses
             present = (goal for goal in self.site.goals if self.world.present(goal, scenario))
             goals = sorted(present, key=lambda goal: goal.label)
-            text = "First think which of the highlighted goals is next, if any." * (len(goals) > 1)
+            text = WHICH_GOAL if len(goals) > 1 else ""
         else:
-            goals = [goal] if goal else []
-            text = f"It is heading for {the(goal.label)}." if goal and len(way) > 1 else ""
+            goals, text = [goal] if goal else [], ""
+            if goal and len(way) > 1:
+                text = say("It is heading for {goal}.", goal=named(goal.label))
         zones = [box for k in departing for d in self._disputes(k) for box in d.boxes]
         marks = tuple(map(_goal_mark, goals))
         return Note(text, marks, self._window(way, marks, zones))
@@ -105,19 +110,20 @@ class SiteGuide(Guide):
                     marks += dispute.marks
         if not truths:
             goal = self._way(states[0])[1]
-            doing = f"takes the quickest way to {the(goal.label)}" if goal else "has nowhere to go"
+            doing = say("The robot has nowhere to go here.")
+            if goal:
+                doing = say("The robot takes the quickest way to {goal} here.", goal=names([goal]))
             ruled = (zone for zone in self.site.zones if zone.kind != "none")
             passed = [z for z in ruled if away[to_mask(z.area.boxes, away.shape)].min() <= 1][:3]
-            truths = [f"{doing} here", *(conduct(zone.kind, zone.label) for zone in passed)]
+            truths = [doing, *(conduct(zone.kind, zone.label) for zone in passed)]
             marks = [*map(updates.mark, passed), *([_goal_mark(goal)] if goal else [])]
-        text = paragraphs(*(f"The robot {truth}." for truth in truths))
-        return Note(text, tuple(dict.fromkeys(marks)), self._window(states, marks))
+        return Note(paragraphs(*truths), tuple(dict.fromkeys(marks)), self._window(states, marks))
 
     def rule(self, candidate: int) -> str:
         truths = [dispute.truth for dispute in self._disputes(candidate)]
         if self._about_goals(candidate) or not truths:
             truths.insert(0, itinerary(self.site.plan))
-        return f"The robot {'; it '.join(truths)}."
+        return joined(" ", truths)
 
     def distances(self, candidate: int, states: NDArray[np.integer]) -> NDArray[np.float64]:
         boxes = [box for dispute in self._disputes(candidate) for box in dispute.boxes]
@@ -138,8 +144,8 @@ class SiteGuide(Guide):
         theirs, real = self.plans[candidate].rules, self.site.plan.rules
         believed = {rule.zone: rule for rule in theirs - real}
         today = {zone.name: zone for zone in self.site.zones}
-        names = sorted({rule.zone for rule in theirs ^ real})
-        return [_dispute(today.get(name), believed.get(name)) for name in names]
+        disputed = sorted({rule.zone for rule in theirs ^ real})
+        return [_dispute(today.get(name), believed.get(name)) for name in disputed]
 
     def _away(self, boxes: Iterable[Box]) -> NDArray[np.float64]:
         """(rows, columns): the moves from each cell to the nearest box, were there no obstacles."""
@@ -149,7 +155,7 @@ class SiteGuide(Guide):
     def _goals(self, candidate: int, state: int) -> list[Mark]:
         """Where the robot is heading and where a candidate expects it to."""
         real, theirs = self._way(state)[1], self._way(state, candidate)[1]
-        marks = [_goal_mark(real, "The robot goes here next.")] if real else []
+        marks = [_goal_mark(real, say("The robot goes here next."))] if real else []
         return marks + ([_goal_mark(theirs)] if theirs and theirs != real else [])
 
     def _way(self, state: int, candidate: int | None = None) -> tuple[list[int], Goal | None]:
@@ -185,15 +191,16 @@ def _dispute(zone: Zone | None, believed: Rule | None) -> Dispute:
     """From a zone as it is, unless it has gone, and the rule that a person has there, if any."""
     former: tuple[Mark, ...] = ()
     if believed and not (zone and zone.area.boxes == believed.boxes):
-        label = believed.label[:1].upper() + believed.label[1:]
-        text = sentence(f"{the(believed.label)} used to be here")
-        former = (Mark(label, believed.boxes, believed.kind, text, former=True),)
+        text = capital(say("{zone} used to be here.", zone=named(believed.label)))
+        former = (Mark(capital(believed.label), believed.boxes, believed.kind, text, former=True),)
     if zone is None:
-        return Dispute(f"has no rule any more where {the(former[0].label)} was", former)
-    remark = " (the zone has moved)" * bool(former)
+        gone = named(former[0].label)
+        return Dispute(say("The robot has no rule any more where {zone} was.", zone=gone), former)
+    remark = say("The zone has moved.") if former else ""
     if believed and believed.kind == zone.kind and not former:
-        remark = f" (its speed there is now {zone.pace:.0%})"
-    return Dispute(conduct(zone.kind, zone.label) + remark, (updates.mark(zone), *former))
+        remark = say("Its speed there is now {percent}%.", percent=round(100 * zone.pace))
+    truth = joined(" ", [conduct(zone.kind, zone.label), remark])
+    return Dispute(truth, (updates.mark(zone), *former))
 
 
 def _goal_mark(goal: Goal, text: str = "") -> Mark:

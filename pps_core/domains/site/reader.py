@@ -10,6 +10,7 @@ from pps_core.domains.site.model import DIRECTIONS, Goal, Plan, Site, Zone
 from pps_core.errors import InputError
 from pps_core.files import Document, load_schema, read_yaml
 from pps_core.files.text import fold, one_of
+from pps_core.language import capital, written
 from pps_core.scene import AREA_COLOURS, Area
 
 MAX_STATES = 5_000_000
@@ -102,9 +103,9 @@ def _goals(document: Document, grid: Grid) -> tuple[Goal, ...]:
                 raise document.error(["goals", index], f"{other.name!r} is taken; rename one")
             if (other.column, other.row) == cell:
                 raise document.error(["goals", index], f"shares {other.name!r}'s cell; move one")
-        label = given.get("label", given["name"].replace("_", " "))
+        label = written(given.get("label"), given["name"].replace("_", " "))
         enter = DIRECTIONS.index(given["enter"]) if "enter" in given else None
-        looks = label[0].upper() + label[1:], given["icon"], given["badge"]
+        looks = capital(label), given["icon"], given["badge"]
         goals.append(Goal(given["name"], *looks, *cell, given["presence"], enter))
     return tuple(goals)
 
@@ -124,7 +125,7 @@ def _zones(document: Document, ground: Ground) -> list[Zone]:
             raise document.error(
                 ["zones", index], f"covers no free cell of the floor, {grid.extent()}"
             )
-        label = given.get("label", name.replace("_", " "))
+        label = written(given.get("label"), name.replace("_", " "))
         drawn = area("zone", label, cells)
         assumed = given.get("mistaken_for", ["keep_out"] if kind == "none" else [])
         zones[fold(name)] = Zone(name, label, drawn, kind, given["pace"], tuple(assumed))
@@ -149,9 +150,9 @@ def _old_values(
     document: Document, goals: tuple[Goal, ...], zones: list[Zone]
 ) -> tuple[Plan, list[Zone]]:
     named = {zone.name: zone for zone in zones}
-    for written, kind in document.data["previous"].get("rules", {}).items():
-        with document.blaming("previous", "rules", written):
-            name = one_of("zone", written, named)
+    for spelt, kind in document.data["previous"].get("rules", {}).items():
+        with document.blaming("previous", "rules", spelt):
+            name = one_of("zone", spelt, named)
         named[name] = replace(named[name], kind=kind)
     return _plan(document, goals, list(named.values()), "previous"), list(named.values())
 

@@ -23,7 +23,7 @@ properties:
           required: [kind]
           properties:
             kind: {type: string, enum: [wall, water, furniture, plant]}
-            label: {$ref: "#/definitions/words"}
+            label: {$ref: "#/definitions/label"}
       cell: {description: Metres., type: number, minimum: 0.01, maximum: 100, default: 0.5}
   robot:
     type: object
@@ -51,7 +51,7 @@ properties:
       properties:
         name: {$ref: "#/definitions/words"}
         at: {$ref: "#/definitions/place"}
-        label: {$ref: "#/definitions/words"}
+        label: {$ref: "#/definitions/label"}
         icon:
           type: string
           default: goal
@@ -75,7 +75,7 @@ properties:
       oneOf: [{required: [box]}, {required: [polygon]}]
       properties:
         name: {$ref: "#/definitions/words"}
-        label: {$ref: "#/definitions/words"}
+        label: {$ref: "#/definitions/label"}
         box: {type: array, minItems: 2, maxItems: 2, items: {$ref: "#/definitions/place"}}
         polygon: {type: array, minItems: 3, maxItems: 200, items: {$ref: "#/definitions/place"}}
         rule: {$ref: "#/definitions/rule"}
@@ -99,6 +99,14 @@ properties:
   likelihood: {description: How people turn action values into answers., type: string}
 definitions:
   words: {type: string, minLength: 1, maxLength: 80}
+  label:
+    description: 'One wording, or one for each language: {en: Dock, es: Muelle}.'
+    type: [string, object]
+    minLength: 1
+    maxLength: 80
+    minProperties: 1
+    propertyNames: {pattern: '^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,4})*$'}
+    additionalProperties: {$ref: "#/definitions/words"}
   place:
     type: array
     minItems: 2

@@ -29,6 +29,7 @@ order: listed  # or nearest: the nearest pending job first
 #   one_way_east, one_way_north, one_way_west or one_way_south
 #   none, for a place that people may wrongly think the robot avoids
 # Trainees are told each rule first. A question shows a zone and its name, but not its rule.
+# For a name in several languages add, say, `label: {es: Muelle de carga, de: Laderampe}`.
 zones:
 # $zones
 

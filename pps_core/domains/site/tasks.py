@@ -13,6 +13,7 @@ from pps_core.domains.site.guide import SiteGuide
 from pps_core.domains.site.mistakes import ideas
 from pps_core.domains.site.model import Plan, Site
 from pps_core.domains.site.view import SiteView
+from pps_core.domains.site.wording import MOVES
 from pps_core.domains.site.world import World
 from pps_core.errors import InputError
 from pps_core.scene import Choice
@@ -40,7 +41,7 @@ def site_task(site: Site) -> Task:
         states=np.flatnonzero(usable),
         names=tuple(idea.name for idea in found),
         descriptions=tuple(idea.sentence for idea in found),
-        choices=tuple(_choice(action) for action in site.actions),
+        choices=tuple(Choice(MOVES[action], action) for action in site.actions),
         view=SiteView(world, usable[: world.poses]),
         title=site.title,
         previous=None if site.previous is None else plans.index(site.previous),
@@ -78,10 +79,3 @@ def usable_poses(world: World, plan: Plan) -> NDArray[np.bool_]:
     if max(homes) < 0:
         raise InputError("every goal lies in a keep-out zone; move the goals or the zones")
     return part == max(set(homes) - {-1}, key=lambda p: (homes.count(p), (part == p).sum()))
-
-
-def _choice(action: str) -> Choice:
-    if action == "stay":
-        return Choice("Stay still", action)
-    label = action.replace("_", " ").capitalize() if "turn" in action else f"Move {action}"
-    return Choice(label, action)

@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator
 
-from pps_core.domains.site.model import Site, Zone, the
-from pps_core.domains.site.wording import conduct, itinerary
-from pps_core.guide import paragraphs, sentence
+from pps_core.domains.site.model import Site, Zone
+from pps_core.domains.site.wording import conduct, itinerary, named
+from pps_core.guide import paragraphs
+from pps_core.language import capital, joined, say
 from pps_core.scene import Mark, Note
+
+UNCHANGED = say("The update changed none of the robot's rules.")
+REORDERED = say(
+    "Of equally quick moves, the robot now takes the first of: {moves}. "
+    "Each of them still counts as right."
+)
 
 
 def mark(zone: Zone) -> Mark:
     """A zone with its rule."""
-    text = f"The robot {conduct(zone.kind, zone.label)}."
-    return Mark(zone.area.label, zone.area.boxes, zone.kind, text)
+    return Mark(zone.area.label, zone.area.boxes, zone.kind, conduct(zone.kind, zone.label))
 
 
 def changes(site: Site) -> Note:
@@ -19,22 +25,19 @@ def changes(site: Site) -> Note:
     assert site.previous is not None
     said, marks = [], []
     if (site.previous.visit, site.previous.nearest) != (site.plan.visit, site.plan.nearest):
-        said.append(f"The robot now {itinerary(site.plan)}.")
+        said.append(joined(" ", [say("Its goals have changed."), itinerary(site.plan)]))
     for old, new in _pairs(site.former_zones, site.zones):
         if not (text := _change(old, new)):
             continue
-        said.append(f"{text} {mark(new).text}" if new else text)
+        said.append(joined(" ", [text, mark(new).text]) if new else text)
         if old and not (new and new.area.boxes == old.area.boxes):
             marks.append(Mark(old.area.label, old.area.boxes, old.kind, text, former=True))
         if new:
             marks.append(mark(new))
     if reordered(site):
-        order = ", ".join(action.replace("_", " ") for action in site.actions)
-        said.append(
-            f"Of equally quick moves, the robot now takes the first of: {order}. "
-            "Each of them still counts as right."
-        )
-    return Note(paragraphs(*said) or "The update changed none of the robot's rules.", tuple(marks))
+        moves = joined(", ", (action.replace("_", " ") for action in site.actions))
+        said.append(say(REORDERED, moves=moves))
+    return Note(paragraphs(*said) or UNCHANGED, tuple(marks))
 
 
 def reordered(site: Site) -> bool:
@@ -73,16 +76,23 @@ def _name(zone: Zone) -> object:
 def _change(old: Zone | None, new: Zone | None) -> str:
     """Empty if nothing that a trainee could see has changed."""
     if old is None:
-        return sentence(f"{the(new.label)} is new") if new else ""
+        return capital(say("{zone} is new.", zone=named(new.label))) if new else ""
+    zone = named(old.label)
     if new is None:
-        return sentence(f"{the(old.label)} is gone, and no rule of it holds any more")
-    what = []
+        return capital(say("{zone} is gone, and no rule of it holds any more.", zone=zone))
+    said = []
     if old.area.label != new.area.label:
-        what.append(f"is now called {the(new.label)}")
+        said.append(say("{zone} is now called {name}.", zone=zone, name=named(new.label)))
+        zone = named(new.label)
     if old.area.boxes != new.area.boxes:
-        what.append("has moved")
-    if old.kind != new.kind:
-        what.append("no longer has a rule" if new.kind == "none" else "has a new rule")
+        said.append(say("{zone} has moved.", zone=zone))
+    if old.kind != new.kind == "none":
+        said.append(say("{zone} no longer has a rule.", zone=zone))
+    elif old.kind != new.kind:
+        said.append(say("{zone} has a new rule.", zone=zone))
     elif new.kind == "slow" and old.pace != new.pace:
-        what.append(f"is now crossed at {new.pace:.0%} of full speed, not {old.pace:.0%}")
-    return sentence(f"{the(old.label)} {' and '.join(what)}") if what else ""
+        paces = {"now": round(100 * new.pace), "before": round(100 * old.pace)}
+        said.append(
+            say("{zone} is now crossed at {now}% of full speed, not {before}%.", zone=zone, **paces)
+        )
+    return joined(" ", map(capital, said))

@@ -7,12 +7,13 @@ from itertools import pairwise
 import numpy as np
 
 from pps_core.domains.tabular.world import States, World
-from pps_core.guide import SLIPS, TIES, Guide, paragraphs
+from pps_core.guide import SLIPS, TIES, UPDATED, Guide, paragraphs
+from pps_core.language import joined, say, say_count
 from pps_core.scene import Note
 from pps_core.task import Task
 
 MOST_NAMED = 3  # changes in an update
-CHANCE = "A choice does not always have the same result. You are asked what the robot chooses."
+CHANCE = say("A choice does not always have the same result. You are asked what the robot chooses.")
 
 
 class TableGuide(Guide):
@@ -25,35 +26,42 @@ class TableGuide(Guide):
     def briefing(self) -> Note:
         ties = self.task.good_actions(self.task.robot)[self.task.states].sum(axis=1).max() > 1
         luck = SLIPS if self.world.moves else CHANCE
-        words = self.world.introduction, *self.world.legend, luck * self.slips(), TIES * bool(ties)
-        return Note(paragraphs(*words))
+        remarks = luck if self.slips() else "", TIES if ties else ""
+        return Note(paragraphs(self.world.introduction, *self.world.legend, *remarks))
 
     def changes(self) -> Note | None:
         if (previous := self.task.previous) is None:
             return None
         old, wrong = self.task.candidates.policy(previous), self.task.wrong_states(previous)
         if not len(wrong):
-            return Note(f"The update changed only which good move the robot prefers. {TIES}")
+            only = say("The update changed only which good move the robot prefers.")
+            return Note(joined(" ", [only, TIES]))
         said: list[str] = []
         while len(wrong) and len(said) < MOST_NAMED:
             alike = self.commonest(wrong, old)
             said.append(self.choice(alike, old))
             wrong = np.setdiff1d(wrong, alike)
-        more = f"It also chooses differently in {len(wrong):,} other situations." * bool(len(wrong))
-        return Note(paragraphs("The robot has been updated.", *said, more))
+        more = say_count(
+            "It also chooses differently in {count} other situation.",
+            "It also chooses differently in {count} other situations.",
+            len(wrong),
+        )
+        return Note(paragraphs(UPDATED, *said, more if len(wrong) else ""))
 
     def correction(self, candidates: Sequence[int], states: Sequence[int]) -> Note:
         note = super().correction(candidates, states)
         for state, after in pairwise(states if self.world.moves else ()):
             if self.originals[after] != self.world.aims[state, action := self.policy[state]]:
                 label, place = self.task.choices[action].label, self.where(np.array([state]))
-                slip = f'In this run it chooses "{label}" {place}, and slips.'
+                slip = say(
+                    'In this run it chooses "{move}" {where}, and slips.', move=label, where=place
+                )
                 return replace(note, text=paragraphs(note.text, slip))
         return note
 
     def where(self, states: States) -> str:
         if names := self.world.state_names:
-            return f'where the screen says "{names[states[0]]}"'
+            return say('where the screen says "{state}"', state=names[states[0]])
         return self.world.where(states)
 
     def together(self, states: States) -> States:

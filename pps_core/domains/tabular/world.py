@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from pps_core.dynamics import Dynamics
 from pps_core.errors import InputError, unknown
 from pps_core.files.text import match
+from pps_core.language import say
 from pps_core.scene import Choice, Frame, Layout, View
 
 MAX_STATES = 1_000_000
@@ -60,7 +61,7 @@ class Captions:
 
     def where(self, states: States) -> str:
         some = examples((self.names[s] if self.names else s for s in states[:4]), len(states))
-        return f"in state{'s' * (len(states) > 1)} {some}"
+        return f"in states {some}" if len(states) > 1 else say("in state {state}", state=some)
 
 
 @dataclass(frozen=True, eq=False)
