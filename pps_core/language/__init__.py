@@ -62,11 +62,16 @@ def capital(words: str) -> Text:
     return text(words[:1].upper() + words[1:], _capital, words)
 
 
-def written(given: str | Mapping[str, str]) -> str:
-    """A text of a user's file: one wording, or one for each language, the original first."""
-    if isinstance(given, str):
-        return given
-    return text(next(iter(given.values())), _chosen, dict(given))
+def written(given: str | Mapping[str, str] | None, name: str = "") -> str:
+    """A text of a user's file: one wording, or one for each language, the original first.
+
+    A label that is not given, or not in English, has its thing's `name` as the original.
+    """
+    if isinstance(given, str) or not given:
+        return given or name
+    english = any(code.lower().startswith(ENGLISH) for code in given)
+    wordings = dict(given) if english or not name else {ENGLISH: name, **given}
+    return text(next(iter(wordings.values())), _chosen, wordings)
 
 
 def filled(sentence: str, values: Mapping[str, Any], spell: Callable[[Any], str]) -> str:

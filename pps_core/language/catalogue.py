@@ -60,6 +60,14 @@ class Catalogue:
             return translated[rule(int(count) if count == int(count or 0) else 2)]
         return found or forms[0 if count == 1 else -1]
 
+    def phrases(self) -> dict[str, str]:
+        """The sentences, for a page. A plural's key ends in its CLDR category, such as `|other`."""
+        counts = {self.locale.plural_form(n): n for n in (10**6, *range(200, -1, -1))}
+        phrases = {key: found for key, found in self._sentences.items() if isinstance(found, str)}
+        for key in self._sentences.keys() - phrases.keys():
+            phrases |= {f"{key}|{form}": self.sentence([key], n) for form, n in counts.items()}
+        return phrases
+
     def listed(self, parts: Sequence[str]) -> str:
         return format_list(parts, locale="en_GB" if self.code == ENGLISH else self.locale)
 
