@@ -44,8 +44,9 @@ def task_of(document: Document, allow_code: bool = False) -> Task | RouteTask:
     """As `load_task`, for a file that has been parsed."""
     if (kind := kind_of(document)) == "route":
         from pps_core.domains.routes import route_task
+        from pps_core.domains.routes.reader import SCHEMA
 
-        return route_task(document.path)
+        return route_task(document.typed(SCHEMA))
     if kind == "policy":
         from pps_core.domains.policies import policy_task
 

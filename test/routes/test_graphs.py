@@ -127,6 +127,11 @@ def test_a_way_that_is_no_lane_looks_like_one_until_its_rule_is_told(hall):
     assert len(areas["lanes"].boxes) > len(task.zones[0].boxes)
 
 
+def test_a_name_for_a_way_that_has_gone_is_only_a_warning(hall):
+    task = task_on(hall, graph(), regions=[{"name": "old", "at": [2, 3.3], "mask": "graph"}])
+    assert any("'old' is unused" in note for note in task.site.notes)
+
+
 def test_those_who_know_or_learn_pass_and_nobody_else(hall):
     task = task_on(hall, graph(be={"metadata": {"penalty": 20}}))
     kinds = "already_right", "several_mistakes", "never_learns", "copies", "straight_lines"

@@ -1,17 +1,18 @@
 """Route tasks from files: a Nav2 map with its masks and parameters, or a drawing."""
 
-from pathlib import Path
-
 from pps_core.domains.routes.answers import with_answers
 from pps_core.domains.routes.cache import cached_survey
+from pps_core.domains.routes.ground import Ground, read_ground
 from pps_core.domains.routes.lanes import lane_survey
-from pps_core.domains.routes.reader import read_route_site
+from pps_core.domains.routes.reader import route_site
+from pps_core.files import Document
 from pps_core.routes.lane_task import LaneTask
 from pps_core.routes.task import RouteTask
 
 
-def route_task(path: Path) -> RouteTask:
-    site = read_route_site(path)
+def route_task(document: Document, ground: Ground | None = None) -> RouteTask:
+    """From a file that has the reader's schema, and its floor if that has been read."""
+    site = route_site(document, ground or read_ground(document))
     if site.network:
         return LaneTask(site, lane_survey)
-    return RouteTask(with_answers(site, path), cached_survey)
+    return RouteTask(with_answers(site, document.path), cached_survey)

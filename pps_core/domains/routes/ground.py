@@ -8,13 +8,13 @@ import numpy as np
 from scipy import ndimage
 
 from pps_core.domains.routes.params import Robot, read_params
-from pps_core.domains.routes.regions import laid_on
+from pps_core.domains.routes.regions import laid_on, regions
 from pps_core.domains.site.floors import area, drawn_floor
 from pps_core.domains.site.nav2 import OCCUPIED, UNKNOWN, read_map
 from pps_core.files import Document
 from pps_core.routes import costmap
 from pps_core.routes.costmap import Occupancy
-from pps_core.routes.zones import Mask
+from pps_core.routes.zones import Mask, Zone
 from pps_core.scene import Floor
 
 MAX_PIXELS = 20_000_000
@@ -45,6 +45,10 @@ class Ground:
         sizes = np.bincount(parts.ravel())
         sizes[0] = 0
         return (sizes >= max(sizes.max() / 20, 1))[parts]
+
+    @cached_property
+    def regions(self) -> list[Zone]:
+        return regions(self.floor, self.keepout, self.speed, self.robot, self.free, self.reachable)
 
 
 def read_ground(document: Document) -> Ground:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pps_core.domains.concerns import about
 from pps_core.domains.routes import regions
 from pps_core.domains.routes.geojson import read_graph
 from pps_core.domains.routes.ground import Ground, read_ground
@@ -34,18 +35,19 @@ MOSTLY = 0.8  # of a zone's pixels
 def read_route_site(path: Path) -> RouteSite:
     """Read and check a task file. Nothing is planned yet."""
     document = read_yaml(path, SCHEMA)
-    ground = read_ground(document)
+    return route_site(document, read_ground(document))
+
+
+def route_site(document: Document, ground: Ground) -> RouteSite:
     floor, notes = ground.floor, list(ground.notes)
     with document.blaming("floor"):
-        found = regions.regions(
-            floor, ground.keepout, ground.speed, ground.robot, ground.free, ground.reachable
-        )
+        found = list(ground.regions)
     typed = _typed(document, ground)
     if "map" in document.data["floor"]:
         notes += _unmasked(typed, found, ground)
     mask, grey = _painted(document, ground, typed)
     site = RouteSite(
-        title=document.data.get("title", path.stem),
+        title=document.data.get("title", document.path.stem),
         floor=floor,
         occupancy=ground.occupancy,
         mask=mask,
@@ -60,11 +62,12 @@ def read_route_site(path: Path) -> RouteSite:
         site, lanes = laid_out(graph, site, ground.robot.scorers)
         found += lanes
     zones = []
-    for zone in (*_named(document, ground, found, typed), *typed):
+    for zone in (*_named(document, ground, found, typed, notes), *typed):
         if zone.rule == "keep_out" or (mask[zone.window][zone.cells] < OCCUPIED).any():
             zones.append(zone)
         else:
-            notes.append(f"{zone.name!r} lies wholly in a keep-out zone, so it is left out")
+            note = f"{zone.name!r} lies wholly in a keep-out zone, so it is left out"
+            notes.append(about(note, zone=zone.name))
     by_label = sorted(zones, key=lambda zone: (zone.label, zone.boxes))
     areas = (Area("zone", zone.label, AREA_COLOURS["zone"], zone.boxes) for zone in by_label)
     floor = replace(floor, areas=(*site.floor.areas, *areas))
@@ -101,7 +104,9 @@ def _worded(zone: Zone, given: dict[str, Any]) -> Zone:
     return replace(zone, name=given["name"], label=label, suspected=suspected)
 
 
-def _named(document: Document, ground: Ground, found: list[Zone], typed: list[Zone]) -> list[Zone]:
+def _named(
+    document: Document, ground: Ground, found: list[Zone], typed: list[Zone], notes: list[str]
+) -> list[Zone]:
     """The masks' regions, with the file's names. A zone that is typed over one takes its place."""
     named: dict[Zone, Zone] = {}
     for index, given in enumerate(document.data["regions"]):
@@ -109,6 +114,9 @@ def _named(document: Document, ground: Ground, found: list[Zone], typed: list[Zo
         here = [
             z for z in found if z.holds(*under)[0] and given.get("mask") in (None, source_of(z))
         ]
+        if not here and given.get("mask") == "graph":  # which ways have a name depends on all
+            notes.append(f"{given['name']!r} is unused: no way at {given['at']} needs a name")
+            continue
         if not here or not ground.floor.holds(*given["at"]):
             problem = (
                 f"no region of a mask lies at {given['at']}; move `at` into one, or delete this"
@@ -159,8 +167,11 @@ def _covered(zone: Zone, others: Sequence[Zone], counted: Any = True) -> float:
 
 def _unmasked(typed: list[Zone], found: list[Zone], ground: Ground) -> list[str]:
     return [
-        f"the rule {zone.rule} in {zone.name!r} is in none of the robot's masks; the lesson teaches"
-        " it, but the robot will not keep it"
+        about(
+            f"the rule {zone.rule} in {zone.name!r} is in none of the robot's masks; the lesson"
+            " teaches it, but the robot will not keep it",
+            zone=zone.name,
+        )
         for zone in typed
         if zone.rule != "none" and _covered(zone, found, ground.free[zone.window]) < MOSTLY
     ]

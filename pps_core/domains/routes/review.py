@@ -3,6 +3,7 @@
 from contextlib import suppress
 from itertools import combinations, islice
 
+from pps_core.domains.concerns import about
 from pps_core.domains.routes.places import goal_places, working_part
 from pps_core.errors import InputError
 from pps_core.routes.lines import Floats
@@ -19,8 +20,8 @@ def concerns(task: RouteTask) -> list[str]:
             if not main[site.planner.entry(site.planner.stand("goal", place))]:
                 raise InputError("obstacles or keep-out zones part it from the rest of the floor")
         except InputError as error:
-            found.append(f"the robot cannot reach {goal.label!r}: {error}")
-    if not task.zones:
+            found.append(about(f"the robot cannot reach {goal.label!r}: {error}", goal=goal.label))
+    if not site.zones:
         found.append("there is no zone to teach; give the robot's masks, or add `zones`")
     return found
 
