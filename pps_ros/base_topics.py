@@ -13,11 +13,11 @@ from std_msgs.msg import Header
 from pps_core.errors import InputError
 from pps_core.transforms import Link, Transforms
 from pps_ros import robot_messages as messages
-from pps_ros.conversions import MAP
 from pps_ros.driving import base
 from pps_ros.driving.geometry import Pose2D, Velocity
 from pps_ros.driving.pilot import Pilot
 from pps_ros.driving.settings import Settings
+from pps_ros.map_messages import MAP
 from pps_ros.node import LATCHED, Node, TFMessage
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)  # matches any publisher

@@ -10,7 +10,7 @@ from pps_core.study.engine import Change, Engine
 from pps_core.study.robot import MOVING, Phase
 from pps_core.study.steps import Step
 from pps_interfaces import msg
-from pps_ros import conversions
+from pps_ros import conversions, map_messages
 from pps_ros.node import EVENTS, LATCHED, Node
 
 
@@ -38,11 +38,11 @@ class Broadcast:
         if step.kind == "demonstration":
             self._explanations.publish(conversions.explanation_message(change))
             if step.task:
-                header = Header(stamp=self._clock.now().to_msg(), frame_id=conversions.MAP)
+                header = Header(stamp=self._clock.now().to_msg(), frame_id=map_messages.MAP)
                 self._paths.publish(
-                    conversions.route_message(header, step.route)
+                    map_messages.route_message(header, step.route)
                     if step.route
-                    else conversions.path_message(header, self._floor(step.task), step.frames)
+                    else map_messages.path_message(header, self._floor(step.task), step.frames)
                 )
         with self._engine.lock:
             self._step, self._session = step, self._engine.store.session_of(change.participant)

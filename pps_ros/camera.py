@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from geometry_msgs.msg import TransformStamped
 
 from pps_core.scene import Floor, Place, Window
-from pps_ros.conversions import MAP, pose_message
+from pps_ros.map_messages import MAP, pose_message
 from pps_ros.node import LATCHED, Node, TFMessage
 
 FOCUS = "pps_focus"

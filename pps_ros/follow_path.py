@@ -13,13 +13,13 @@ from rclpy.task import Future
 
 from pps_core.errors import InputError
 from pps_ros import robot_messages as messages
-from pps_ros.conversions import MAP, pose_message, route_message
 from pps_ros.driving.curve import Curve
 from pps_ros.driving.follower import Limits
 from pps_ros.driving.geometry import Pose2D
 from pps_ros.driving.plan import Leg
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.settings import Settings
+from pps_ros.map_messages import MAP, pose_message, route_message
 from pps_ros.node import Node
 
 RENEW = 0.25  # the share of `controller_horizon` after which the controller is given more
@@ -68,10 +68,8 @@ class Controller:
         self._cancelling.append((goal, result, time.monotonic() + INSIST))
 
     def explain(self, status: int, result: Any) -> str:
-        """Why a goal did not succeed. Humble gives no error codes."""
-        code = getattr(result, "error_code", 0)
-        names = (name for name in dir(result) if name.isupper() and getattr(result, name) == code)
-        cause = next(names, f"error {code}").lower().replace("_", " ") if code else ""
+        """Why a goal did not succeed."""
+        cause = messages.nav2_error(result)
         what = "was cancelled" if status == GoalStatus.STATUS_CANCELED else "failed"
         return ": ".join(
             filter(None, [f"Nav2's goal {what}", cause, getattr(result, "error_msg", "")])

@@ -13,7 +13,7 @@ from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker
 
 from pps_core.scene import ROBOT_COLOUR, RULE_COLOURS, Box, Floor, Frame, Item, Mark
-from pps_ros.conversions import points_message, pose_message
+from pps_ros.map_messages import points_message, pose_message
 
 Stance = tuple[float, float, float | None]  # x and y in the map frame, and any yaw
 Size = tuple[float, float, float]

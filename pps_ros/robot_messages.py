@@ -15,12 +15,12 @@ from pps_core.errors import InputError
 from pps_core.transforms import Chain
 from pps_interfaces.action import Demonstrate
 from pps_interfaces.msg import Waypoint
-from pps_ros.conversions import MAP, points_message, pose_message, read_points, read_pose
 from pps_ros.driving.geometry import Pose2D, Velocity
 from pps_ros.driving.plan import Course
 from pps_ros.driving.safety import Scan
 from pps_ros.driving.settings import BaseSettings, Settings
 from pps_ros.driving.trip import Trip
+from pps_ros.map_messages import MAP, points_message, pose_message, read_points, read_pose
 from pps_ros.node import Node
 
 Declared = TypeVar("Declared", Settings, BaseSettings)
@@ -126,3 +126,10 @@ def from_goal(goal: Demonstrate.Goal) -> Course | Trip:
         ),
         tuple(waypoint.pace for waypoint in goal.waypoints),
     )
+
+
+def nav2_error(result: Any) -> str:
+    """The name of the error code in a result of Nav2's, in words. Humble gives none."""
+    code = getattr(result, "error_code", 0)
+    names = (name for name in dir(result) if name.isupper() and getattr(result, name) == code)
+    return next(names, f"error {code}").lower().replace("_", " ") if code else ""

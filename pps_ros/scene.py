@@ -14,7 +14,7 @@ from pps_core.scene import Floor, Frame
 from pps_core.study.robot import MOVING, Phase
 from pps_core.study.steps import Step
 from pps_interfaces import msg
-from pps_ros import conversions, route_markers
+from pps_ros import conversions, map_messages, route_markers
 from pps_ros.camera import Camera, Shot
 from pps_ros.markers import ALERT, GREY, INK, Painter, Stance
 from pps_ros.node import LATCHED, Node, run
@@ -86,13 +86,13 @@ class Scene(Node):
     def _on_floor(self, message: msg.Floor) -> None:
         floor = conversions.read_floor(message)
         self._task, self._floor, self._drawn = message.task, floor, None
-        self._map.publish(conversions.map_message(self._header(), floor))
+        self._map.publish(map_messages.map_message(self._header(), floor))
 
     def _on_step(self, message: msg.Step) -> None:
         step = conversions.read_step(message)
         if not step.task and (self._task or self._step is None):
             self._task = ""
-            self._map.publish(conversions.map_message(self._header(), NO_FLOOR))
+            self._map.publish(map_messages.map_message(self._header(), NO_FLOOR))
         self._step, self._step_at, self._reached = step, time.monotonic(), 0
 
     def _on_status(self, status: msg.RobotStatus) -> None:
@@ -106,7 +106,7 @@ class Scene(Node):
         if moment == self._drawn:
             return
         self._drawn = moment
-        header = Header(frame_id=conversions.MAP)  # time 0: the latest, whichever clock RViz uses
+        header = Header(frame_id=map_messages.MAP)  # time 0: the latest, whichever clock RViz uses
         markers = [Marker(header=header, action=Marker.DELETEALL)]
         for name, layer in self._layers(moment).items():
             for number, marker in enumerate(layer):
@@ -122,7 +122,7 @@ class Scene(Node):
         base, phase = None, ""
         if time.monotonic() - self._status_at < STALE:
             phase = self._status.phase
-            x, y, yaw = conversions.read_pose(self._status.pose.pose)
+            x, y, yaw = map_messages.read_pose(self._status.pose.pose)
             if self._status.located and math.isfinite(x + y + yaw):
                 base = round(x, 3), round(y, 3), round(yaw, 2)
         notice = NOTICES.get(phase, "")
@@ -184,7 +184,7 @@ class Scene(Node):
         return layers
 
     def _header(self) -> Header:
-        return Header(stamp=self.get_clock().now().to_msg(), frame_id=conversions.MAP)
+        return Header(stamp=self.get_clock().now().to_msg(), frame_id=map_messages.MAP)
 
 
 def _between(start: Stance, end: Stance, share: float) -> Stance:

@@ -10,10 +10,10 @@ from geometry_msgs.msg import (
 from nav_msgs.msg import Odometry
 
 from pps_ros import robot_messages as messages
-from pps_ros.conversions import MAP
 from pps_ros.driving.base import FRAME, Base, Reading
 from pps_ros.driving.geometry import Pose2D
 from pps_ros.driving.settings import BaseSettings
+from pps_ros.map_messages import MAP
 from pps_ros.node import LATCHED, Node, TFMessage, run
 
 

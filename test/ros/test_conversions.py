@@ -10,7 +10,7 @@ from pps_core.errors import Cause
 from pps_core.scene import Area, Choice, Floor, Frame, Item, Mark, Pose
 from pps_core.study.steps import Answer, Field, Join, Step
 from pps_interfaces import msg
-from pps_ros import conversions
+from pps_ros import conversions, map_messages
 
 
 def sent(message):
@@ -67,12 +67,12 @@ def test_refusal_names_every_cause():
 
 def test_path_of_a_robot_without_heading_faces_its_moves():
     frames = [Frame(Pose(*cell)) for cell in [(0, 0), (0, 1), (0, 1), (1, 1)]]
-    path = conversions.path_message(Header(), Floor(2, 2, cell=2.0, yaw=math.pi / 2), frames)
+    path = map_messages.path_message(Header(), Floor(2, 2, cell=2.0, yaw=math.pi / 2), frames)
     expected = [(-1, 1, math.pi / 2), (-3, 1, math.pi), (-3, 1, math.pi), (-3, 3, math.pi / 2)]
-    np.testing.assert_allclose([conversions.read_pose(p.pose) for p in path.poses], expected)
+    np.testing.assert_allclose([map_messages.read_pose(p.pose) for p in path.poses], expected)
 
 
 def test_path_of_a_route_faces_along_it():
-    path = conversions.route_message(Header(), [(1, 1), (1, 2), (0, 2)])
+    path = map_messages.route_message(Header(), [(1, 1), (1, 2), (0, 2)])
     expected = [(1, 1, math.pi / 2), (1, 2, math.pi), (0, 2, math.pi)]
-    np.testing.assert_allclose([conversions.read_pose(p.pose) for p in path.poses], expected)
+    np.testing.assert_allclose([map_messages.read_pose(p.pose) for p in path.poses], expected)

@@ -18,7 +18,7 @@ from tablet import stored
 from pps_core import load_task
 from pps_core.routes import lines
 from pps_interfaces.msg import Belief, Explanation, RobotStatus
-from pps_ros.conversions import read_points, read_pose
+from pps_ros.map_messages import read_points, read_pose
 from pps_ros.node import LATCHED
 
 

@@ -17,7 +17,7 @@ from pps_core import load_task
 from pps_core.scene import Area, Floor, Frame, Item, Mark, Pose
 from pps_core.study.steps import Step
 from pps_interfaces import msg
-from pps_ros import conversions
+from pps_ros import conversions, map_messages
 from pps_ros.markers import Painter, ascii_text
 from pps_ros.node import LATCHED
 
@@ -66,7 +66,7 @@ class Stage(Viewer):
 
     def report(self, phase, place, seen):
         status = msg.RobotStatus(phase=phase, located=True)
-        status.pose.pose = conversions.pose_message(*place)
+        status.pose.pose = map_messages.pose_message(*place)
         until(lambda: self.statuses.publish(status) or seen())
 
     @property
@@ -147,8 +147,8 @@ def test_a_route_is_shown_beside_the_drawing_but_never_in_a_question(graph):
 
     until(lambda: cameras)
     stage.show(SHOWN, "shown")
-    assert conversions.read_points(stage.layer("path")[0].points) == SHOWN.route
-    dashes = conversions.read_points(stage.layer("drawn")[0].points)
+    assert map_messages.read_points(stage.layer("path")[0].points) == SHOWN.route
+    dashes = map_messages.read_points(stage.layer("drawn")[0].points)
     assert (dashes[0], dashes[-1]) == (ASKED.start, ASKED.goal) and min(dashes)[0] < -3.8
     assert stage.layer("marks")[-1].text == "Bay\n(keep out)"
     assert stage.place("robot") == ASKED.start
@@ -198,6 +198,6 @@ def test_a_zone_within_another_keeps_its_own_colour_and_name():
     )
     zones = tuple(Area("zone", mark.label, "#F0E442", mark.boxes) for mark in (outer, inner))
     patch, name, *_ = Painter(Floor(30, 10, zones, cell=1.0)).marks([outer, inner])
-    corners = np.reshape(conversions.read_points(patch.points), (-1, 6, 2))
+    corners = np.reshape(map_messages.read_points(patch.points), (-1, 6, 2))
     assert np.ptp(corners, axis=1).prod(axis=1).sum() == 300 - 120
     assert (name.pose.position.x, name.pose.position.y) == (4, 5)

@@ -17,8 +17,8 @@ from ros.robot.rig import RealRig, course, trip
 from pps_core.routes import lines
 from pps_interfaces.msg import Heartbeat
 from pps_ros import robot_messages as messages
-from pps_ros.conversions import read_pose
 from pps_ros.driving.geometry import STILL, Pose2D, Velocity, clamp
+from pps_ros.map_messages import read_pose
 
 LONG = trip((0, 0), (9, 0))
 
