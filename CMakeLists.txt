@@ -42,7 +42,7 @@ with contextlib.suppress(KeyboardInterrupt):  # Ctrl-C while it is still importi
 endfunction()
 
 install_program(pps pps_core.cli bin)
-foreach(node study tablet scene driver sim_robot)
+foreach(node study tablet scene driver sim_robot ask_planner)
   install_program(${node} pps_ros.${node} lib/${PROJECT_NAME})
 endforeach()
 

@@ -85,12 +85,12 @@ class Graph(ExitStack):
         self._clients = {}
         self.callback(self._end)
 
-    def start(self, name, *, config=(), remap=(), prefix=(), env=None, **parameters):
+    def start(self, name, *words, config=(), remap=(), prefix=(), env=None, **parameters):
         """Start an installed node as the launch file does: files of config/, then parameters.
 
         `remap` holds rules such as "__ns:=/lab", and `prefix` a command such as `ip netns exec a`.
         """
-        command = [*prefix, workspace.PREFIX / "lib" / "pps_ros" / name, "--ros-args"]
+        command = [*prefix, workspace.PREFIX / "lib" / "pps_ros" / name, *words, "--ros-args"]
         for file in config:
             command += ["--params-file", CONFIG / file]
         for rule in remap:
