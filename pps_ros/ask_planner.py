@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 import rclpy
-from pps_core.domains.routes.answers import save_answers, trips_to_ask
 from rclpy.exceptions import InvalidNamespaceException
 from rclpy.signals import SignalHandlerOptions
 from rclpy.utilities import remove_ros_args
 from tqdm import tqdm
 
 from pps_core import load_task
+from pps_core.domains.routes.answers import save_answers, trips_to_ask
 from pps_core.errors import InputError
 from pps_core.routes.lines import Floats
 from pps_core.routes.task import RouteTask

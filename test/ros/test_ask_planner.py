@@ -8,13 +8,13 @@ import rclpy
 import yaml
 from action_msgs.msg import GoalStatus, GoalStatusArray
 from nav2_msgs.action import ComputePathToPose
-from pps_core.domains.routes.answers import answers_path, trips_to_ask
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.task import Future
 from ros.graph import PATIENCE, until
 from std_msgs.msg import Header
 
 from pps_core import load_task
+from pps_core.domains.routes.answers import answers_path, trips_to_ask
 from pps_core.routes import lines
 from pps_ros.map_messages import read_pose, route_message
 from pps_ros.node import LATCHED
