@@ -8,7 +8,7 @@ Participants see all of a `Floor` and a `Frame`, so neither may give the policy 
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
@@ -19,6 +19,7 @@ from scipy.sparse.csgraph import dijkstra
 Place = tuple[float, float]
 Box = tuple[int, int, int, int]  # column, row, width, height
 Window = tuple[float, float, float, float]  # west, south, east and north, in metres
+Translations = Mapping[str, Mapping[str, str]]  # by language, then by a path such as areas.2.label
 
 # Okabe and Ito's colour-blind-safe palette, and neutral tones. Icons also differ in shape.
 ITEM_COLOURS = {
@@ -123,6 +124,7 @@ class Floor:
     y: float = 0.0
     yaw: float = 0.0  # radians
     radius: float = 0.0  # of a robot that drives freely, in metres; 0 if it moves cell by cell
+    translations: Translations = field(default_factory=dict, hash=False)
 
     def solid(self) -> NDArray[np.bool_]:
         """(rows, columns): the cells that an obstacle fills."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from pps_core.errors import Cause, Refusal
-from pps_core.scene import Area, Box, Choice, Floor, Frame, Item, Mark, Pose
+from pps_core.scene import Area, Box, Choice, Floor, Frame, Item, Mark, Pose, Translations
 from pps_core.study.steps import Answer, Field, Join, Step, Value
 from pps_interfaces import msg, srv
 from pps_ros.map_messages import points_message, read_points
@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # only the study node loads the engine
     from pps_core.study.engine import Change
 
 MAX_CELLS = 25_000_000  # in a floor that arrives in a message
+BOUNDS = "low", "high", "step"  # of a field
 VERDICTS = {None: msg.Step.NO_VERDICT, True: msg.Step.READY, False: msg.Step.NOT_YET}
 
 
@@ -47,6 +48,7 @@ def step_message(step: Step) -> msg.Step:
         feedback=step.feedback,
         ready=VERDICTS[step.ready],
         again=bool(step.again),
+        translations=translations_message(step.translations),
     )
 
 
@@ -60,10 +62,7 @@ def read_step(step: msg.Step) -> Step:
         task=step.task,
         frames=tuple(_read_frame(frame) for frame in step.frames),
         choices=tuple(Choice(choice.label, choice.icon, choice.rule) for choice in step.choices),
-        fields=tuple(
-            Field(field.name, field.label, field.kind, tuple(field.options), field.required)
-            for field in step.fields
-        ),
+        fields=tuple(map(_read_field, step.fields)),
         code=step.code,
         link=step.link,
         busy=step.busy,
@@ -83,6 +82,7 @@ def read_step(step: msg.Step) -> Step:
         feedback=step.feedback,
         ready=None if step.ready == msg.Step.NO_VERDICT else step.ready == msg.Step.READY,
         again=step.again,
+        translations=read_translations(step.translations),
     )
 
 
@@ -99,6 +99,7 @@ def floor_message(task: str, floor: Floor) -> msg.Floor:
         y=float(floor.y),
         yaw=float(floor.yaw),
         radius=float(floor.radius),
+        translations=translations_message(floor.translations),
     )
 
 
@@ -111,11 +112,23 @@ def read_floor(floor: msg.Floor) -> Floor:
     areas = tuple(
         Area(area.kind, area.label, area.colour, _read_boxes(area.boxes)) for area in floor.areas
     )
-    return Floor(floor.columns, floor.rows, areas, floor.robot, *place)
+    translations = read_translations(floor.translations)
+    return Floor(floor.columns, floor.rows, areas, floor.robot, *place, translations)
+
+
+def translations_message(translations: Translations) -> list[msg.Translation]:
+    return [
+        msg.Translation(language=language, keys=list(texts), texts=list(texts.values()))
+        for language, texts in translations.items()
+    ]
+
+
+def read_translations(translations: Iterable[msg.Translation]) -> Translations:
+    return {t.language: dict(zip(t.keys, t.texts, strict=True)) for t in translations}
 
 
 def answer_message(identity: str, token: str, answer: Answer) -> msg.Answer:
-    message = msg.Answer(id=identity, token=token, number=answer.number)
+    message = msg.Answer(id=identity, token=token, number=answer.number, language=answer.language)
     if isinstance(answer.value, bool):
         message.type, message.flag = msg.Answer.FLAG, answer.value
     elif isinstance(answer.value, int):
@@ -140,10 +153,10 @@ def read_answer(answer: msg.Answer) -> Answer:
         valid = "INDEX, FLAG, TEXTS or PLACES"
         raise Refusal(Cause.INVALID, f"The type cannot be {answer.type}; use {valid}.")
     if answer.seconds == msg.Answer.UNTIMED:
-        return Answer(answer.number, values[answer.type])
+        return Answer(answer.number, values[answer.type], None, answer.language)
     if not 0 <= answer.seconds < math.inf:
         raise Refusal(Cause.INVALID, f"The time cannot be {answer.seconds} s; send UNTIMED.")
-    return Answer(answer.number, values[answer.type], answer.seconds)
+    return Answer(answer.number, values[answer.type], answer.seconds, answer.language)
 
 
 def join_message(join: Join) -> srv.StartSession.Request:
@@ -222,7 +235,15 @@ def _read_frame(frame: msg.Frame) -> Frame:
 
 
 def _field_message(field: Field) -> msg.Field:
-    return msg.Field(**vars(field) | {"options": list(field.options)})
+    bounds = {name: [] if (n := getattr(field, name)) is None else [float(n)] for name in BOUNDS}
+    lists = {"options": list(field.options), "anchors": list(field.anchors)}
+    return msg.Field(**vars(field) | lists | bounds)
+
+
+def _read_field(field: msg.Field) -> Field:
+    asked = field.name, field.label, field.kind, tuple(field.options), field.required
+    low, high, step = (next(iter(getattr(field, name)), None) for name in BOUNDS)
+    return Field(*asked, tuple(field.anchors), low, high, step, field.group)
 
 
 def _mark_message(mark: Mark) -> msg.Mark:

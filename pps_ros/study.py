@@ -9,6 +9,7 @@ from typing import Any
 from std_msgs.msg import String
 
 from pps_core.errors import Cause, Refusal
+from pps_core.language import say
 from pps_core.study.definition import load_study
 from pps_core.study.engine import Change, Engine
 from pps_core.web.console import hosted_console
@@ -20,7 +21,7 @@ from pps_ros.node import EVENTS, LATCHED, Node, run
 from pps_ros.robot_link import RobotLink
 
 TICK = 0.1  # seconds
-FAILED = "The study failed. Try again, or tell the experimenter."
+FAILED = say("The study failed. Try again, or tell the experimenter.")
 
 
 class Study(Node):
@@ -95,6 +96,9 @@ class Study(Node):
     def _welcome(self, _: srv.GetWelcome.Request, reply: srv.GetWelcome.Response) -> None:
         welcome = self._engine.welcome()
         reply.title, reply.text, reply.login = welcome.title, welcome.text, welcome.login
+        reply.languages = list(welcome.languages)
+        reply.translations = conversions.translations_message(welcome.translations)
+        reply.phrases = conversions.translations_message(welcome.phrases)
 
     def _floor(self, request: srv.GetFloor.Request, reply: srv.GetFloor.Response) -> None:
         reply.floor = conversions.floor_message(request.task, self._engine.floor(request.task))

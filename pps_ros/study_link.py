@@ -14,6 +14,7 @@ from typing import Any
 from rclpy.client import Client
 
 from pps_core.errors import Cause, Refusal
+from pps_core.language import say
 from pps_core.scene import Floor
 from pps_core.study.steps import Answer, Join, Step, Welcome
 from pps_interfaces import msg, srv
@@ -22,7 +23,7 @@ from pps_ros.node import EVENTS, Node
 
 REPEAT = 0.5  # seconds without a reply before a request is sent again; repeats change nothing
 MAX_UNCONFIRMED = 2000  # answers held while the study is away
-AWAY = "The study is not responding. Please wait; tell the experimenter if this goes on."
+AWAY = say("The study is not responding. Please wait; tell the experimenter if this goes on.")
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ class StudyLink:
 
     async def welcome(self) -> Welcome:
         reply = await self._call(self._welcome, srv.GetWelcome.Request())
-        return Welcome(reply.title, reply.text, reply.login)
+        texts, phrases = map(conversions.read_translations, (reply.translations, reply.phrases))
+        return Welcome(reply.title, reply.text, reply.login, tuple(reply.languages), texts, phrases)
 
     async def floor(self, task: str) -> Floor:
         reply = await self._call(self._floor, srv.GetFloor.Request(task=task))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pps_core.language import say
 from pps_core.scene import Box, Choice, Floor, Mark
 
 Mask = NDArray[np.bool_]
@@ -15,19 +16,19 @@ BARRED = ("keep_out", "narrow")
 SHUNNED = (*BARRED, "avoid")  # a person who knows of one of these forgoes a short cut through it
 
 SENTENCES = {
-    "none": "The robot drives through “{label}” as usual: it has no rule.",
-    "slow": "The robot slows down in “{label}”, and makes no detour for it.",
-    "keep_out": "The robot keeps out of “{label}”.",
-    "avoid": "The robot goes round “{label}”, unless that is much longer.",
-    "lane": "The robot prefers the lane “{label}”, even where that is longer.",
-    "narrow": "The robot does not fit through “{label}”.",
+    "none": say("The robot drives through “{zone}” as usual: it has no rule."),
+    "slow": say("The robot slows down in “{zone}”, and makes no detour for it."),
+    "keep_out": say("The robot keeps out of “{zone}”."),
+    "avoid": say("The robot goes round “{zone}”, unless that is much longer."),
+    "lane": say("The robot prefers the lane “{zone}”, even where that is longer."),
+    "narrow": say("The robot does not fit through “{zone}”."),
 }
 ANSWERS = {
-    "none": "Drives through as usual",
-    "slow": "Drives through slowly",
-    "avoid": "Goes round it if it can",
-    "keep_out": "Never enters it",
-    "lane": "Prefers it, as a lane",
+    "none": say("Drives through as usual"),
+    "slow": say("Drives through slowly"),
+    "avoid": say("Goes round it if it can"),
+    "keep_out": say("Never enters it"),
+    "lane": say("Prefers it, as a lane"),
 }
 BELIEFS = {  # each completes "This person ..."
     "none": "thinks the robot drives through “{label}” as usual",
@@ -73,7 +74,7 @@ class Zone:
 
     @property
     def sentence(self) -> str:
-        return SENTENCES[self.rule].format(label=self.label)
+        return say(SENTENCES[self.rule], zone=self.label)
 
     def mark(self, with_rule: bool = True) -> Mark:
         told = (self.rule, self.sentence) if with_rule else ()

@@ -2,23 +2,26 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from pps_core.domains import load_task
-from pps_core.errors import InputError, unknown
+from pps_core.errors import Cause, InputError, Refusal, unknown
 from pps_core.files import Document, read_yaml
 from pps_core.files.documents import parse_yaml
 from pps_core.files.text import one_of
+from pps_core.language import say
+from pps_core.language.catalogue import Catalogue, locale_of
 from pps_core.routes.task import RouteTask
-from pps_core.study import fingerprints
+from pps_core.study import fingerprints, translation
 from pps_core.study.blocks import BLOCKS, Block
 from pps_core.study.blocks.teaching import Lesson
 from pps_core.study.schema import study_schema
 from pps_core.study.steps import Step, Welcome
+from pps_core.study.translation import Shown
 from pps_core.task import Task
 from pps_core.tutor import Tutor
 from pps_core.tutor.routes import Trip
@@ -42,6 +45,7 @@ class Study:
     text: str  # the file as it was written
     built_in: bool
     training: bool
+    ready_days: float | None  # for how long a verdict of ready holds
     welcome: Welcome
     admit: tuple[str, ...]
     pilot_prefix: str
@@ -56,6 +60,17 @@ class Study:
     tasks: Mapping[str, Task | RouteTask]
     blocks: tuple[Block, ...]
     done: Step
+    languages: tuple[Catalogue, ...]
+
+    def translated(self, shown: Shown) -> Shown:
+        """A step or a floor, with its texts in each of the study's languages."""
+        return translation.translated(shown, self.languages)
+
+    def language(self, code: str) -> str:
+        """The language that an answer names, or else the first."""
+        if code and code not in self.welcome.languages:
+            raise Refusal(Cause.INVALID, say("this study is not in that language; reload the page"))
+        return code or self.welcome.languages[0]
 
     def tutor(self, arm: str, task_name: str, taught: int | None = None) -> Tutor:
         """A new tutor. All share one seed, so two people's lessons differ only by their answers."""
@@ -102,7 +117,11 @@ def study_of_text(name: str, text: str) -> Study:
 
 
 def _study(document: Document, allow_code: bool) -> Study:
+    document = _worded(document)
     path, data = document.path, document.data
+    with document.blaming("languages"):
+        folder = None if path in BUILT_IN.values() else path.parent
+        languages = translation.catalogues(data["languages"], folder)
     tasks = {}
     for name, source in data["tasks"].items():
         with document.blaming("tasks", name):
@@ -116,7 +135,8 @@ def _study(document: Document, allow_code: bool) -> Study:
         text=document.text,
         built_in=path in BUILT_IN.values(),
         training=data["training"],
-        welcome=Welcome(data["title"], data.get("welcome", ""), data["login"]),
+        ready_days=data.get("ready_days"),
+        welcome=_welcome(data, languages),
         admit=tuple(data.get("admit", ())),
         pilot_prefix=data["pilot_prefix"],
         dropout_minutes=data["dropout_minutes"],
@@ -130,13 +150,31 @@ def _study(document: Document, allow_code: bool) -> Study:
         tasks=tasks,
         blocks=tuple(_block(document, index, tasks) for index in range(len(data["steps"]))),
         done=Step(0, "done", progress=1.0, **data["done"]),
+        languages=languages,
     )
     if study.training and not study.lessons:
         raise document.error(["training"], "a training needs a `lesson` under `steps`; add one")
+    if study.ready_days and not study.training:
+        raise document.error(["ready_days"], "only a training has verdicts; add `training: true`")
     for arm in study.arms:
         with document.blaming("arms", arm):
             _rehearse(study, arm)
     return study
+
+
+def _worded(document: Document) -> Document:
+    codes = document.data["languages"]
+    codes = codes.replace(",", " ").split() if isinstance(codes, str) else codes
+    with document.blaming("languages"):
+        spoken = [locale_of(code).language for code in codes or [""]]
+    data = translation.worded(document, SCHEMA, spoken)
+    return replace(document, data=data | {"languages": codes})
+
+
+def _welcome(data: Mapping[str, Any], languages: tuple[Catalogue, ...]) -> Welcome:
+    phrases = {language.code: language.phrases() for language in languages}
+    page = data["title"], data.get("welcome", ""), data["login"]
+    return translation.translated(Welcome(*page, tuple(phrases), phrases=phrases), languages)
 
 
 def _block(document: Document, index: int, tasks: Mapping[str, Task | RouteTask]) -> Block:

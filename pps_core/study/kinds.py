@@ -4,13 +4,14 @@ To add one, subclass `Kind` and list it in KINDS. A step names it in lower case.
 """
 
 import random
-import re
 from abc import ABC, abstractmethod
 from typing import Any
 
 from pps_core.errors import Cause, Refusal
+from pps_core.language import say
+from pps_core.study import fields
 from pps_core.study.entries import Basis
-from pps_core.study.steps import MAX_RANKED, MAX_TEXT, Field, Step, Value
+from pps_core.study.steps import MAX_RANKED, MAX_TEXT, Step, Value
 
 Json = dict[str, Any]
 
@@ -92,15 +93,11 @@ class Survey(Kind):
         texts = _texts(value)
         _require(len(texts) == len(step.fields), f"send {len(step.fields)} texts, one a field")
         for field, text in zip(step.fields, texts, strict=True):
-            _check_field(field, text)
+            fault = fields.fault(field, text)
+            _require(not fault, fault)
 
     def guess(self, step: Json, rng: random.Random) -> Any:
-        def entry(field: Json) -> str:
-            if field["kind"] == "choice":
-                return rng.choice(field["options"])
-            return str(rng.randint(18, 70)) if field["kind"] == "number" else "simulated"
-
-        return [entry(field) for field in step["fields"]]
+        return [fields.guess(field, rng) for field in step["fields"]]
 
     def typed(self, step: Step, value: Value) -> list[int]:
         return [index for index, field in enumerate(step.fields) if field.kind == "text"]
@@ -113,7 +110,7 @@ class Ranking(Kind):
         texts = _texts(value)
         _require(len(texts) <= MAX_RANKED, f"rank at most {MAX_RANKED} objectives")
         _require(all(map(str.strip, texts)), "an objective is empty; delete it")
-        _require(len(set(texts)) == len(texts), "an objective is there twice; delete one")
+        _require(len(set(texts)) == len(texts), say("an objective is there twice; delete one"))
 
     def guess(self, step: Json, rng: random.Random) -> Any:
         labels = [choice["label"] for choice in step["choices"]]
@@ -135,16 +132,6 @@ def _texts(value: Value) -> tuple[str, ...]:
         raise Refusal(Cause.INVALID, "send a list of texts")
     _require(all(len(text) <= MAX_TEXT for text in value), f"use at most {MAX_TEXT} characters")
     return value
-
-
-def _check_field(field: Field, text: str) -> None:
-    if not text.strip():
-        _require(not field.required, f"please answer: {field.label}")
-    elif field.kind == "choice":
-        _require(text in field.options, f"choose one of the options for: {field.label}")
-    elif field.kind == "number":
-        number = re.fullmatch(r"\s*-?\d{1,15}([.,]\d{1,15})?\s*", text, re.ASCII)
-        _require(number is not None, f"give a number for: {field.label}")
 
 
 def _require(condition: bool, mend: str) -> None:

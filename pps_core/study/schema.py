@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pps_core.language import ENGLISH
 from pps_core.study.steps import MAX_ID
 from pps_core.tutor import METHODS
 from pps_core.tutor.methods import ROUTE_METHODS
@@ -10,9 +11,23 @@ from pps_core.tutor.methods import ROUTE_METHODS
 Schema = dict[str, Any]
 
 FORMAT = 2
-TEXT = {"type": "string", "minLength": 1, "maxLength": 20_000}
+STRING = {"type": "string", "minLength": 1, "maxLength": 20_000}
 NAME = {"type": "string", "minLength": 1, "maxLength": 60}
 PLACE = {"type": "object", "description": "A state, such as {at: [3, 4], facing: east}."}
+
+
+def text_of(most: int) -> Schema:
+    """What a participant reads: one wording, or one for each language."""
+    wording = {**STRING, "maxLength": most}
+    by_language = {"additionalProperties": wording, "minProperties": 1}
+    return {**wording, "type": ["string", "object"], **by_language}
+
+
+def is_text(schema: Schema) -> bool:
+    return schema.get("type") == TEXT["type"]
+
+
+TEXT = text_of(20_000)
 
 
 def keys(description: str, required: Sequence[str] = (), /, **properties: Schema) -> Schema:
@@ -30,8 +45,7 @@ def list_of(item: Schema, most: int = 1000) -> Schema:
 
 
 def texts(fewest: int, most: int) -> Schema:
-    line = {**TEXT, "maxLength": 300}
-    return {**list_of(line, most), "minItems": fewest, "uniqueItems": True}
+    return {**list_of(text_of(300), most), "minItems": fewest, "uniqueItems": True}
 
 
 def count(default: int | None = None) -> Schema:
@@ -64,7 +78,7 @@ def study_schema(blocks: Mapping[str, Schema]) -> Schema:
         title={**TEXT, "default": "Thank you"},
         text={**TEXT, "default": "You have finished."},
         code=NAME,
-        link={**TEXT, "pattern": "^https?://"},
+        link={**STRING, "pattern": "^https?://"},
     )
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
@@ -74,7 +88,9 @@ def study_schema(blocks: Mapping[str, Schema]) -> Schema:
             format={"type": "integer", "minimum": 1, "maximum": FORMAT, "default": FORMAT},
             title={**TEXT, "default": "What will the robot do?"},
             welcome=TEXT,
+            languages={**list_of(NAME, 20), "type": ["array", "string"], "default": [ENGLISH]},
             training={"type": "boolean", "default": False},
+            ready_days={"type": "number", "exclusiveMinimum": 0, "maximum": 36_500},
             login=one_of("id", "prolific"),
             admit=list_of({**NAME, "maxLength": MAX_ID}, 100_000),
             pilot_prefix={**NAME, "default": "pilot"},
@@ -86,7 +102,7 @@ def study_schema(blocks: Mapping[str, Schema]) -> Schema:
             quiz_size=count(4),
             from_previous={"type": "boolean", "default": False},
             arms={**named(arm), "default": {"all": {"method": "trace", "options": {}}}},
-            tasks=named(TEXT),
+            tasks=named(STRING),
             steps=list_of(step),
             done={**done, "default": {"title": "Thank you", "text": "You have finished."}},
         ),

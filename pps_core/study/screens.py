@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from pps_core.errors import Cause, InputError, Refusal
+from pps_core.guide import paragraphs
+from pps_core.language import say
 from pps_core.routes import lines
 from pps_core.routes.task import RouteTask
 from pps_core.scene import Frame, Note
@@ -23,8 +25,8 @@ from pps_core.tutor.routes import Correction, Evidence, Finding, RuleQuestion, T
 Screen = tuple[Step, Basis]  # the protocol fills in the number, the progress and the task
 
 AROUND_A_ZONE = 5.0  # metres in view, in a question about it
-WATCH = "Watch what the robot does"
-HOW_TO_DRAW = (
+WATCH = say("Watch what the robot does")
+HOW_TO_DRAW = say(
     "You will draw the robot's routes, and say what it does in some zones. The zones will keep"
     " their names and hide their rules. Otherwise the robot takes the shortest way, and any way"
     " that looks as short is right."
@@ -74,12 +76,12 @@ class StateScreens(Screens):
 
     def question(self, question: Question, section: str, policy: int) -> Screen:
         task, state = self.task, question.state
-        title = self.settings.get("ask", "What will the robot do next?")
+        title = self.settings.get("ask", say("What will the robot do next?"))
         step = Step(0, "question", title, frames=(self.still(state),), choices=task.choices)
         if self.training:
             step = _noted(step, task.guide.question(state))
         if reminder := self.settings.get("text"):
-            step = replace(step, text=f"{reminder}\n\n{step.text}".strip())
+            step = replace(step, text=paragraphs(reminder, step.text))
         correct = int(task.candidates.policy(policy)[state])
         as_good = tuple(action for action in task.equally_good(policy, state) if action != correct)
         return step, Basis(section=section, states=(state,), correct=correct, as_good=as_good)
@@ -106,8 +108,8 @@ class StateScreens(Screens):
         frame = self.still(int(task.states[-1]))
         frames = (replace(frame, robot=None) if task.view.layout else frame,)
         notes = (
-            ("What has changed", task.guide.changes()),
-            ("What the robot does", task.guide.briefing()),
+            (say("What has changed"), task.guide.changes()),
+            (say("What the robot does"), task.guide.briefing()),
         )
         return [
             _noted(Step(0, "notice", title, frames=frames), note) for title, note in notes if note
@@ -131,12 +133,12 @@ class RouteScreens(Screens):
     def question(self, question: Trip | RuleQuestion, section: str, policy: int) -> Screen:
         task = self.task
         if isinstance(question, Trip):
-            title = self.settings.get("ask", "Draw where the robot will go")
+            title = self.settings.get("ask", say("Draw where the robot will go"))
             route = lines.simplified(task.route(question.start, question.goal), 0.02)
             step = self._trip("route", title, question)
             return step, Basis(section=section, route=lines.as_places(route))
         zone = next(zone for zone in task.zones if zone.name == question.zone)
-        step = self._step("question", f"What does the robot do in “{zone.label}”?")
+        step = self._step("question", say("What does the robot do in “{zone}”?", zone=zone.label))
         step = replace(step, zone=zone.name, choices=task.choices, marks=(zone.mark(False),))
         step = replace(step, window=task.view_of([], [zone], AROUND_A_ZONE))
         return step, Basis(section=section, correct=[c.rule for c in task.choices].index(zone.rule))
@@ -156,7 +158,7 @@ class RouteScreens(Screens):
 
     def briefings(self) -> list[Step]:
         note = Note(HOW_TO_DRAW, tuple(zone.mark() for zone in self.task.zones))
-        return [_noted(self._step("notice", "The site and its rules"), note)]
+        return [_noted(self._step("notice", say("The site and its rules")), note)]
 
     def rules(self, candidates: Sequence[int]) -> list[str]:
         return [zone.sentence for zone in self.task.zones_of(candidates)]

@@ -4,15 +4,18 @@ No open question holds its answer, and no step an arm or a belief. Only in train
 feedback or a verdict.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from pps_core.scene import Choice, Frame, Mark, Place, Window
+from pps_core.language import ENGLISH
+from pps_core.scene import Choice, Frame, Mark, Place, Translations, Window
 
 MAX_TEXT = 2000  # characters in one typed answer
 MAX_ID = 100  # characters in a participant's ID
 MAX_KEY = 256  # characters in a key, and in each ID from Prolific
 MAX_RANKED = 30  # objectives in a ranking
+LIMITS = {"text": MAX_TEXT, "id": MAX_ID, "ranked": MAX_RANKED}  # those that a page must know
 
 Value = bool | int | tuple[Any, ...]  # a tuple holds texts or places
 
@@ -23,9 +26,14 @@ class Field:
 
     name: str
     label: str
-    kind: str  # choice, number or text
-    options: tuple[str, ...] = ()
+    kind: str  # choice, scale, slider, number or text
+    options: tuple[str, ...] = ()  # a scale's are the numbers of its points
     required: bool = True  # otherwise "" is an answer
+    anchors: tuple[str, ...] = ()  # the labels of a scale's points, or of a slider's two ends
+    low: float | None = None  # of a number or a slider, which is a whole number of steps above it
+    high: float | None = None
+    step: float | None = None
+    group: str = ""  # the heading of the grid that it is a row of
 
 
 @dataclass(frozen=True)
@@ -73,6 +81,7 @@ class Step:
     feedback: str = ""  # in training, a line on the answer before this step
     ready: bool | None = None  # the verdict, on the last page of a training
     again: bool = False  # the last page offers another try
+    translations: Translations = field(default_factory=dict, hash=False)  # see translation.py
 
 
 @dataclass(frozen=True)
@@ -82,6 +91,10 @@ class Welcome:
     title: str
     text: str
     login: str  # "id": the person types one; "prolific": it comes in the link
+    languages: tuple[str, ...] = (ENGLISH,)  # those that a person may choose
+    translations: Translations = field(default_factory=dict, hash=False)
+    phrases: Translations = field(default_factory=dict, hash=False)  # ours, by their English
+    limits: Mapping[str, int] = field(default_factory=LIMITS.copy, hash=False)
 
 
 @dataclass(frozen=True)
@@ -102,3 +115,4 @@ class Answer:
     number: int
     value: Value
     seconds: float | None = None  # from showing the step to the tap, by the tablet's clock
+    language: str = ""  # in which the step was read; if empty, the study's first

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pps_core.guide import paragraphs
+from pps_core.language import joined, say, say_count
 from pps_core.study.blocks.teaching import Lesson
 from pps_core.study.steps import Step
 from pps_core.tutor import Tutor
 
 MOST_REVIEWED = 8  # rules
-REFERRED = "Some answers are still wrong. Please go through them with your trainer."
+REFERRED = say("Some answers are still wrong. Please go through them with your trainer.")
 
 
 def verdict(
@@ -27,20 +28,24 @@ def verdict(
     for lesson, tutor in failed or lessons:
         remaining = list(tutor.mistakes) if failed else []
         rules += lesson.screens.rules(remaining or told.get(lesson.settings["task"], []))
-    listed = [f"- {rule}" for rule in list(dict.fromkeys(rules))[:MOST_REVIEWED]]
+    rules = list(dict.fromkeys(rules))[:MOST_REVIEWED]
     if not failed:
-        review = "\n".join(["Keep in mind:", *listed]) * bool(listed)
-        text = paragraphs(
-            "Your answers show that you know what the robot will do.", review, done.text
-        )
-        return replace(done, title="You are ready", text=text, ready=True)
+        known = say("Your answers show that you know what the robot will do.")
+        review = joined("\n- ", [say("Keep in mind:"), *rules]) if rules else ""
+        text = paragraphs(known, review, done.text)
+        return replace(done, title=say("You are ready"), text=text, ready=True)
     lesson, tutor = failed[0]
-    why = REFERRED
-    if not tutor.stuck:
-        limit = f"{lesson.settings['minutes']:g} minutes or {lesson.settings['steps']} steps"
-        why = f"The lesson reached its limit of {limit} before your answers showed enough."
-    review = "\n".join(["To review:", *(listed or ["- The rules at the start of the lesson."])])
-    text = paragraphs(why, review, "You can try again, now or later.")
-    return replace(
-        done, title="Not ready yet", text=text, ready=False, again=True, code="", link=""
+    why = REFERRED if tutor.stuck else _out_of_time(lesson)
+    rules = rules or [say("The rules at the start of the lesson.")]
+    review = joined("\n- ", [say("To review:"), *rules])
+    text = paragraphs(why, review, say("You can try again, now or later."))
+    title = say("Not ready yet")
+    return replace(done, title=title, text=text, ready=False, again=True, code="", link="")
+
+
+def _out_of_time(lesson: Lesson) -> str:
+    return say(
+        "The lesson reached its limit of {minutes} or {steps} before your answers showed enough.",
+        minutes=say_count("{count} minute", "{count} minutes", lesson.settings["minutes"]),
+        steps=say_count("{count} step", "{count} steps", lesson.settings["steps"]),
     )

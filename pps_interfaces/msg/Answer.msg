@@ -18,3 +18,5 @@ string[] texts
 float64 seconds -1.0  # from showing the step to the tap, by the tablet's clock, or UNTIMED
 
 geometry_msgs/Point[] places  # the person's route, in metres in the map frame
+
+string language  # in which the step was read; if empty, the study's first

@@ -13,3 +13,4 @@ float64 y
 float64 yaw
 
 float64 radius  # of a robot that drives freely, in metres; 0 if it moves cell by cell
+Translation[] translations  # its labels in the study's languages, where they differ

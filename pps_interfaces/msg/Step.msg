@@ -32,3 +32,5 @@ bool goes_on                 # the robot's run does not end where this demonstra
 string feedback              # in training, a line on the answer before this step
 uint8 ready                  # the verdict on the last page of a training: READY or NOT_YET
 bool again                   # the last page offers another try
+
+Translation[] translations   # its texts in the study's languages, where they differ

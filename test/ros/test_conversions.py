@@ -20,9 +20,12 @@ def sent(message):
 def test_step_survives_the_wire_with_every_field_set():
     item = Item("door", "Zoë 机器人", "#8A5A2B", np.int64(1), 2, "3", 270)
     frames = Frame(Pose(np.int32(1), 2, 0), (item,), "c", "data:", 0.3), Frame(Pose(0, 0)), Frame()
-    field = Field("age", "Age", "choice", ("a", "b"), required=False)
+    fields = (
+        Field("age", "Age", "choice", ("a", "b"), required=False),
+        Field("load", "Load", "slider", (), True, ("Low", "High"), 0, 10, 0.1, "Work"),
+    )
     choices = (Choice("Stay", "stay", "keep_out"),)
-    step = Step(3, "k", "t", "x", 0.1, "task", frames, choices, (field,), "c", "l", True, "waiting")
+    step = Step(3, "k", "t", "x", 0.1, "task", frames, choices, fields, "c", "l", True, "waiting")
     step = replace(
         step,
         start=(0, 0),
@@ -37,6 +40,7 @@ def test_step_survives_the_wire_with_every_field_set():
         feedback="Right.",
         ready=True,
         again=True,
+        translations={"es": {"title": "ñ", "choices.0.label": "Parar"}, "de": {"text": "ß"}},
     )
     assert all(vars(step).values()), "give the new field a value here, and convert it"
     for one in (step, replace(step, ready=False), Step(1, "notice")):
@@ -45,7 +49,7 @@ def test_step_survives_the_wire_with_every_field_set():
 
 def test_floor_and_join_survive_the_wire():
     areas = (Area("zone", "Bay", "#F0E442", ((0, 1, 2, 3), (4, 5, 6, 7))),)
-    floor = Floor(10, 12, areas, "drone", 0.3, -1.1, 2.2, 0.7, 0.22)
+    floor = Floor(10, 12, areas, "drone", 0.3, -1.1, 2.2, 0.7, 0.22, {"es": {"areas.0.label": "B"}})
     assert conversions.read_floor(sent(conversions.floor_message("t", floor))) == floor
     join = Join("007", "key", True, "study", "session")
     assert conversions.read_join(sent(conversions.join_message(join))) == join
@@ -56,7 +60,7 @@ def test_floor_and_join_survive_the_wire():
 )
 @pytest.mark.parametrize("seconds", [None, 0.0, 1.234])
 def test_answer_keeps_its_value_and_its_type(value, seconds):
-    answer = Answer(3, value, seconds)
+    answer = Answer(3, value, seconds, "es")
     received = conversions.read_answer(sent(conversions.answer_message("id", "token", answer)))
     assert repr(received) == repr(answer)
 

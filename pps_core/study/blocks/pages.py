@@ -2,10 +2,10 @@
 
 from pps_core.errors import InputError
 from pps_core.files.text import one_of
+from pps_core.study import fields
 from pps_core.study.blocks.base import Block, Position, Screen
 from pps_core.study.entries import Basis
-from pps_core.study.schema import NAME, PLACE, TEXT, keys, list_of, texts
-from pps_core.study.steps import Field
+from pps_core.study.schema import NAME, PLACE, STRING, TEXT, keys, list_of
 
 
 class Consent(Block):
@@ -23,7 +23,7 @@ class Notice(Block):
         text=TEXT,
         task=NAME,
         show=PLACE,
-        teach=TEXT,
+        teach=STRING,
     )
 
     def prepare(self) -> None:
@@ -46,31 +46,11 @@ class Survey(Block):
         name=NAME,
         title=TEXT,
         text=TEXT,
-        fields=list_of(
-            keys(
-                "With `options` it is a choice; otherwise free text, or a number.",
-                ["name", "label"],
-                name=NAME,
-                label=TEXT,
-                options=texts(2, 30),
-                number={"type": "boolean", "default": False},
-                required={"type": "boolean", "default": True},
-            ),
-            50,
-        ),
+        fields=list_of(fields.SCHEMA, 50),
     )
 
     def prepare(self) -> None:
-        self.fields = tuple(
-            Field(
-                field["name"],
-                field["label"],
-                "choice" if "options" in field else "number" if field["number"] else "text",
-                tuple(field.get("options", ())),
-                field["required"],
-            )
-            for field in self.settings["fields"]
-        )
+        self.fields = tuple(f for given in self.settings["fields"] for f in fields.read(given))
         if len({field.name for field in self.fields}) < len(self.fields):
             raise InputError("two fields have the same name; rename one")
 

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -9,7 +10,8 @@ from pps_core.errors import InputError
 from pps_core.files.text import one_of
 from pps_core.scene import Choice
 from pps_core.study.blocks.base import Block, Position, Screen
-from pps_core.study.entries import Basis, Turn
+from pps_core.study.entries import Basis, Reply, Turn
+from pps_core.study.kinds import KINDS
 from pps_core.study.schema import NAME, PLACE, TEXT, keys, list_of, texts
 from pps_core.study.steps import MAX_RANKED, Step, Value
 from pps_core.tutor import Question
@@ -68,6 +70,8 @@ class Ranking(Block):
         if both := set(self.right) & set(self.wrong):
             raise InputError(f"{both.pop()!r} is under `objectives` and `wrong`; remove one")
         self.shown = [*self.right, *self.wrong]
+        if len(set(self.shown)) < len(self.shown):
+            raise InputError("an objective is listed twice; remove one")
         shuffler = random.Random(0)
         shuffler.shuffle(self.shown)
         while len(self.right) > 1 and [o for o in self.shown if o in self.right] == self.right:
@@ -75,6 +79,13 @@ class Ranking(Block):
 
     def present(self, at: Position, tutor: None) -> Screen:
         return self.page("ranking", choices=(*map(Choice, self.shown),)), Basis(section="ranking")
+
+    def grade(self, turn: Turn, reply: Reply) -> Reply:
+        """By their places in the step, since the objectives may have been reworded after it."""
+        KINDS["ranking"].check(turn.step, reply.value)
+        assert isinstance(reply.value, tuple)
+        today = dict(zip((choice.label for choice in turn.step.choices), self.shown, strict=True))
+        return replace(reply, score=self.score(turn, tuple(map(today.get, reply.value))))
 
     def score(self, turn: Turn, value: Value) -> float:
         """The share of right judgements: keep or delete each, and the order of each true pair."""

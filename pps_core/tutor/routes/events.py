@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pps_core.errors import InputError, unknown
+from pps_core.language import say
 from pps_core.routes import lines
 from pps_core.routes.lines import Floats
 from pps_core.routes.task import RouteTask
@@ -17,6 +18,8 @@ from pps_core.tutor.options import whole
 MAX_PLACES = 1000  # in a drawing
 JOINED = 1.0  # metres from the start and the goal, within which a drawing must begin and end
 OVER_THE_EDGE = 2.0  # metres by which it may leave the floor
+BEGIN = say("the route must begin at the start, and it is {distance} m away; draw it again")
+END = say("the route must end at the goal, and it is {distance} m away; draw it again")
 
 
 @dataclass(frozen=True)
@@ -67,17 +70,12 @@ class Trip(Query):
             raise InputError("send the route as a list of places, each two finite numbers: [x, y]")
         if not 2 <= len(drawn) <= MAX_PLACES:
             raise InputError(f"a route has 2 to {MAX_PLACES:,} places, and not {len(drawn):,}")
-        for what, end, wanted in (
-            ("begin at the start", 0, self.start),
-            ("end at the goal", -1, self.goal),
-        ):
+        for advice, end, wanted in (BEGIN, 0, self.start), (END, -1, self.goal):
             if (short := math.dist(drawn[end], wanted)) > JOINED:
-                raise InputError(
-                    f"the route must {what}, and it is {short:.3g} m away; draw it again"
-                )
+                raise InputError(say(advice, distance=f"{short:.3g}"))
         corners = drawn.min(axis=0), drawn.max(axis=0)
         if not all(task.site.floor.holds(x, y, OVER_THE_EDGE) for x, y in corners):
-            raise InputError("the route leaves the floor; draw it again, inside the map")
+            raise InputError(say("the route leaves the floor; draw it again, inside the map"))
         return drawn.astype(np.float64)
 
 

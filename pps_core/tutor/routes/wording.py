@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from pps_core.language import joined, say
 from pps_core.routes import lines
 from pps_core.routes.task import RouteTask
 from pps_core.tutor.routes.events import Finding
@@ -9,15 +10,15 @@ from pps_core.tutor.wording import MOST_NAMED
 
 FAULTS = {"obstacle": "runs through an obstacle", "detour": "takes a long way round"}
 ADVICE = {
-    "obstacle": "Your route runs through an obstacle. The robot has to go round it.",
-    "detour": "Your route is a long way round. The robot takes the shortest way that it may.",
-    "": "This is the way that the robot goes.",
+    "obstacle": say("Your route runs through an obstacle. The robot has to go round it."),
+    "detour": say("Your route is a long way round. The robot takes the shortest way that it may."),
+    "": say("This is the way that the robot goes."),
 }
 
 
 def correction(task: RouteTask, candidates: Sequence[int], fault: str) -> str:
     """One sentence for each zone, each a paragraph."""
-    return "\n\n".join(zone.sentence for zone in task.zones_of(candidates)) or ADVICE[fault]
+    return joined("\n\n", (zone.sentence for zone in task.zones_of(candidates))) or ADVICE[fault]
 
 
 def finding(found: Finding, descriptions: Mapping[str, str]) -> str:
