@@ -27,6 +27,11 @@ class LaneJudge:
         self.owners = np.full(len(network.arcs), -1)  # each arc's lane
         for z, lane in self.lanes.items():
             self.owners[network.both_ways(lane.links)] = z
+        self.crossable = {
+            z
+            for z, lane in self.lanes.items()
+            if lane.rule != "keep_out" and network.stands_apart(lane.links)
+        }
         # A person knows which lanes are dear, and no more of the robot's costs than that.
         dear = [z for z, lane in self.lanes.items() if lane.rule in ("avoid", "slow")]
         self.dear = np.isin(self.owners, dear)
@@ -71,7 +76,7 @@ class LaneJudge:
         cheaper = (costs - SLACK - spare) / CLEAR
         for z, lane in self.lanes.items():
             uses = np.array([z in self.owners[way] for way in ways])
-            if lane.rule != "keep_out":
+            if z in self.crossable:
                 for t, cost in self._others(lane.closed(network, self.known), ways, ends, uses):
                     crosses[t, z], plain[t, z] = True, cost > AS_SHORT * costs[t] + SLACK + spare
             if lane.rule != "none":

@@ -85,6 +85,11 @@ class Network:
         count = len(self.links)
         return bool(self._apart[np.ix_(way % count, other % count)].all(axis=1).any())
 
+    def stands_apart(self, links: Sequence[int]) -> bool:
+        """Whether no other lane runs so near these links that a drawing could mean either."""
+        others = np.setdiff1d(np.flatnonzero(np.isfinite(self.costs)) % len(self.links), links)
+        return self.strays(np.array(links), others)
+
     @cached_property
     def _apart(self) -> NDArray[np.bool_]:
         """(L, L): whether the middle of the one link is far from all of the other."""

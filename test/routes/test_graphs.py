@@ -127,6 +127,15 @@ def test_a_way_that_is_no_lane_looks_like_one_until_its_rule_is_told(hall):
     assert len(areas["lanes"].boxes) > len(task.zones[0].boxes)
 
 
+def test_a_lane_that_lies_on_another_is_never_proved_by_a_drawing(hall):
+    data = graph()
+    over = {"id": 99, "startid": ord("d"), "endid": ord("f")}
+    data["features"].append({"geometry": {"type": "LineString"}, "properties": over})
+    task = task_on(hall, data)
+    north = [z for z, zone in enumerate(task.zones) if zone.corners(task.site.floor)[0, 1] > 7]
+    assert north and not task.survey.crosses[:, north].any()
+
+
 def test_a_name_for_a_way_that_has_gone_is_only_a_warning(hall):
     task = task_on(hall, graph(), regions=[{"name": "old", "at": [2, 3.3], "mask": "graph"}])
     assert any("'old' is unused" in note for note in task.site.notes)

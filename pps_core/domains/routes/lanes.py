@@ -155,7 +155,7 @@ def _runs(network: Network, rules: list[tuple[str, float]]) -> Iterator[tuple[st
 def _has_way_round(network: Network, links: list[int]) -> bool:
     costs, (first, last) = network.costs.copy(), network.links[links[0]]
     costs[network.both_ways(links)] = np.inf
-    return bool(network.search(costs, first)[0][last] < LONGEST)
+    return network.stands_apart(links) and len(network.way(costs, first, last)) > 0
 
 
 def _bend(line: Floats) -> float:
@@ -179,9 +179,9 @@ def _decoys(network: Network) -> Indexes:
     starts, goals = network.cuts.T
     away = network.search(np.where(np.isinf(network.costs), np.inf, network.lengths), None)[0]
     by_lanes = np.minimum(away[starts, goals], away[goals, starts])
-    saved = by_lanes / lines.steps(network.nodes[network.cuts])[:, 0]
+    saved = np.minimum(by_lanes, LONGEST) - 1.3 * lines.steps(network.nodes[network.cuts])[:, 0]
     chosen = np.empty((0, 2), dtype=int)
-    for cut in network.cuts[np.argsort(-saved, kind="stable")[: (saved > 1.3).sum()]]:
+    for cut in network.cuts[np.argsort(-saved, kind="stable")[: (saved > 0).sum()]]:
         room = len(chosen) < max(DECOYS[0], len(network.nodes) // DECOYS[1])
         middles = network.nodes[chosen].mean(axis=1) - network.nodes[cut].mean(axis=0)
         if room and (np.hypot(*middles.T) > CUT / 2).all():
