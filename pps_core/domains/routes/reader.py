@@ -17,6 +17,7 @@ from pps_core.domains.site.nav2 import OCCUPIED
 from pps_core.domains.site.reader import SCHEMA as GRID_SCHEMA
 from pps_core.files import Document, load_schema, read_yaml
 from pps_core.files.text import fold
+from pps_core.language import written
 from pps_core.routes import lines
 from pps_core.routes.costmap import Occupancy
 from pps_core.routes.lanes import Lane
@@ -100,7 +101,7 @@ def _worded(zone: Zone, given: dict[str, Any]) -> Zone:
     suspected = zone.suspected
     if "mistaken_for" in given:
         suspected = tuple(rule for rule in dict.fromkeys(["none", *given["mistaken_for"]]))
-    label = given.get("label", given["name"])
+    label = written(given.get("label"), given["name"])
     return replace(zone, name=given["name"], label=label, suspected=suspected)
 
 
@@ -211,6 +212,6 @@ def _goals(document: Document, ground: Ground) -> tuple[Item, ...]:
             if not ground.free[row, column] and np.hypot(*(nearest - at)) > TOLERANCE:
                 problem = f"{given['at']} is in an obstacle; the nearest free place is"
                 raise document.error(["goals", index, "at"], f"{problem} {lines.named(nearest)}")
-        label, icon = given.get("label", name), given["icon"]
+        label, icon = written(given.get("label"), name), given["icon"]
         goals[fold(name)] = Item(icon, label, ITEM_COLOURS[icon], column, row, given["badge"])
     return tuple(goals.values())

@@ -59,6 +59,13 @@ def background(mask: Occupancy, reachable: Mask) -> int:
     )
 
 
+def speed_limits(robot: Robot) -> NDArray[np.float64]:
+    """(128,): the share of full speed that each value of a speed mask allows."""
+    limits = (robot.base + robot.multiplier * np.arange(128)) / robot.full_speed
+    limits[(limits <= 0) | (limits >= 1) | (np.arange(128) == 0)] = 1  # as Nav2, no limit
+    return limits
+
+
 def regions(
     floor: Floor, keepout: Occupancy, speed: Occupancy, robot: Robot, free: Mask, reachable: Mask
 ) -> list[Zone]:
@@ -67,9 +74,7 @@ def regions(
     The zones are numbered as one reads a page, so that a name tells nothing of the rule.
     """
     grey = background(keepout, reachable)
-    limits = (robot.base + robot.multiplier * np.arange(128)) / robot.full_speed
-    limits[(limits <= 0) | (limits >= 1) | (np.arange(128) == 0)] = 1  # as Nav2, no limit
-    paces = limits.astype(np.float32)[speed.clip(min=0)]
+    paces = speed_limits(robot).astype(np.float32)[speed.clip(min=0)]
     painted = [
         ("keep_out", keepout == OCCUPIED),
         ("avoid", (keepout > 1.2 * grey) & (keepout < OCCUPIED)),

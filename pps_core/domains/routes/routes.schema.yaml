@@ -41,7 +41,7 @@ properties:
       required: [name, at]
       properties:
         name: {$ref: "#/definitions/words"}
-        label: {$ref: "#/definitions/words"}
+        label: {$ref: "#/definitions/label"}
         at: {$ref: "#/definitions/place"}
         mask: {type: string, enum: [keepout, speed, graph]}
         mistaken_for: {$ref: "#/definitions/rules"}
@@ -56,7 +56,7 @@ properties:
       oneOf: [{required: [box]}, {required: [polygon]}]
       properties:
         name: {$ref: "#/definitions/words"}
-        label: {$ref: "#/definitions/words"}
+        label: {$ref: "#/definitions/label"}
         box: {type: array, minItems: 2, maxItems: 2, items: {$ref: "#/definitions/place"}}
         polygon: {type: array, minItems: 3, maxItems: 200, items: {$ref: "#/definitions/place"}}
         rule: {$ref: "#/definitions/rule"}
@@ -64,7 +64,7 @@ properties:
         cost: {description: A mask's grey., type: integer, minimum: 1, maximum: 99, default: 50}
         mistaken_for: {$ref: "#/definitions/rules"}
   gaps: {description: Whether to teach the gaps that are too narrow., type: boolean, default: true}
-definitions:  # and `words` and `place`, as in a grid task
+definitions:  # and `words`, `label` and `place`, as in a grid task
   rule:
     type: string
     enum:

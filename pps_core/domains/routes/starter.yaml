@@ -19,7 +19,8 @@ goals:
 $goals
 
 # Each region of the masks is a zone. Give it the name that your workers use; `at` is any place in it.
-# They see the names in questions, so a name should not tell the rule.
+# They see the names in questions, so a name should not tell the rule. For other languages add, say,
+# `label: {es: Muelle de carga, de: Laderampe}`.
 regions:
 $regions
 
