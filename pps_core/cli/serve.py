@@ -62,6 +62,8 @@ def command(
         for line in banner(host, port, public_url):
             click.echo(line)
         click.echo(f"Console: {link}  (for the experimenter only)")
+        for line in engine.crew.news():
+            click.echo(line)
         click.echo(f"Answers are kept in {data.resolve()}. Ctrl-C stops; the same command resumes.")
         while not ended.wait(0.2):  # a signal that lands on another thread ends no plain wait
             pass

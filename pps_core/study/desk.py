@@ -95,14 +95,18 @@ class Desk:
         )
 
     def beliefs(self, participant: str) -> list[Course]:
+        """In a person's latest lesson."""
         with self.engine.lock:
-            member = self.engine.member(participant)
-            turns, study = self.engine.store.turns(member.id), self.engine.store.frozen
-        courses = []
+            member, store = self.engine.member(participant), self.engine.store
+            began, refresher = store.lesson(member.id)
+            turns = store.turns(member.id, began)
+        courses, study = [], store.versions[turns[0].version - 1]
         for name, summary in study.tasks.items():
-            task = self.engine.study.tasks[name]  # whose wording may have been mended since
-            descriptions = dict(zip(task.names, task.descriptions, strict=True))
-            summary = replace(summary, descriptions=summary.descriptions | descriptions)
+            added = (p for p in refresher.added if p.task == name) if refresher else ()
+            descriptions = store.frozen.tasks[name].descriptions | {
+                pitfall.name: pitfall.description for pitfall in added
+            }
+            summary = replace(summary, descriptions=descriptions)
             points, view = [], None
             for turn in turns:
                 if turn.basis.task == name and (reply := turn.reply):
@@ -110,17 +114,9 @@ class Desk:
                     if view and (reply.assessment or reply.score is not None):
                         points.append(Point.of(turn, replace(reply, assessment=view), summary))
             floor = summary.floor if summary.has_routes else None
-            found = found_mistakes(turns, name, summary.descriptions)
-            courses.append(
-                Course(
-                    name,
-                    summary.descriptions,
-                    study.listens(member.arm, name),
-                    floor,
-                    found,
-                    points,
-                )
-            )
+            found = found_mistakes(turns, name, descriptions)
+            listens = study.listens(member.arm, name)
+            courses.append(Course(name, descriptions, listens, floor, found, points))
         return [course for course in courses if course.points]
 
     def release(self, participant: str) -> None:
@@ -142,7 +138,10 @@ class Desk:
     def withdraw(self, participant: str) -> None:
         """Erase a person from the data folder, down to the bytes."""
         with self.engine.lock:
-            if not self.engine.erase(self.engine.member(participant).id):
+            session = self.engine.store.roster.spellings(participant).get(participant)
+            if not (session or self.engine.store.worker(participant)):
+                raise Refusal(Cause.NOT_FOUND, "no participant has this ID")
+            if not self.engine.erase(participant, session):
                 raise Refusal(
                     Cause.NOT_STORED,
                     "erased from the tables, but another program has the data open or the disk is"

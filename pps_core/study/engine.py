@@ -3,29 +3,32 @@
 import hashlib
 import hmac
 import logging
-import random
 import threading
 import time
-import unicodedata
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pps_core.errors import Cause, InputError, Refusal
+from pps_core.language import say
 from pps_core.scene import Floor
+from pps_core.study.admission import Admission
+from pps_core.study.crew import Crew
 from pps_core.study.definition import Study
 from pps_core.study.dispatch import Booking, Dispatcher
-from pps_core.study.entries import Assessment, Basis, Event, Reply, Turn
-from pps_core.study.protocol import Protocol
+from pps_core.study.entries import Assessment, Basis, Event, Reply
+from pps_core.study.kinds import KINDS
 from pps_core.study.robot import NoRobot, Robot
-from pps_core.study.roster import Member, assign
-from pps_core.study.steps import MAX_ID, MAX_KEY, Answer, Join, Step, Welcome
+from pps_core.study.roster import Member
+from pps_core.study.sessions import Session, Sessions, trim
+from pps_core.study.steps import Answer, Join, Step, Welcome
 from pps_core.study.store import Store
 from pps_core.study.stored import to_json
 
-MAX_CACHED = 2000  # sessions kept in memory; any other is rebuilt from the log when it returns
-DECLINED = "You have left the study", "Nothing about you has been kept. Thank you for your time."
+DECLINED = (
+    say("You have left the study"),
+    say("Nothing about you has been kept. Thank you for your time."),
+)
 
 logger = logging.getLogger(__name__)
 
@@ -39,14 +42,6 @@ class Change:
     basis: Basis
     assessment: Assessment | None  # after the answer that led here
     assessed_task: str
-
-
-@dataclass(eq=False)
-class Session:
-    id: int
-    participant: str
-    protocol: Protocol
-    turn: Turn  # the current one
 
 
 class Engine:
@@ -71,42 +66,53 @@ class Engine:
         self.dispatcher = Dispatcher(study, robot or NoRobot(), self._record)
         self._listener = listener
         self._salt = self.store.frozen.salt.encode()
-        self._admitted = {_tidy(name).casefold(): _tidy(name) for name in study.admit}
-        self._sessions: dict[int, Session] = {}
+        self._admission = Admission(study, self.store)
+        self._sessions = Sessions(self.store)
+        self.crew = Crew(self.store, self._sessions.standings, self.lock)
         self._declined: dict[str, Step] = {}  # by token, so that a repeated "no" gets its reply
+        if study.training:
+            self._sessions.prepare()
 
     def close(self) -> None:
         with self.lock:
             self.store.close()
 
     def welcome(self) -> Welcome:
-        return self.study.welcome
+        with self.lock:
+            by_card = self.store.has_crew()
+        return replace(self.study.welcome, login="card") if by_card else self.study.welcome
 
     def floor(self, task: str) -> Floor:
         layout = self.study.tasks[task].view.layout if task in self.study.tasks else None
         if layout is None:
             raise Refusal(Cause.NOT_FOUND, "no such floor; use the `task` of a step")
-        return layout.floor
+        return self.study.translated(layout.floor)
 
     def start(self, join: Join) -> tuple[str, Step]:
-        """Begin a session, or resume the one with this ID and key. Gives the token and the step."""
-        join = replace(join, participant=self._admit(join))
-        token = hmac.new(self._salt, to_json([join.participant, join.key]).encode(), "sha256")
-        key = _hashed(token.hexdigest())
+        """Begin a session, or resume the one with this ID and key. Gives the token and the step.
+
+        In a training, someone who is due begins their refresher.
+        """
         with self.lock:
-            known = self.store.session_of(join.participant)
+            spellings = self.store.roster.spellings(join.participant)
+            join, by_card = self._admission.admit(join, spellings)
+            secret = to_json([join.participant, join.key]).encode()
+            token = hmac.new(self._salt, secret, "sha256").hexdigest()
+            key, known = _hashed(token), spellings.get(join.participant)
             if known is None:
-                self._declined.pop(token.hexdigest(), None)
-                self._begin(join, key)
+                self._declined.pop(token, None)
+                self._announce(self._sessions.begin(join, self._admission.role(join), key))
             elif self.store.session_opened_by(key) != known:
-                if not self.member(join.participant).released:
+                if not by_card and not self.member(join.participant).released:
                     raise Refusal(
                         Cause.CONFLICT,
-                        "this ID is in use on another device; go on there, or ask the"
-                        " experimenter to release it",
+                        say(
+                            "this ID is in use on another device; go on there, or ask the"
+                            " experimenter to release it"
+                        ),
                     )
                 self.note(known, "key", key)
-            return token.hexdigest(), self.step(token.hexdigest())
+            return token, self._current(self._open(token, returning=True))
 
     def step(self, token: str) -> Step:
         """The current step. Asking for it is the tablet's heartbeat."""
@@ -128,16 +134,25 @@ class Engine:
                     f"step {answer.number} is not open for an answer; the current step is"
                     f" {step.number} ({step.kind}), so fetch that",
                 )
-            reply = Reply(time.time(), answer.value, answer.seconds)
-            reply = session.protocol.grade(session.turn, reply)
+            language = self.study.language(answer.language)
+            reply = Reply(time.time(), answer.value, answer.seconds, language=language)
+            if step.again:
+                KINDS[step.kind].check(step, reply.value)
+            else:
+                assert session.protocol
+                reply = session.protocol.grade(session.turn, reply)
             if step.busy:
-                raise Refusal(Cause.CONFLICT, "the robot has not finished; wait until it has")
+                raise Refusal(Cause.CONFLICT, say("the robot has not finished; wait until it has"))
             if answer.value is False:
-                self.erase(session.id)
-                self._declined[token] = Step(step.number + 1, "done", *DECLINED, progress=1.0)
-                _trim(self._declined)
+                self.erase(session.participant, session.id)
+                last = Step(step.number + 1, "done", *DECLINED, progress=1.0)
+                self._declined[token] = self.study.translated(last)
+                trim(self._declined)
                 return self._declined[token]
-            self._advance(session, reply)
+            shown = self.dispatcher.delivery(session.id) if step.kind == "demonstration" else ""
+            task = session.turn.basis.task
+            reply = self._sessions.advance(session, replace(reply, delivery=shown))
+            self._announce(session, reply.assessment, task)
             return self._current(session)
 
     def stop(self, token: str) -> None:
@@ -164,101 +179,37 @@ class Engine:
         raise Refusal(Cause.NOT_FOUND, "no participant has this ID")
 
     def note(self, session: int, kind: str, detail: str = "") -> None:
-        """Log an event at the session's current step."""
-        event = Event(time.time(), self._session(session).turn.step.number, kind, detail)
         with self.store.transaction():
-            self.store.add_event(session, event)
+            self.store.note(session, kind, detail)
 
-    def erase(self, session: int) -> bool:
-        scrubbed = self.store.erase(session)
-        self.dispatcher.drop(session)
-        self._sessions.pop(session, None)
+    def erase(self, participant: str, session: int | None) -> bool:
+        scrubbed = self.store.erase(participant, session)
+        if session:
+            self.dispatcher.drop(session)
+            self._sessions.forget(session)
         return scrubbed
 
-    def _admit(self, join: Join) -> str:
-        """The ID as it is stored."""
-        name = _tidy(join.participant)
-        if not 0 < len(name) <= MAX_ID or any(unicodedata.category(c) == "Cc" for c in name):
-            raise Refusal(Cause.INVALID, f"type an ID of 1 to {MAX_ID} characters, on one line")
-        if not join.key or max(map(len, (join.key, join.study_id, join.session_id))) > MAX_KEY:
-            raise Refusal(Cause.INVALID, f"send a key; it and the link's IDs hold up to {MAX_KEY}")
-        if self._admitted and name.casefold() not in self._admitted:
-            raise Refusal(Cause.NOT_ADMITTED, "this ID is not on the study's list; check it")
-        return self._admitted.get(name.casefold(), name)
-
-    def _open(self, token: str) -> Session:
-        session = self.store.session_opened_by(_hashed(token))
-        if session is None:
+    def _open(self, token: str, returning: bool = False) -> Session:
+        id_ = self.store.session_opened_by(_hashed(token))
+        if id_ is None:
             raise Refusal(Cause.UNKNOWN_TOKEN, "this token opens no session; enter your ID again")
-        return self._session(session)
-
-    def _session(self, id_: int) -> Session:
-        """A session from memory, or else replayed from the log."""
-        if id_ not in self._sessions:
-            *answered, current = self.store.turns(id_)
-            events = self.store.events(id_)
-            protocol = Protocol(self.study, self.store.arm(id_))
-            for turn in answered if current.step.kind != "done" or current.step.again else ():
-                assert turn.reply
-                protocol.absorb(turn, turn.reply)
-            self._sessions[id_] = Session(id_, self.store.participant(id_), protocol, current)
-            _trim(self._sessions)
-            self.dispatcher.restore(id_, current, events, time.monotonic())
-        return self._sessions[id_]
+        remembered, session = id_ in self._sessions, self._sessions.get(id_)
+        if self._sessions.settle(session, returning):
+            self._announce(session)
+        elif not remembered:
+            self.dispatcher.restore(id_, session.turn, self.store.events(id_), time.monotonic())
+        return session
 
     def _current(self, session: Session) -> Step:
         self.dispatcher.heartbeat(session.id, time.monotonic())
         return self.dispatcher.dress(session.id, session.turn.step)
 
-    def _begin(self, join: Join, key: str) -> None:
-        pilot = join.participant.casefold().startswith(self.study.pilot_prefix.casefold())
-        role = "bot" if join.simulated else "pilot" if pilot else "participant"
-        protocol, now = Protocol(self.study), time.time()
-        with self.store.transaction():
-            id_ = self.store.add_session(join, role, now)
-            self.store.add_event(id_, Event(now, 1, "key", key))
-            turn = self._present(id_, protocol, now, role)
-        self._sessions[id_] = Session(id_, join.participant, protocol, turn)
-        _trim(self._sessions)
-        self._announce(self._sessions[id_], None, "")
-
-    def _advance(self, session: Session, reply: Reply) -> None:
-        turn, protocol, now = session.turn, session.protocol, reply.time
-        shown = self.dispatcher.delivery(session.id) if turn.step.kind == "demonstration" else ""
-        with self._forgotten_on_failure(session), self.store.transaction():
-            protocol.absorb(turn, reply)
-            reply = replace(reply, delivery=shown, assessment=protocol.assess(turn))
-            self.store.add_answer(session.id, turn.step.number, reply)
-            session.turn = self._present(session.id, protocol, now)
-        self._announce(session, reply.assessment, turn.basis.task)
-
-    def _present(self, id_: int, protocol: Protocol, now: float, role: str = "") -> Turn:
-        """Choose and log the next step, in an arm from the moment of consent."""
-        unassigned = not protocol.arm
-        if unassigned and not protocol.awaits_consent:
-            everyone = self.members()
-            role = role or next(member.role for member in everyone if member.id == id_)
-            peers = (member for member in everyone if member.role == role)
-            protocol.arm = assign(list(self.study.arms), peers, random.SystemRandom())
-        turn = protocol.present(now)
-        if unassigned and protocol.arm:
-            self.store.add_event(id_, Event(now, turn.step.number, "assigned", protocol.arm))
-        self.store.add_step(id_, turn)
-        return turn
-
-    def _announce(self, session: Session, assessment: Assessment | None, task: str) -> None:
+    def _announce(
+        self, session: Session, assessment: Assessment | None = None, task: str = ""
+    ) -> None:
         self.dispatcher.book(session.id, session.turn, time.monotonic())
         step, basis = self._current(session), session.turn.basis
         self._listener(Change(session.participant, step, basis, assessment, task))
-
-    @contextmanager
-    def _forgotten_on_failure(self, session: Session) -> Iterator[None]:
-        """Memory must never be ahead of the log."""
-        try:
-            yield
-        except BaseException:
-            self._sessions.pop(session.id, None)
-            raise
 
     def _record(self, booking: Booking, kind: str, detail: str) -> bool:
         try:
@@ -271,14 +222,5 @@ class Engine:
         return True
 
 
-def _tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", name.strip())
-
-
 def _hashed(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
-
-
-def _trim(cache: dict) -> None:
-    if len(cache) > MAX_CACHED:
-        del cache[next(iter(cache))]

@@ -1,10 +1,10 @@
 """What the log keeps about a study, a step and its answer, beyond what the tablet sees."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from pps_core.scene import Floor, Place
+from pps_core.scene import Box, Floor, Place
 from pps_core.study.steps import Step, Value
 from pps_core.tutor import METHODS, Tutor
 from pps_core.tutor.routes import Finding
@@ -72,6 +72,7 @@ class Reply:
     delivery: str = ""  # of a demonstration: screen, robot, simulated robot or screen after abort
     assessment: Assessment | None = None  # after this step, if the tutor took part in it
     finding: Finding | None = None  # what it shows, on a route task
+    language: str = ""  # in which the step was read; empty in released data
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ class Turn:
     step: Step
     basis: Basis
     reply: Reply | None = None
+    version: int = 1  # of the study, whose wording it has
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,7 @@ class Event:
     | released  | the next key to come takes the session over         |
     | assigned  | the arm                                             |
     | marked    | participant, pilot or dropout, by the experimenter  |
+    | refresher | a `Refresher` in JSON; it begins at this step       |
     | started   | a robot took on the demonstration                   |
     | performed | robot or simulated robot                            |
     | aborted   | the reason                                          |
@@ -106,6 +109,62 @@ class Event:
 
 
 @dataclass(frozen=True)
+class Pitfall:
+    """A wrong candidate of a task, and the name of the zone that it has wrong, if that is one."""
+
+    task: str
+    zone: str
+    name: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Refresher:
+    """A worker's lesson after their first, as it was planned."""
+
+    known: tuple[int, ...]  # the versions that they had met, since they last passed
+    focus: dict[str, tuple[str, ...]]  # the candidates to rule out; other tasks are taught whole
+    skipped: tuple[str, ...]  # but for these
+    added: tuple[Pitfall, ...]  # candidates that only it has, such as a rule that is gone
+    finished: bool  # whether they have been through the rest of the study, which is then left out
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How one try at a lesson ended, before the step `number`."""
+
+    number: int
+    time: float
+    version: int
+    ready: bool | None  # None if a change cut it short, or the method ignores answers
+    whole: bool  # if not, it was on changes and earlier mistakes alone
+    began: int  # the number of the lesson's first step
+    asked: int  # since then
+    correct: int
+
+
+@dataclass(frozen=True)
+class Worker:
+    """Someone on the crew's list, whose record opens only with their card."""
+
+    participant: str
+    name: str
+    team: str
+    card: str  # the secret
+    time: float  # when they were put on the list
+
+
+@dataclass(frozen=True)
+class ZoneSummary:
+    name: str
+    label: str
+    rule: str
+    boxes: tuple[Box, ...]
+    pace: float
+    mistakes: tuple[str, ...]  # the candidates that are wrong about it alone
+
+
+@dataclass(frozen=True)
 class TaskSummary:
     """What analysis needs of a task, so that the data can be read without its files."""
 
@@ -113,6 +172,9 @@ class TaskSummary:
     descriptions: dict[str, str]  # of the candidates, by name
     robot: str
     floor: Floor | None
+    zones: tuple[ZoneSummary, ...] = ()
+    rest: dict[str, str] = field(default_factory=dict)  # hashes of all else that the robot goes by
+    labels: tuple[str, ...] = ()  # of its goals, or of its actions
 
     @property
     def has_routes(self) -> bool:
@@ -121,7 +183,7 @@ class TaskSummary:
 
 @dataclass(frozen=True)
 class Frozen:
-    """The study as it was when its data began."""
+    """One version of a study."""
 
     name: str
     title: str
@@ -134,7 +196,12 @@ class Frozen:
     lessons: tuple[str, ...]  # the tasks that are taught until mastery
     fingerprint_version: int
     built_in: bool  # then its data goes on under `text`, whatever has become of the built-in study
-    training: bool
+    training: bool  # then its data keeps a record for each worker, through any change
+    time: float = 0.0  # when it was first served
+    edition: int = 1  # versions share it while they differ only by amendments
+    changes: tuple[str, ...] = ()  # from the version before, in words
+    admitted: str = ""  # the count and a hash of the IDs under `admit`
+    ready_days: float | None = None
 
     def listens(self, arm: str, task: str) -> bool:
         """Whether an arm's method heeds the answers on a task."""

@@ -1,12 +1,12 @@
 """What the log says of one person's mistakes, for the console, the export and the report."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pps_core.routes import lines
 from pps_core.scene import Floor
-from pps_core.study.entries import Turn
+from pps_core.study.entries import Pitfall, Refresher, TaskSummary, Turn
 from pps_core.study.steps import Step
 
 LIKELY = (
@@ -54,6 +54,18 @@ def found_mistakes(
         )
         for name, step in first.items()
     ]
+
+
+def pitfalls(
+    turns: Sequence[Turn], tasks: Mapping[str, TaskSummary], refresher: Refresher | None
+) -> Iterator[tuple[Pitfall, bool]]:
+    """Each mistake that one lesson found, and whether it was corrected."""
+    added = {(p.task, p.name): p for p in refresher.added} if refresher else {}
+    for task, summary in tasks.items():
+        zones = {name: zone.name for zone in summary.zones for name in zone.mistakes}
+        for found in found_mistakes(turns, task, summary.descriptions):
+            usual = Pitfall(task, zones.get(found.name, ""), found.name, found.description)
+            yield added.get((task, found.name), usual), found.status == "corrected"
 
 
 def situation(step: Step, floor: Floor | None) -> str:

@@ -1,10 +1,11 @@
-"""Hashes of all in a study that affects choices and scores, by which its data knows it again.
+"""Hashes of all in a task that affects choices and scores, by which its data knows it again.
 
-Data keeps the version that it began with. Version 1 left out probabilities.
+Version 1 left out probabilities.
 """
 
 import hashlib
 import json
+from collections.abc import Mapping
 
 import numpy as np
 import yaml
@@ -19,6 +20,16 @@ def of_text(text: str) -> str:
     """Of a study file, blind to comments and layout."""
     content = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def of_tasks(tasks: Mapping[str, Task | RouteTask], version: int = VERSION) -> dict[str, str]:
+    return {f"the task {name!r}": of_task(task, version) for name, task in tasks.items()}
+
+
+def of_policy(task: Task) -> str:
+    """Of what the robot does, whatever people may believe."""
+    arrays = task.states, task.dynamics.successors, task.candidates.policy(task.robot)
+    return hashlib.sha256(b"".join(array.astype("<i4").tobytes() for array in arrays)).hexdigest()
 
 
 def of_task(task: Task | RouteTask, version: int) -> str:

@@ -2,29 +2,30 @@
 
 from dataclasses import replace
 
+from pps_core.language import say
 from pps_core.study.blocks import Block, Position
 from pps_core.study.blocks.teaching import Lesson
 from pps_core.study.definition import Study
 from pps_core.study.entries import Assessment, Basis, Reply, Turn
-from pps_core.study.kinds import KINDS
 from pps_core.study.steps import Step
 from pps_core.study.verdict import verdict
 from pps_core.tutor import Tutor
 
 LONGEST_STEP = 300.0  # seconds; any more is a break, which a lesson's budget does not pay for
-FEEDBACK = {1.0: "That was right.", 0.0: "That was not what the robot does."}  # by score
+FEEDBACK = {1.0: say("That was right."), 0.0: say("That was not what the robot does.")}  # by score
 
 
 class Protocol:
     """`present`, `grade` and `absorb` take turns. To resume, `absorb` the recorded turns alone."""
 
-    def __init__(self, study: Study, arm: str = "") -> None:
+    def __init__(self, study: Study, arm: str = "", first: int = 1) -> None:
+        """`first` is the number of its first step."""
         self.study = study
         self.arm = arm  # needed from the first step after consent
         self._tutors: dict[str, Tutor] = {}
         self._taught: dict[str, int] = {}
         self._told: dict[str, list[int]] = {}  # the candidates that were corrected, latest first
-        self._number = 1
+        self._number = first
         self._block = 0
         self._at = Position()
         self._progress = 0.0  # of the last step, below which it never falls within a try
@@ -61,9 +62,6 @@ class Protocol:
 
     def grade(self, turn: Turn, reply: Reply) -> Reply:
         """Check and score an answer, which changes nothing."""
-        if turn.step.again:
-            KINDS["done"].check(turn.step, reply.value)
-            return reply
         return self.study.blocks[turn.basis.block].grade(turn, reply)
 
     def absorb(self, turn: Turn, reply: Reply) -> None:
@@ -95,8 +93,13 @@ class Protocol:
         tutored = not turn.step.again and self.study.blocks[turn.basis.block].tutored
         return Assessment.of(self._tutor(turn.basis.task)) if tutored else None
 
+    def ready(self) -> bool | None:
+        """Whether every lesson is mastered; None if a method ignores answers."""
+        tutors = [self._tutor(lesson.settings["task"]) for lesson in self.study.lessons]
+        return all(t.mastered for t in tutors) if all(t.listens for t in tutors) else None
+
     def _numbered(self, step: Step) -> Step:
-        return replace(step, number=self._number, feedback=self._feedback)
+        return self.study.translated(replace(step, number=self._number, feedback=self._feedback))
 
     def _last_page(self) -> Step:
         if not self.study.training:
@@ -121,5 +124,8 @@ class Protocol:
 
     def _tutor(self, task: str) -> Tutor:
         if task not in self._tutors:
-            self._tutors[task] = self.study.tutor(self.arm, task, self._taught.get(task))
+            tutor = self._tutors[task] = self.study.tutor(self.arm, task, self._taught.get(task))
+            for lesson in self.study.lessons:
+                if lesson.settings["task"] == task and lesson.focus is not None:
+                    tutor.focus(lesson.focus)
         return self._tutors[task]

@@ -4,13 +4,15 @@ import sqlite3
 import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from pps_core.errors import InputError
-from pps_core.study.entries import Event, Frozen, Turn
+from pps_core.study.entries import Event, Frozen, Refresher, TaskSummary, Turn, Verdict
 from pps_core.study.log import FILE, Log
 from pps_core.study.migrations import FORMAT, migrate
 from pps_core.study.roster import Member, Roster
+from pps_core.study.stored import from_json
 
 
 @dataclass(frozen=True)
@@ -20,12 +22,25 @@ class Record:
     member: Member
     turns: list[Turn]
     events: list[Event]
+    verdicts: list[Verdict]
+
+    def lessons(self) -> list[list[Turn]]:
+        """Its turns, parted where each refresher begins."""
+        firsts = [1, *(event.number for event in self.events if event.kind == "refresher")]
+        return [self.turns[a - 1 : b - 1] for a, b in pairwise([*firsts, len(self.turns) + 1])]
+
+    def descriptions(self, task: str, summary: TaskSummary) -> dict[str, str]:
+        """Of a task's candidates, with those that this person's refreshers added."""
+        plans = (from_json(e.detail, Refresher) for e in self.events if e.kind == "refresher")
+        added = {p.name: p.description for plan in plans for p in plan.added if p.task == task}
+        return summary.descriptions | added
 
 
 @dataclass(frozen=True)
 class Records:
     study: Frozen
     sessions: list[Record]
+    versions: list[Frozen]
 
 
 def read(data: Path) -> Records:
@@ -37,7 +52,7 @@ def read(data: Path) -> Records:
         db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
         log = Log(stack.enter_context(closing(db)))
         db.execute("BEGIN")  # one snapshot
-        if not (version := log.version(path)):
+        if not (version := log.format(path)):
             raise missing
         if version < FORMAT:  # reading changes nothing, so a passing copy is migrated
             log = Log(stack.enter_context(closing(sqlite3.connect(""))))
@@ -45,6 +60,7 @@ def read(data: Path) -> Records:
             migrate(log.db, version)
         everyone = Roster(log).members(time.time())
         sessions = [
-            Record(member, log.turns(member.id), log.events(member.id)) for member in everyone
+            Record(member, log.turns(member.id), log.events(member.id), log.verdicts(member.id))
+            for member in everyone
         ]
-        return Records(log.frozen, sessions)
+        return Records(log.frozen, sessions, log.versions)

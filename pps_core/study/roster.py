@@ -1,10 +1,11 @@
 """Who is in a study, who has dropped out, and which arm the next person joins."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from pps_core.study.log import Log
+from pps_core.study.log import Log, folded
 
 MARKS = ("participant", "pilot", "dropout")
 
@@ -34,7 +35,8 @@ SELECT p.id, participant, study_id, session_id, p.time AS joined, s.time AS last
     s.number, s.kind, json_extract(basis, '$.task') AS task, progress,
     coalesce((SELECT detail FROM events WHERE session = p.id AND kind = 'marked'
         AND detail != 'dropout' AND role != 'bot' ORDER BY id DESC), role) AS role,
-    coalesce((SELECT detail FROM events WHERE session = p.id AND kind = 'assigned'), '') AS arm,
+    coalesce((SELECT detail FROM events WHERE session = p.id AND kind = 'assigned'
+        ORDER BY id DESC), '') AS arm,
     (SELECT kind = 'released' FROM events WHERE session = p.id AND kind IN ('key', 'released')
         ORDER BY id DESC) AS released,
     CASE WHEN s.kind = 'done' THEN 'done'
@@ -53,10 +55,16 @@ class Roster:
         self._db = log.db
         self._dropout_seconds = 60 * log.frozen.dropout_minutes
         self._members: dict[int, Member] = {}
+        self._spellings: dict[str, dict[str, int]] = defaultdict(dict)
         self._touched = {id_ for (id_,) in log.db.execute("SELECT id FROM sessions")}
 
     def touch(self, session: int) -> None:
         self._touched.add(session)
+
+    def spellings(self, participant: str) -> dict[str, int]:
+        """The sessions of an ID in any spelling. Only released data may hold more than one."""
+        self._catch_up()
+        return dict(self._spellings.get(folded(participant), {}))
 
     def members(self, now: float) -> list[Member]:
         """In the order of joining.
@@ -65,9 +73,7 @@ class Roster:
         `dropout_minutes`, or if a peer has done the whole study during their silence. An answer
         makes them active again.
         """
-        for session in sorted(self._touched):
-            self._read(session)
-        self._touched.clear()
+        self._catch_up()
         everyone = self._members.values()
         overtaken_at = {member.role: member.joined for member in everyone if member.kind == "done"}
 
@@ -78,14 +84,23 @@ class Roster:
 
         return [judged(member) for member in everyone]
 
+    def _catch_up(self) -> None:
+        for session in sorted(self._touched):
+            self._read(session)
+        self._touched.clear()
+
     def _read(self, session: int) -> None:
         cursor = self._db.execute(MEMBER, [session])
         if values := cursor.fetchone():
             row = {column[0]: v for column, v in zip(cursor.description, values, strict=True)}
             row["released"] = bool(row["released"])
             self._members[session] = Member(**row)
-        else:
-            self._members.pop(session, None)
+            self._spellings[folded(row["participant"])][row["participant"]] = session
+        elif gone := self._members.pop(session, None):
+            key = folded(gone.participant)
+            del self._spellings[key][gone.participant]
+            if not self._spellings[key]:
+                del self._spellings[key]
 
 
 def assign(arms: Sequence[str], peers: Iterable[Member], rng: random.Random) -> str:
@@ -96,7 +111,7 @@ def assign(arms: Sequence[str], peers: Iterable[Member], rng: random.Random) -> 
     """
     load = {arm: [0, 0] for arm in arms}
     for peer in peers:
-        if peer.arm:
+        if peer.arm in load:
             load[peer.arm][0] += peer.status != "dropout"
             load[peer.arm][1] += peer.status == "done"
     least = min(load.values())

@@ -1,33 +1,36 @@
 """Writing the log. Rows are only ever added, until a person is erased."""
 
-import logging
-import secrets
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import astuple, replace
 from pathlib import Path
 
 from pps_core.errors import Cause, InputError, Refusal
-from pps_core.study import fingerprints
-from pps_core.study.definition import Study, study_of_text
-from pps_core.study.entries import Event, Frozen, Reply, TaskSummary, Turn
-from pps_core.study.log import FILE, TABLES, Log
+from pps_core.language import say
+from pps_core.study import amendments
+from pps_core.study.definition import Study
+from pps_core.study.entries import Event, Frozen, Reply, Turn, Verdict, Worker
+from pps_core.study.findings import pitfalls
+from pps_core.study.log import FILE, TABLES, Log, folded
 from pps_core.study.migrations import FORMAT, migrate
 from pps_core.study.roster import Roster
 from pps_core.study.steps import Join
 from pps_core.study.stored import to_json
-
-logger = logging.getLogger(__name__)
+from pps_core.study.versions import continued, first_version
 
 
 class Store(Log):
     """The one writer of a data folder. Write inside `transaction`, which ends on the disk.
 
-    Its `study` is the one given, unless the data began under an earlier form of a built-in one.
+    Its `study` is the one given, as it is to run on this data. `is_new` says whether that has just
+    been recorded as another version.
     """
 
     def __init__(self, folder: Path, study: Study) -> None:
+        self.is_new = False
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with ExitStack() as opened:
             try:
@@ -55,8 +58,11 @@ class Store(Log):
         except sqlite3.OperationalError as error:
             raise Refusal(
                 Cause.NOT_STORED,
-                f"nothing was saved, because the study's disk is full or failing ({error});"
-                " ask the experimenter to free space",
+                say(
+                    "nothing was saved, because the study's disk is full or failing ({reason});"
+                    " ask the experimenter to free space",
+                    reason=str(error),
+                ),
             ) from error
 
     def add_session(self, join: Join, role: str, time: float) -> int:
@@ -66,24 +72,57 @@ class Store(Log):
     def add_step(self, session: int, turn: Turn) -> None:
         step, screen = turn.step, zlib.compress(to_json(turn.step).encode(), 1)
         row = step.number, turn.time, step.kind, step.progress, to_json(turn.basis), screen
-        self._insert("steps", session, *row)
+        self._insert("steps", session, *row, turn.version)
         self.roster.touch(session)
 
     def add_answer(self, session: int, number: int, reply: Reply) -> None:
         row = reply.time, to_json(reply.value), reply.seconds, reply.score, reply.delivery
-        self._insert(
-            "answers", session, number, *row, *map(to_json, (reply.assessment, reply.finding))
-        )
+        records = map(to_json, (reply.assessment, reply.finding))
+        self._insert("answers", session, number, *row, *records, reply.language)
 
     def add_event(self, session: int, event: Event) -> None:
         self._insert("events", None, session, event.time, event.number, event.kind, event.detail)
         self.roster.touch(session)
 
-    def erase(self, session: int) -> bool:
-        """Delete a session, and say whether its bytes have also left the files."""
+    def note(self, session: int, kind: str, detail: str = "") -> None:
+        """Add an event now, at the session's current step."""
+        number = self._first("SELECT max(number) FROM steps WHERE session = ?", session)
+        self.add_event(session, Event(time.time(), number, kind, detail))
+
+    def add_verdict(self, session: int, verdict: Verdict) -> None:
+        """With each mistake that the lesson found, and whether it was corrected."""
+        self._insert("verdicts", session, *astuple(verdict))
+        self._add_mistakes(session, verdict)
+
+    def _add_mistakes(self, session: int, verdict: Verdict) -> None:
+        turns = self.turns(session, verdict.began, verdict.number)
+        tasks, (_, refresher) = self.versions[verdict.version - 1].tasks, self.lesson(session)
+        for pitfall, corrected in pitfalls(turns, tasks, refresher):
+            row = verdict.number, verdict.version, *astuple(pitfall), corrected
+            self._insert("mistakes", session, *row)
+
+    def put_worker(self, worker: Worker) -> None:
+        self.db.execute(
+            "INSERT INTO crew VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (folded) DO UPDATE"
+            " SET name = excluded.name, team = excluded.team, card = excluded.card",
+            [folded(worker.participant), *astuple(worker)],
+        )
+
+    def erase(self, participant: str, session: int | None) -> bool:
+        """Delete a person, and say whether their bytes have also left the files."""
+        key = folded(participant)
         with self.transaction():
             self.db.execute("DELETE FROM sessions WHERE id = ?", [session])
-        self.roster.touch(session)
+            self.db.execute("DELETE FROM crew WHERE folded = ?", [key])
+            texts = (
+                amendments.without_ids(v.text, lambda id_: folded(id_) == key)
+                for v in self.versions
+            )
+            self._keep(
+                [replace(v, text=text) for v, text in zip(self.versions, texts, strict=True)]
+            )
+        if session:
+            self.roster.touch(session)
         return self._scrub()
 
     def _scrub(self) -> bool:
@@ -94,13 +133,21 @@ class Store(Log):
             return False
         return not busy
 
+    def _keep(self, versions: list[Frozen]) -> None:
+        if versions != self.versions:
+            self.db.execute("DELETE FROM study")
+            for version in versions:
+                self._insert("study", to_json(version))
+            del self.versions
+            vars(self).pop("frozen", None)
+
     def _insert(self, table: str, *row: object) -> int:
         marks = ", ".join("?" * len(row))
         return self.db.execute(f"INSERT INTO {table} VALUES ({marks})", row).lastrowid or 0
 
     def _prepare(self, folder: Path, study: Study) -> Study:
         """A study that is refused leaves the data as it was, in its format too."""
-        version = self.version(folder / FILE)
+        version = self.format(folder / FILE)
         for setting in "synchronous=FULL", "foreign_keys=1", "secure_delete=1", "busy_timeout=5000":
             self.db.execute(f"PRAGMA {setting}")
         with self.db:
@@ -108,38 +155,18 @@ class Store(Log):
             self.db.executescript(f"BEGIN; {tables}")
             migrate(self.db, version or FORMAT)
             if self._first("SELECT count(*) FROM sessions"):
-                study = _resumed(study, self.frozen, folder)
+                versions, study = continued(self.versions, study, time.time(), folder)
+                self.is_new = len(versions) > len(self.versions)
             else:  # nobody has joined yet, so the study may still change
-                self.db.execute("DELETE FROM study")
-                self._insert("study", to_json(_freeze(study)))
+                versions = [first_version(study, time.time())]
+            self._keep(versions)
+            for (session,) in (
+                self.db.execute("SELECT session FROM verdicts") if version == 1 else ()
+            ):
+                self._add_mistakes(session, *self.verdicts(session))
         self.db.execute("PRAGMA journal_mode=WAL")
         self._scrub()  # in case the last process ended in the middle of an erasure
         return study
-
-
-def _resumed(study: Study, frozen: Frozen, folder: Path) -> Study:
-    if (
-        study.built_in
-        and frozen.built_in
-        and study.name == frozen.name
-        and study.text != frozen.text
-    ):
-        study = study_of_text(frozen.name, frozen.text)
-        logger.warning(
-            "%s began under an earlier form of the study %r, and goes on under that;"
-            " use a new data folder for the present one.",
-            folder,
-            frozen.name,
-        )
-    prints = study.fingerprints(frozen.fingerprint_version)
-    for what, fingerprint in frozen.fingerprints.items():
-        if prints.get(what) != fingerprint:
-            raise InputError(
-                f"{folder} holds answers to the study {frozen.name!r}, and {what} has changed"
-                " since; use a new data folder, or undo the change (`pps export` writes out the"
-                " study file as it was)"
-            )
-    return study
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -156,29 +183,3 @@ def _lock(lock: sqlite3.Connection, folder: Path) -> None:
         raise InputError(
             f"another server is already using {folder}; stop it, or use another data folder"
         ) from None
-
-
-def _freeze(study: Study) -> Frozen:
-    tasks = {
-        name: TaskSummary(
-            task.title,
-            dict(zip(task.names, task.descriptions, strict=True)),
-            task.names[task.robot],
-            task.view.layout.floor if task.view.layout else None,
-        )
-        for name, task in study.tasks.items()
-    }
-    return Frozen(
-        study.name,
-        study.welcome.title,
-        study.text,
-        study.fingerprints(),
-        secrets.token_hex(16),
-        study.dropout_minutes,
-        {name: arm.method for name, arm in study.arms.items()},
-        tasks,
-        tuple(dict.fromkeys(lesson.settings["task"] for lesson in study.lessons)),
-        fingerprints.VERSION,
-        study.built_in,
-        study.training,
-    )

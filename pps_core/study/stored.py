@@ -10,7 +10,15 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from pps_core.scene import Area, Choice, Floor, Frame, Item, Mark, Pose
-from pps_core.study.entries import Assessment, Basis, Frozen, TaskSummary
+from pps_core.study.entries import (
+    Assessment,
+    Basis,
+    Frozen,
+    Pitfall,
+    Refresher,
+    TaskSummary,
+    ZoneSummary,
+)
 from pps_core.study.steps import Field, Step
 from pps_core.tutor.routes import Finding
 
@@ -32,7 +40,7 @@ def _fields(plain: str, **records: type | ByName) -> dict[str, type | ByName | N
 SCHEMA = {
     Step: _fields(
         "number kind title text progress task code link start goal route paces drawn zone window"
-        " goes_on feedback ready again",
+        " goes_on feedback ready again translations",
         frames=Frame,
         choices=Choice,
         fields=Field,
@@ -42,7 +50,7 @@ SCHEMA = {
     Pose: _fields("column row heading"),
     Item: _fields("icon label colour column row badge heading"),
     Choice: _fields("label icon rule"),
-    Field: _fields("name label kind options required"),
+    Field: _fields("name label kind options required anchors low high step group"),
     Mark: _fields("label boxes rule text former"),
     Basis: _fields(
         "block section task states actions correct as_good route corrects taught reason"
@@ -51,10 +59,13 @@ SCHEMA = {
     Finding: _fields("right shows refutes fault place"),
     Frozen: _fields(
         "name title text fingerprints fingerprint_version salt dropout_minutes arms lessons"
-        " built_in training",
+        " built_in training time edition changes admitted ready_days",
         tasks=ByName(TaskSummary),
     ),
-    TaskSummary: _fields("title descriptions robot", floor=Floor),
+    TaskSummary: _fields("title descriptions robot rest labels", floor=Floor, zones=ZoneSummary),
+    ZoneSummary: _fields("name label rule boxes pace mistakes"),
+    Refresher: _fields("known focus skipped finished", added=Pitfall),
+    Pitfall: _fields("task zone name description"),
     Floor: _fields("columns rows robot cell x y yaw radius", areas=Area),
     Area: _fields("kind label colour boxes"),
 }

@@ -15,6 +15,7 @@ from pps_core.tutor.options import distribution, whole
 from pps_core.tutor.runs import Runs, runs
 
 TIE = 1e-9  # scores this close to the best are as good
+FORGOTTEN = 0.001  # in a refresher, the first belief in all the mistakes that were ruled out
 
 
 @dataclass(eq=False, kw_only=True)
@@ -56,6 +57,12 @@ class Method(Model):
         self.quiz += ((state, action),)
         if len(self.quiz) == self.quiz_length:
             self.end_quiz()
+
+    def focus(self, mistakes: list[int]) -> None:
+        belief = np.full(len(self.belief), FORGOTTEN / len(self.belief))
+        belief[mistakes] += 0.5 / max(len(mistakes), 1)
+        belief[self.taught] += 0.5
+        self.belief = belief / belief.sum()
 
     def start_quiz(self, size: int) -> None:
         self.end_quiz()

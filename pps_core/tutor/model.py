@@ -79,6 +79,10 @@ class Model(ABC):
         """The person has watched a run."""
         self.shown += (explanation,)
 
+    @abstractmethod
+    def focus(self, mistakes: list[int]) -> None:
+        """Before any other event: the person holds no mistake, but perhaps some of these."""
+
     def start_quiz(self, size: int) -> None:  # noqa: B027
         """The next `size` answers are one quiz."""
 

@@ -92,6 +92,10 @@ class Trace(Method):
             self._begin(self.belief, np.maximum(held, unchecked))
             self._believe(self.posterior.with_habits_of(before))
 
+    def focus(self, mistakes: list[int]) -> None:
+        super().focus(mistakes)
+        self._begin(self.belief, np.zeros(len(self.belief)))
+
     def renew(self) -> None:
         self.patience = Patience()
 

@@ -1,5 +1,6 @@
 """One person's lesson."""
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import fields
 from operator import methodcaller
@@ -130,6 +131,14 @@ class Tutor:
     def renew(self) -> None:
         """Give a person who is `stuck` another try. What is known of them stays."""
         self._apply(methodcaller("renew"))
+
+    def focus(self, mistakes: Sequence[int]) -> None:
+        """Make the lesson a refresher, for a person who is known to hold no mistake but these.
+
+        Call it before the first step. Any other mistake is looked for once an answer shows it.
+        """
+        last = len(self.task.names) - 1
+        self._apply(methodcaller("focus", [whole("candidate", k, 0, last) for k in mistakes]))
 
     def start_quiz(self, size: int) -> None:
         """End any open quiz, and make the next `size` answers one quiz."""

@@ -9,6 +9,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from pps_core.errors import Cause, Refusal
+from pps_core.language import say
 
 MAX_BODY = 256 * 1024  # bytes in a request; the longest ranking fits
 STATIC = Path(__file__).parent / "static"
@@ -89,5 +90,5 @@ async def _explain_errors(request: web.Request, handler: Handler) -> web.StreamR
         status, message = error.status, "there is no such route; the page is at /"
     except Exception:
         log.exception("%s %s failed", request.method, request.rel_url.raw_path)
-        status, message = 500, "the server failed; try again, or tell the experimenter"
+        status, message = 500, say("the server failed; try again, or tell the experimenter")
     return reply({"error": message}, status)

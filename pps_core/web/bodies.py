@@ -128,7 +128,8 @@ async def read_join(request: web.Request) -> Join:
 
 async def read_answer(request: web.Request) -> Answer:
     body = await Body.of(request)
-    return Answer(body.integer("number"), body.value("value"), body.seconds("seconds"))
+    number, value = body.integer("number"), body.value("value")
+    return Answer(number, value, body.seconds("seconds"), body.text("language", ""))
 
 
 def read_token(request: web.Request) -> str:

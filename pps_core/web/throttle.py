@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from pps_core.errors import Cause, Refusal
+from pps_core.language import say
 from pps_core.study.steps import Join
 
 NEW_SESSIONS = 1000  # from one address in one window
@@ -31,8 +32,12 @@ class Throttle:
         if self._attempts[address] > NEW_SESSIONS:
             raise Refusal(
                 Cause.TOO_MANY,
-                f"over {NEW_SESSIONS} sessions were started from your network within a minute; "
-                f"try again in {self._window_ends - now + 1:.0f} seconds",
+                say(
+                    "over {most} sessions were started from your network within a minute; try"
+                    " again in {seconds} seconds",
+                    most=str(NEW_SESSIONS),
+                    seconds=round(self._window_ends - now + 1),
+                ),
             )
 
     def remember(self, join: Join) -> None:

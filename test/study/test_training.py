@@ -162,12 +162,13 @@ def test_a_method_that_ignores_answers_gives_no_verdict(tmp_path):
 
 
 def test_a_change_of_probabilities_is_a_change_of_task(tmp_path):
+    research = TRAINING.replace("training: true", "")
     (tmp_path / "task.yaml").write_text(SITE + "likelihood: softmax")
-    with closing(Engine(study_from(tmp_path, TRAINING), tmp_path / "data")) as engine:
+    with closing(Engine(study_from(tmp_path, research), tmp_path / "data")) as engine:
         play(engine, "e", steps=2)
     (tmp_path / "task.yaml").write_text(SITE + "likelihood: exp_rank")
     with pytest.raises(InputError, match="the task 't' has changed"):
-        Engine(study_from(tmp_path, TRAINING), tmp_path / "data")
+        Engine(study_from(tmp_path, research), tmp_path / "data")
 
 
 def test_the_console_has_each_question_with_its_answer_and_result(tmp_path):

@@ -1,11 +1,14 @@
 """Blocks in which the tutor asks and shows."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pps_core.guide import paragraphs
+from pps_core.language import say_count
 from pps_core.study.blocks.base import Block, Position, Screen
 from pps_core.study.entries import Basis, Reply, Turn
 from pps_core.study.schema import NAME, PLACE, TEXT, count, keys, list_of
+from pps_core.study.steps import Step
 from pps_core.tutor import Query, Tutor
 
 
@@ -87,14 +90,23 @@ class Lesson(Block):
     tutored = True
 
     def prepare(self) -> None:
-        self.briefings = self.screens.briefings() if self.training else []
-        self.length = len(self.briefings) + self.settings["steps"]
+        self.refresh(self.screens.briefings() if self.training else [], None)
+
+    def refresh(self, briefings: list[Step], focus: Sequence[str] | None) -> None:
+        """Begin with these notices, and rule out only the candidates named; None is for all."""
+        self.briefings, self.length = briefings, len(briefings) + self.settings["steps"]
+        numbers = {name: number for number, name in enumerate(self.task.names)}
+        self.focus = None if focus is None else [numbers[n] for n in focus if n in numbers]
 
     def present(self, at: Position, tutor: Tutor) -> Screen | None:
         if at.index < len(self.briefings):
             step = self.briefings[at.index]
             if at.index == len(self.briefings) - 1:
-                limit = f"The lesson ends when you are ready, or after {self._minutes:g} minutes."
+                limit = say_count(
+                    "The lesson ends when you are ready, or after {count} minute.",
+                    "The lesson ends when you are ready, or after {count} minutes.",
+                    self._minutes,
+                )
                 step = replace(step, text=paragraphs(step.text, limit))
             return step, Basis(section="briefing")
         chosen = None if at.seconds >= 60 * self._minutes else tutor.propose()

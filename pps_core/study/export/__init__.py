@@ -32,7 +32,11 @@ def export(data: Path, out: Path, *, deidentify: bool = False) -> list[Path]:
         written.append(_write(out / f"{table}.csv", columns, rows(everything)))
     written.append(_write(out / "codebook.csv", ("table", "column", "meaning"), codebook))
     if not deidentify:  # the study file may list the IDs that it admits
-        written.append(_write_study(out, everything.study.text.encode()))
+        first, *later = (version.text.encode() for version in everything.versions)
+        written.append(_write_study(out, first))
+        for number, text in enumerate(later, start=2):
+            written.append(out / f"study-version-{number}.yaml")
+            written[-1].write_bytes(text)
     return written
 
 

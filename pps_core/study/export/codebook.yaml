@@ -13,6 +13,8 @@ participants:
   last_seen_at: When the current step was presented, in UTC.
   prolific_study_id: Prolific's STUDY_ID.
   prolific_session_id: Prolific's SESSION_ID.
+  versions: JSON list of the versions of the study whose wording the person was shown.
+  language: That of the person's last answer.
 answers:
   participant: *participant
   step: &step The step's number in this person's session, from 1.
@@ -37,6 +39,8 @@ answers:
   seconds: &seconds Response time by the tablet's clock, from showing the step to the tap.
   server_seconds: From storing the step to storing its answer; includes the network and any break.
   answered_at: When the answer was stored, in UTC.
+  version: &version The version of the study whose wording the step had; see versions.csv.
+  language: &language The language in which the step was read. Texts are exported in their original wording.
 demonstrations:
   participant: *participant
   step: *step
@@ -61,6 +65,8 @@ demonstrations:
   aborts: How often the robot broke it off.
   abort_reasons: JSON list of why.
   seconds: *seconds
+  version: *version
+  language: *language
 drawings:
   participant: *participant
   step: *step
@@ -81,6 +87,8 @@ drawings:
   y: *metres
   finding: What is wrong, in words.
   seconds: *seconds
+  version: *version
+  language: *language
 mistakes:
   participant: *participant
   role: *role
@@ -99,8 +107,11 @@ survey:
   survey: The survey's name in the study file.
   field: The question's name in the study file.
   question: The question as it was asked.
-  kind: choice, number or text.
+  kind: choice, scale, slider, number or text.
   answer: The option, the number with a decimal point, or the text; empty if it was skipped.
+  option: The option's place, from 1, which stays the same when it is reworded or translated.
+  version: *version
+  language: *language
 rankings:
   participant: *participant
   step: *step
@@ -110,6 +121,9 @@ rankings:
   rank: 1 for the objective that was ranked first; empty for a suggestion that was deleted.
   objective: Its words.
   origin: suggested, or own if the person typed it.
+  suggestion: Its place among the suggestions, from 1, which stays the same when it is reworded or translated.
+  version: *version
+  language: *language
 scores:
   participant: *participant
   role: *role
@@ -139,8 +153,24 @@ beliefs:
   task: *task
   candidate: One of the 32 likeliest candidates, or the taught one.
   probability: That the person believes in it, by the tutor's estimate.
+verdicts:
+  participant: *participant
+  step: In training, the number of the last page of one try at a lesson.
+  role: *role
+  version: The version of the study that it was taken on.
+  ready: true if it was passed; empty if a change of the site cut it short.
+  whole: false for a refresher that asked only about changes and earlier mistakes.
+  first_step: The number of the lesson's first step.
+  asked: How many questions were answered since then.
+  correct: How many of them rightly.
+  ended_at: When it ended, in UTC.
 candidates:
   task: *task
   candidate: Its name.
   description: What a person who believes in it thinks.
   robot: true for the robot's real policy.
+versions:
+  version: From 1. The study file of each later one is study-version-N.yaml.
+  edition: Versions with the same number differ in nothing that affects a choice or a score.
+  served_at: When it was first served, in UTC.
+  change: One way in which it differs from the version before.

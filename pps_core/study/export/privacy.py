@@ -7,7 +7,15 @@ from pps_core.study.entries import Turn
 from pps_core.study.kinds import KINDS
 from pps_core.study.records import Records
 
-IDENTIFYING = "joined_at", "last_seen_at", "answered_at", "prolific_study_id", "prolific_session_id"
+IDENTIFYING = (
+    "joined_at",
+    "last_seen_at",
+    "answered_at",
+    "ended_at",
+    "served_at",
+    "prolific_study_id",
+    "prolific_session_id",
+)
 REMOVED = "[removed]"
 
 

@@ -18,6 +18,8 @@ from pps_core.tutor.routes import wording
 
 Row = dict[str, Any]
 
+NUMERIC = "number", "slider", "scale"  # kinds of field
+
 
 def participants(records: Records) -> Iterator[Row]:
     for session in records.sessions:
@@ -27,6 +29,8 @@ def participants(records: Records) -> Iterator[Row]:
             "answers": sum(turn.reply is not None for turn in session.turns),
             "progress": member.progress,
             "ready": session.turns[-1].step.ready,
+            "versions": _json(sorted({turn.version for turn in session.turns})),
+            "language": next((t.reply.language for t in session.turns[::-1] if t.reply), ""),
             "seconds": round(member.last_seen - member.joined, 3),
             "joined_at": _clock(member.joined),
             "last_seen_at": _clock(member.last_seen),
@@ -99,8 +103,9 @@ def drawings(records: Records) -> Iterator[Row]:
 def mistakes(records: Records) -> Iterator[Row]:
     for session in records.sessions:
         for task, summary in records.study.tasks.items():
-            for found in found_mistakes(session.turns, task, summary.descriptions):
-                yield _who(session) | {"task": task, "candidate": found.name} | vars(found)
+            for lesson in session.lessons():
+                for found in found_mistakes(lesson, task, session.descriptions(task, summary)):
+                    yield _who(session) | {"task": task, "candidate": found.name} | vars(found)
 
 
 def survey(records: Records) -> Iterator[Row]:
@@ -113,7 +118,8 @@ def survey(records: Records) -> Iterator[Row]:
                     "question": field.label,
                     "kind": field.kind,
                     "options": field.options,
-                    "answer": text.strip().replace(",", ".") if field.kind == "number" else text,
+                    "option": field.options.index(text) + 1 if text in field.options else None,
+                    "answer": text.strip().replace(",", ".") if field.kind in NUMERIC else text,
                 }
 
 
@@ -123,8 +129,9 @@ def rankings(records: Records) -> Iterator[Row]:
             suggested = [choice.label for choice in turn.step.choices]
             deleted = [(None, text) for text in suggested if text not in reply.value]
             for rank, text in [*enumerate(reply.value, start=1), *deleted]:
-                origin = "suggested" if text in suggested else "own"
-                yield row | {"rank": rank, "objective": text, "origin": origin}
+                place = suggested.index(text) + 1 if text in suggested else None
+                origin = {"origin": "suggested" if place else "own", "suggestion": place}
+                yield row | {"rank": rank, "objective": text} | origin
 
 
 def scores(records: Records) -> Iterator[Row]:
@@ -161,6 +168,31 @@ def candidates(records: Records) -> Iterator[Row]:
             yield {"task": task, "candidate": name, "description": description, "robot": robot}
 
 
+def verdicts(records: Records) -> Iterator[Row]:
+    for session in records.sessions:
+        for verdict in session.verdicts:
+            yield (
+                _who(session)
+                | vars(verdict)
+                | {
+                    "step": verdict.number,
+                    "first_step": verdict.began,
+                    "ended_at": _clock(verdict.time),
+                }
+            )
+
+
+def versions(records: Records) -> Iterator[Row]:
+    for number, version in enumerate(records.versions, start=1):
+        for change in version.changes or [""]:
+            yield {
+                "version": number,
+                "edition": version.edition,
+                "served_at": _clock(version.time),
+                "change": change,
+            }
+
+
 TABLES: dict[str, Callable[[Records], Iterator[Row]]] = {
     rows.__name__: rows
     for rows in (
@@ -174,7 +206,9 @@ TABLES: dict[str, Callable[[Records], Iterator[Row]]] = {
         scores,
         assessments,
         beliefs,
+        verdicts,
         candidates,
+        versions,
     )
 }
 
@@ -191,6 +225,8 @@ def _where(session: Record, turn: Turn) -> Row:
         "section": basis.section,
         "task": basis.task,
         "state": basis.states[0] if basis.states else None,
+        "version": turn.version,
+        "language": turn.reply and turn.reply.language,
     }
 
 

@@ -36,7 +36,7 @@ class SurveyQuestion:
     @property
     def numbers(self) -> ByArm | None:
         """The answers as numbers, if it asks for one or is a scale such as 1 to 7."""
-        if self.kind == "number" or (self.options and all(map(str.isdecimal, self.options))):
+        if self.kind in tables.NUMERIC or (self.options and all(map(str.isdecimal, self.options))):
             return {arm: [float(text) for text in texts] for arm, texts in self.answers.items()}
         return None
 
@@ -145,7 +145,7 @@ class Results:
             elif len(likeliest) > 1:
                 view = "is as likely to hold any of several candidates"
             else:
-                view = self.study.tasks[task].descriptions[likeliest[0]]
+                view = self.study.tasks[task].descriptions.get(likeliest[0], likeliest[0])
                 view += " (the taught policy)" * (likeliest[0] == row["taught"])
             held[task][view][row["arm"]] += 1
         return {t: sorted(v.items(), key=lambda pair: -pair[1].total()) for t, v in held.items()}

@@ -41,7 +41,7 @@ def of_kind(task: RouteTask, rule: str, refuted_by: str) -> Mask:
 @per_task
 def can_be_plain(task: RouteTask) -> Mask:
     """(K,): all but the imagined rules of zones round which the way is never clearly longer."""
-    plain = task.survey.plain.any(axis=0)
+    plain = task.survey.plain.sum(axis=0) > 0
     return np.array([False, *(m.refuted_by != "crosses" or plain[m.zone] for m in task.mistakes)])
 
 
@@ -80,6 +80,16 @@ class Proof:
         odds = self.readiness.odds.copy()
         odds[0, candidates] += SUSPICION * (odds[0, candidates] == 0)
         return replace(self, readiness=Readiness(odds))
+
+    def only(self, candidates: list[int]) -> "Proof":
+        """A new proof, for someone who may well hold these mistakes and is cleared of others."""
+        held = np.isin(np.arange(len(self.odds)), candidates) & (np.arange(len(self.odds)) > 0)
+        return replace(
+            Proof.start(self.task, self.risk),
+            readiness=Readiness(np.where(held[None], SUSPICION, 0.0)),
+            seen=held,
+            firm=held & can_be_plain(self.task),
+        )
 
     def asking_about(self, zones: list[int]) -> "Proof":
         """With a question due on each of these zones, whose answer also stands in for trips."""

@@ -72,6 +72,10 @@ class RouteTrace(Model):
         if candidate != self.task.robot:
             raise InputError("a route task teaches only the robot's own routes")
 
+    def focus(self, mistakes: list[int]) -> None:
+        self._prove(self.proof.only(mistakes))
+        self._prove(self.proof.asking_about(self._controls()))
+
     def renew(self) -> None:
         self.corrections = np.zeros(len(self.belief), dtype=int)  # [0]: of those that fit none
         self.proof = replace(self.proof, dodges=0 * self.proof.dodges)

@@ -1,0 +1,123 @@
+"""A returning worker's lesson: what changed, then questions on that and on their own mistakes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from pps_core.guide import paragraphs
+from pps_core.language import joined, say
+from pps_core.routes.task import RouteTask
+from pps_core.study import former, outline
+from pps_core.study.blocks.base import Block, Position
+from pps_core.study.blocks.teaching import Lesson
+from pps_core.study.changes import ASPECTS, Changes, Pair
+from pps_core.study.definition import Study
+from pps_core.study.entries import Frozen, Pitfall, Refresher
+from pps_core.study.steps import Step
+from pps_core.task import Task
+
+KEPT = 8  # tasks that were built for people who knew earlier versions
+
+
+class Skipped(Block):
+    """Keeps the place of a block that a refresher leaves out."""
+
+    length = 0
+
+    def present(self, at: Position, tutor: None) -> None:
+        return None
+
+
+class Refreshers:
+    """Plans refreshers on the last of these versions, and makes a study of each."""
+
+    def __init__(self, study: Study, versions: Sequence[Frozen]) -> None:
+        self._study, self._versions = study, versions
+        self._task = lru_cache(KEPT)(self._with_former_rules)
+
+    def plan(
+        self, known: tuple[int, ...], earlier: Iterable[Pitfall], whole: bool, finished: bool
+    ) -> Refresher:
+        """For someone who has met the versions `known`, and made the mistakes `earlier`."""
+        latest, earlier = self._versions[-1], list(earlier)
+        changes = {name: self._changes(known, name) for name in latest.lessons}
+        whole = whole or not any(changes.values())
+        focus, added = {}, []
+        for name, changed in changes.items():
+            task, own = self._task(name, changed), [p for p in earlier if p.task == name]
+            zones = outline.disputed(task)
+            added += [
+                Pitfall(name, zones.get(candidate, ""), candidate, words)
+                for candidate, words in zip(task.names, task.descriptions, strict=True)
+                if latest.tasks[name].descriptions.get(candidate) != words
+            ]
+            if changed and not whole and not changed.aspects:
+                # A mistake that has lost its name with its zone's is sought under the new names.
+                renamed = {p.zone for p in own if p.name not in task.names}
+                names = [p.name for p in own if p.name in task.names]
+                names += [candidate for candidate, zone in zones.items() if zone in renamed]
+                focus[name] = tuple(dict.fromkeys([*former.held(task, changed.zones), *names]))
+        skipped = tuple(name for name in changes if not (whole or changes[name]))
+        return Refresher(known, focus, skipped, tuple(added), finished)
+
+    def study(self, refresher: Refresher) -> Study:
+        study, blocks = self._study, []
+        changes = {
+            name: self._changes(refresher.known, name) for name in self._versions[-1].lessons
+        }
+        tasks = {**study.tasks, **{name: self._task(name, changes[name]) for name in changes}}
+        for block in study.blocks:
+            name = block.settings.get("task", "")
+            focus = refresher.focus.get(name)
+            if isinstance(block, Lesson) and name not in refresher.skipped:
+                block = Lesson(block.settings, tasks[name], training=True)
+                block.refresh(_notices(block, changes[name], focus is not None), focus)
+            elif refresher.finished:
+                block = Skipped({}, None)
+            elif name:
+                block = type(block)(block.settings, tasks[name], training=True)
+            blocks.append(block)
+        return replace(study, tasks=tasks, blocks=tuple(blocks))
+
+    def _changes(self, known: Sequence[int], task: str) -> Changes:
+        then = (self._versions[number - 1].tasks.get(task) for number in known)
+        return Changes.since(then, self._versions[-1].tasks[task])
+
+    def _with_former_rules(self, name: str, changes: Changes) -> Task | RouteTask:
+        """After a change of more than zones, the old rules may have no place on the floor."""
+        task = self._study.tasks[name]
+        return task if changes.aspects else former.with_rules(task, changes.zones)
+
+
+def _notices(lesson: Lesson, changes: Changes, focused: bool) -> list[Step]:
+    """What changed, and before a whole lesson its usual briefing."""
+    briefing = lesson.briefings[-1:]
+    if not changes:
+        return briefing
+    task, zones = lesson.task, () if "floor" in changes.aspects else changes.zones
+    text = paragraphs(
+        *(ASPECTS[aspect] for aspect in changes.aspects),
+        *(_told(task, pair) for pair in zones),
+        say("A few questions follow on this, and on what you found hard before.")
+        if focused
+        else "",
+    )
+    marks = [
+        *(replace(former.mark(task, p.old), former=True) for p in zones if p.old),
+        *(former.mark(task, pair.new) for pair in zones if pair.new),
+    ]
+    notice = Step(
+        0, "notice", say("What has changed"), text, frames=briefing[0].frames, marks=tuple(marks)
+    )
+    return [notice] if focused else [notice, *briefing]
+
+
+def _told(task: Task | RouteTask, pair: Pair) -> str:
+    """Old beside new, where the rule is another."""
+    old, new = (former.mark(task, zone).text if zone else "" for zone in (pair.old, pair.new))
+    plain = former.mark(task, replace(pair.zone, rule="none")).text
+    lines = [
+        say("Before: {rule}", rule=old) if old and old != new else "",
+        say("Now: {rule}", rule=new or plain),
+    ]
+    return joined("\n- ", [pair.for_worker(), *lines])

@@ -1,0 +1,133 @@
+"""The versions of a study in one data folder, and what becomes of a study that has changed.
+
+| What differs from the latest version           | A research study | A training                |
+|------------------------------------------------|------------------|---------------------------|
+| Comments and layout                            | goes on          | goes on                   |
+| Wording, `admit`, and the like: an amendment   | a new version    | a new version             |
+| Anything that affects a choice or a score      | is refused       | a new version and edition |
+"""
+
+import logging
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pps_core.errors import InputError
+from pps_core.routes.task import RouteTask
+from pps_core.study import amendments, fingerprints, outline
+from pps_core.study.changes import Changes, pairs
+from pps_core.study.definition import Study, study_of_text
+from pps_core.study.entries import Frozen, TaskSummary
+from pps_core.task import Task
+
+logger = logging.getLogger(__name__)
+
+
+def first_version(study: Study, time: float) -> Frozen:
+    return Frozen(
+        study.name,
+        study.welcome.title,
+        study.text,
+        fingerprints.of_tasks(study.tasks),
+        secrets.token_hex(16),
+        study.dropout_minutes,
+        {name: arm.method for name, arm in study.arms.items()},
+        {name: outline.summary(task) for name, task in study.tasks.items()},
+        tuple(dict.fromkeys(lesson.settings["task"] for lesson in study.lessons)),
+        fingerprints.VERSION,
+        study.built_in,
+        study.training,
+        time=time,
+        admitted=amendments.admitted(study.text),
+        ready_days=study.ready_days,
+    )
+
+
+def continued(
+    versions: Sequence[Frozen], study: Study, time: float, folder: Path
+) -> tuple[list[Frozen], Study]:
+    """The versions once `study` is served on this data, and the study as it is to run."""
+    *earlier, old = versions
+    if study.built_in and old.built_in and study.name == old.name and study.text != old.text:
+        study = study_of_text(old.name, old.text)
+        logger.warning(
+            "%s began under an earlier form of the study %r, and goes on under that;"
+            " use a new data folder for the present one.",
+            folder,
+            old.name,
+        )
+    new = replace(first_version(study, time), salt=old.salt, training=old.training)
+    substance, amended = amendments.compare(old.text, study.text)
+    prints = fingerprints.of_tasks(study.tasks, old.fingerprint_version)
+    changed = ["the study file"] * bool(substance or study.training > old.training)
+    changed += [what for what in prints if prints[what] != old.fingerprints.get(what)]
+    if changed and (not old.training or (study.built_in and study.name != old.name)):
+        raise InputError(
+            f"{folder} holds answers to the study {old.name!r}, and {changed[0]} has changed since"
+            f"{f' ({str(substance[0]).rstrip(chr(46))})' if substance else ''}; use a new data"
+            " folder, or undo the change (`pps export` writes out the study file as it was)"
+        )
+    if not changed and old.fingerprint_version < fingerprints.VERSION:
+        old = _completed(old, new)
+    said = [*_in_tasks(old, new), *map(str, [*substance, *amended]), *_in_admit(old, new)]
+    if said or changed:
+        said = said or ["The task has changed, in no way that alters what the robot does."]
+        earlier.append(old)
+        old = replace(
+            new,
+            # Otherwise an ID that has been withdrawn would come back into the data.
+            text=amendments.without_ids(new.text, lambda _: True),
+            edition=old.edition + bool(changed),
+            changes=tuple(said),
+        )
+    # A released training has no `training: true`. It runs as it did, until its first change.
+    if old.training and not study.training and old.edition > 1:
+        study = with_tasks(replace(study, training=True), study.tasks)
+    return [*earlier, old], study
+
+
+def with_tasks(study: Study, tasks: Mapping[str, Task | RouteTask]) -> Study:
+    """The study with its blocks made anew, on these tasks."""
+    blocks = (
+        type(block)(block.settings, tasks.get(block.settings.get("task", "")), study.training)
+        for block in study.blocks
+    )
+    return replace(study, tasks=tasks, blocks=tuple(blocks))
+
+
+def _completed(old: Frozen, new: Frozen) -> Frozen:
+    """With what an earlier format did not keep, taken from the same tasks as they load today."""
+    tasks = {
+        name: replace(new.tasks[name], descriptions=task.descriptions, floor=task.floor)
+        for name, task in old.tasks.items()
+    }
+    return replace(
+        old,
+        tasks=tasks,
+        fingerprints=new.fingerprints,
+        fingerprint_version=new.fingerprint_version,
+        admitted=amendments.admitted(old.text),
+    )
+
+
+def _in_tasks(old: Frozen, new: Frozen) -> Iterator[str]:
+    for name, task in new.tasks.items():
+        if name in old.tasks:
+            said = filter(None, _in_task(old.tasks[name], task))
+            yield from (f"{name}: {words}" if len(new.tasks) > 1 else words for words in said)
+
+
+def _in_task(old: TaskSummary, new: TaskSummary) -> Iterator[str]:
+    yield from Changes.since([old], new).for_trainer()
+    if old.rest:
+        yield from (pair.for_trainer() for pair in pairs(old.zones, new.zones) if not pair.matters)
+        before, after = ({task.title, *task.labels} for task in (old, new))
+        yield from (f"The label “{label}” is gone." for label in sorted(before - after))
+        yield from (f"The label “{label}” is new." for label in sorted(after - before))
+
+
+def _in_admit(old: Frozen, new: Frozen) -> Iterator[str]:
+    if (was := old.admitted or amendments.admitted(old.text)) != new.admitted:
+        before, after = (digest.split()[0] for digest in (was, new.admitted))
+        yield f"`admit` has changed; it listed {before} IDs, and now lists {after}."
