@@ -11,10 +11,10 @@ addEventListener("hashchange", takeToken);
 
 /** Returns `request(path, body, timeout)`. It throws the server's error, or `silent` if none answers. */
 export const requester = (silent) => async (path, body, timeout) => {
-  const reply = await fetch(`/api/${path}`, {
+  const reply = await fetch(new URL(`../api/${path}`, import.meta.url), {
     method: body ? "POST" : "GET",
     headers: { Authorization: `Bearer ${sessionStorage.getItem("console-token")}` },
-    body: body && JSON.stringify(body),
+    body: body instanceof Blob ? body : body && JSON.stringify(body),
     signal: timeout && AbortSignal.timeout(timeout),
   }).catch(() => {
     throw new Error(silent);
