@@ -33,6 +33,7 @@ STRAY = "inside braces, put a space after each colon, and put text that holds a 
 class DocumentError(InputError):
     """It also tells which value is wrong, and why without the file and line."""
 
+    path: Path
     keys: Keys
     problem: str
 
@@ -67,7 +68,7 @@ class Document:
         place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys)
         parts = f"{self.path}{line}", place.lstrip(".")[:100], message
         error = DocumentError(" ".join(": ".join(filter(None, parts)).splitlines()))
-        error.keys, error.problem = tuple(keys), message
+        error.path, error.keys, error.problem = self.path, tuple(keys), message
         return error
 
     @contextmanager

@@ -44,9 +44,9 @@ def route_site(document: Document, ground: Ground) -> RouteSite:
     with document.blaming("floor"):
         found = list(ground.regions)
     typed = _typed(document, ground)
-    if "map" in document.data["floor"]:
-        notes += _unmasked(typed, found, ground)
     mask, grey = _painted(document, ground, typed)
+    if "map" in document.data["floor"]:
+        notes += _unmasked([z for z in typed if not _held(z, ground, mask)], found, ground)
     site = RouteSite(
         title=document.data.get("title", document.path.stem),
         floor=floor,
@@ -164,6 +164,16 @@ def _covered(zone: Zone, others: Sequence[Zone], counted: Any = True) -> float:
         if other.rule == zone.rule and near:
             inside |= other.holds(rows, columns)
     return float(inside.mean())
+
+
+def _held(zone: Zone, ground: Ground, mask: Occupancy) -> bool:
+    """Whether the masks have all of a typed zone, even where a stricter rule hides it."""
+    if zone.rule == "slow":
+        values = ground.speed[zone.window][zone.cells].clip(min=0)
+        return bool((regions.speed_limits(ground.robot)[values] < min(zone.pace + 0.05, 1)).all())
+    if zone.rule == "lane":  # white means a lane only among grey
+        return np.array_equal(ground.keepout, mask)
+    return bool((ground.keepout[zone.window] == mask[zone.window])[zone.cells].all())
 
 
 def _unmasked(typed: list[Zone], found: list[Zone], ground: Ground) -> list[str]:

@@ -59,7 +59,8 @@ def remarks(task: Task) -> list[str]:
 
 def _unreachable(view: SiteView) -> list[str]:
     world, site = view.world, view.world.site
-    roads, found = Roads(world, site.plan.rules), []
+    roads = Roads(world, site.plan.rules)
+    found: list[str] = []
     for goal in site.plan.visit:
         cut_off = view.usable & np.isinf(roads.to(goal).distance)
         if (cut_off == view.usable).all():

@@ -1,0 +1,34 @@
+"""`pps edit`: change a task's zones and goals on its map, in a browser."""
+
+import signal
+import threading
+from pathlib import Path
+
+import click
+
+from pps_core.domains import BUILT_IN
+from pps_core.editing import Editor
+from pps_core.errors import InputError
+from pps_core.web.editor import hosted_editor
+from pps_core.web.hosting import listen
+
+
+@click.command()
+@click.argument("task", metavar="TASK.yaml", type=click.Path(path_type=Path))
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: any free port]")
+def command(task: Path, port: int) -> None:
+    """Draw and name a task's zones and goals on its map.
+
+    TASK.yaml is a route task or a grid task. Only this computer can open the editor.
+    """
+    if str(task) in BUILT_IN and not task.is_file():
+        raise InputError(f"{task} is built in; make a file of it with `pps copy`, and edit that")
+    editor, ended = Editor(task), threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: ended.set())
+    with listen("127.0.0.1", port) as listener, hosted_editor(editor, listener) as link:
+        click.echo(f"Editor: {link}\nOpen it in a browser. Ctrl-C stops.")
+        while not ended.wait(0.2):  # a signal that lands on another thread ends no plain wait
+            pass
+    if editor.unsaved:
+        click.echo(f"Some changes were not saved in {task}. {editor.save(copy=True)}")
