@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 
+from pps_core import estimates
 from pps_core.errors import InputError
-from pps_core.simulation import estimates
-from pps_core.simulation.estimates import Estimate
+from pps_core.estimates import Estimate
 from pps_core.simulation.kinds import make_learner
 from pps_core.simulation.lessons import Outcome, Plan, teach
 from pps_core.simulation.teachers import Teacher
@@ -87,9 +87,9 @@ def summarise(
     return Result(
         learner=kind,
         method=label,
-        demonstrations=estimates.mean(demonstrations),
-        questions=estimates.mean([o.questions for o in outcomes]),
-        seconds=estimates.mean(seconds),
+        demonstrations=estimates.mean(demonstrations, least=0),
+        questions=estimates.mean([o.questions for o in outcomes], least=0),
+        seconds=estimates.mean(seconds, least=0),
         unfinished=sum(not o.finished for o in outcomes),
         demonstrations_ratio=estimates.ratio(
             demonstrations, [o.demonstrations for o in references]

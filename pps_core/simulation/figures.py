@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from pps_core import load_task
+from pps_core import estimates, load_task
 from pps_core.domains.preview import draw_floor, draw_frame
 from pps_core.scene import Frame
-from pps_core.simulation import estimates, paper, schoolyard
+from pps_core.simulation import paper, schoolyard
 from pps_core.simulation.kinds import PRIORS
 from pps_core.simulation.style import BLUE, GREY, ORANGE, PURPLE, RED, Pen, panels
 from pps_core.simulation.teachers import Teacher
@@ -77,7 +77,9 @@ def learning_curves(runs: int, seed: int) -> Reproduction:
             _learning(ax, beliefs, range(update + 1), "the same for all", Pen("black", ""))
             numbers[f"{name}, {reading.title}"] = {
                 label: {
-                    "belief_in_new_policy": [asdict(estimates.mean(step)) for step in steps],
+                    "belief_in_new_policy": [
+                        asdict(estimates.mean(step, least=0)) for step in steps
+                    ],
                     "lead_of_paper": asdict(
                         estimates.difference(learnt["paper"].mean(axis=0), steps.mean(axis=0))
                     ),
@@ -160,7 +162,10 @@ def _estimates(ax: Axes, curves: NDArray[np.float64], truth: float) -> None:
 
 
 def _learning(ax: Axes, beliefs: NDArray[np.float64], steps: range, label: str, pen: Pen) -> None:
-    old, new = beliefs[:, steps, 0].mean(axis=0), [estimates.mean(beliefs[:, n, 1]) for n in steps]
+    old, new = (
+        beliefs[:, steps, 0].mean(axis=0),
+        [estimates.mean(beliefs[:, n, 1], least=0) for n in steps],
+    )
     means, low, high = zip(*map(astuple, new), strict=True)
     ax.plot(steps, old, color=pen.colour, linestyle="--", lw=1, alpha=0.5)
     ax.plot(steps, means, color=pen.colour, marker=pen.marker, mfc="none", lw=1.5, label=label)

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from pps_core.estimates import Estimate
 from pps_core.simulation.comparison import Result
-from pps_core.simulation.estimates import Estimate
 from pps_core.simulation.lessons import Plan
 from pps_core.simulation.style import BLUE, RED, panels
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pps_core import InputError
-from pps_core.simulation import estimates, presentation
+from pps_core import InputError, estimates
+from pps_core.simulation import presentation
 from pps_core.simulation.comparison import compare
 from pps_core.simulation.lessons import Plan, teach
 from pps_core.simulation.teachers import Teacher
