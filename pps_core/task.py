@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pps_core import arrays, likelihood
+from pps_core.bank import Bank
 from pps_core.candidates import Candidates
 from pps_core.dynamics import Dynamics
 from pps_core.errors import InputError, unknown
@@ -22,6 +23,10 @@ Ties = Callable[[int], NDArray[np.bool_]]  # candidate -> (S, A) actions as good
 
 LARGEST_COPY = 64 * 2**20  # bytes; a larger array of action values is shared with the caller
 MAX_PROBABILITIES = 30_000_000  # candidates x states x actions, under a likelihood rule
+COMPUTED_VALUES = (
+    "the policy gives only actions, so HIGHLIGHTS, DISAGREEMENTS and the likelihood rules use"
+    " values that PPS computed from the transitions, not the agent's own; give those as the policy"
+)
 
 
 class NumberedStates:
@@ -56,6 +61,16 @@ class Task:
     merged: tuple[tuple[str, str], ...] = ()  # (name dropped, name of the twin that was kept)
     ties: Ties | None = None  # None if no action is known to be as good as another
     make_guide: Callable[["Task"], Guide] = Guide
+    computed_values: bool = False  # the policy came without values, so PPS worked `values` out
+
+    @property
+    def bank(self) -> Bank | None:
+        """The recorded episodes, if the states are their rows."""
+        return self.view if isinstance(self.view, Bank) else None
+
+    def frames(self, states: Sequence[int]) -> tuple[Frame, ...]:
+        """How a run through these states looks."""
+        return self.bank.frames(states) if self.bank else tuple(map(self.view.frame, states))
 
     @cached_property
     def guide(self) -> Guide:
@@ -97,6 +112,14 @@ class Task:
         action = self.candidates.policy(candidate)[end]
         elsewhere = self.dynamics.successors[end, action] != end
         return bool(self.dynamics.chances[end, action][elsewhere].any())
+
+    def require_runs(self, candidate: int) -> None:
+        """InputError unless it is known where a candidate's actions lead."""
+        if self.bank and candidate != self.robot:
+            raise InputError(
+                "a recording holds only the robot's own runs, so no other policy can be taught or"
+                " run beside it; record that policy too, as a task of its own"
+            )
 
     def _accepted(self, candidate: int) -> NDArray[np.bool_]:
         if candidate not in self._kept:

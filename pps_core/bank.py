@@ -1,0 +1,72 @@
+"""Recorded episodes as a task's view. A state is a row of the recording: one picture."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pps_core.errors import InputError
+from pps_core.language import joined, say
+from pps_core.media import Media
+from pps_core.scene import Frame, Layout
+
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class Bank:
+    """S rows, in the order of time. Only the robot's own runs are known."""
+
+    pictures: tuple[str, ...]  # the address of each row's
+    media: Media
+    episodes: Rows  # (S,) rising from 0
+    features: NDArray[np.float64]  # (S, F)
+    feature_names: tuple[str, ...]
+    readings: tuple[int, ...]  # the features that are written under each picture
+    held_out: Rows  # situations of episodes that no tutor asks about or shows, as tests take them
+    seconds: float  # from one picture to the next
+    lead_up: int  # the pictures that are played before a situation's own
+    digest: str  # of the pictures, the values and `held_out`
+    remarks: tuple[str, ...] = ()  # what its author should know
+    layout: Layout | None = None
+
+    def frame(self, state: int) -> Frame:
+        """A situation with what led up to it, and nothing that came after."""
+        return self._after(self.around(state).start, state)
+
+    def frames(self, states: Sequence[int]) -> tuple[Frame, ...]:
+        """A run, in which each frame's clip goes on from the frame before."""
+        return self.frame(states[0]), *(self._after(*pair) for pair in pairwise(states))
+
+    def around(self, state: int) -> range:
+        """The rows of a situation's lead-up, and those in whose lead-up it is."""
+        first, end = self.episodes.searchsorted(self.episodes[state] + np.arange(2)).tolist()
+        return range(max(first, state - self.lead_up), min(end, state + self.lead_up + 1))
+
+    def locate(self, place: Mapping[str, Any]) -> int:
+        key, number = next(iter(place.items()), ("", ""))
+        if len(place) != 1 or key not in ("state", "held_out") or not str(number).isdecimal():
+            raise InputError("name a situation as {held_out: 3}, or by its row as {state: 12}")
+        if key == "held_out" and not 1 <= int(number) <= len(self.held_out):
+            raise InputError(f"{len(self.held_out):,} situations are held out, numbered from 1")
+        return int(self.held_out[int(number) - 1] if key == "held_out" else number)
+
+    def _after(self, first: int, state: int) -> Frame:
+        readings = (
+            say("{name}: {number}", name=self.feature_names[f], number=rounded(value))
+            for f, value in zip(self.readings, self.features[state, [*self.readings]], strict=True)
+        )
+        return Frame(
+            caption=joined("  ·  ", readings),
+            image=self.pictures[state],
+            clip=self.pictures[first:state],
+            seconds=round((state - first) * self.seconds, 3),
+        )
+
+
+def rounded(number: float, digits: int = 3) -> float:
+    """To some significant digits, at most six decimals, and never -0."""
+    return round(float(f"{number:.{digits}g}"), 6) + 0.0
