@@ -8,9 +8,8 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from pps_core import Question, Task, Tutor, load_task
+from pps_core import Question, Task, Tutor, estimates, load_task
 from pps_core.scene import steps_from
-from pps_core.simulation import estimates
 from pps_core.simulation.kinds import make_learner
 
 SEEDS = range(5000, 5040)

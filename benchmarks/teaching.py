@@ -13,12 +13,11 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from pps_core import Task, load_task
+from pps_core import Task, estimates, load_task
 from pps_core.domains import BUILT_IN
 from pps_core.domains.site.starter import Starter, write_site
-from pps_core.simulation import estimates
+from pps_core.estimates import Estimate
 from pps_core.simulation.comparison import compare, summarise
-from pps_core.simulation.estimates import Estimate
 from pps_core.simulation.kinds import LEARNING, NOT_LEARNING, PAPER_USERS
 from pps_core.simulation.lessons import Outcome, Plan, names_held_policy
 from pps_core.simulation.presentation import aligned

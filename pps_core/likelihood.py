@@ -120,20 +120,11 @@ def _checked(values: ArrayLike) -> Floats:
 
 def _ranks(table: Floats) -> Floats:
     """1 for the worst possible action, and 0 for an impossible one. Equals share their mean."""
-    order = table.argsort(axis=-1)
-    ordered = np.take_along_axis(table, order, axis=-1)
-    # A run of equals starts at `first` and ends at `last`; the latter is found from the far end.
-    first, last = _run_starts(ordered), table.shape[-1] - 1 - _run_starts(ordered[..., ::-1])
-    ranks = np.empty_like(table)
-    np.put_along_axis(ranks, order, (first + last[..., ::-1]) / 2 + 1, axis=-1)
+    from scipy.stats import rankdata  # here, since it is slow to import
+
     impossible = table == -np.inf
-    return np.where(impossible, 0.0, ranks - impossible.sum(axis=-1, keepdims=True))
-
-
-def _run_starts(ordered: Floats) -> NDArray[np.integer]:
-    starts = np.zeros(ordered.shape, dtype=int)
-    starts[..., 1:] = (ordered[..., 1:] != ordered[..., :-1]) * np.arange(1, ordered.shape[-1])
-    return np.maximum.accumulate(starts, axis=-1)
+    ranks = rankdata(table, axis=-1) - impossible.sum(axis=-1, keepdims=True)
+    return np.where(impossible, 0.0, ranks)
 
 
 def _shares(weights: Floats) -> Floats:

@@ -10,9 +10,9 @@ import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 from matplotlib.figure import Figure
 
+from pps_core import estimates
+from pps_core.estimates import Estimate
 from pps_core.routes.task import RouteTask
-from pps_core.simulation import estimates
-from pps_core.simulation.estimates import Estimate
 from pps_core.simulation.presentation import aligned, bar_panels
 from pps_core.simulation.teachers import Teacher
 from pps_core.simulation.workers import Worker, make_worker
@@ -100,8 +100,8 @@ def summarise(kind: str, label: str, outcomes: Sequence[Outcome]) -> Result:
         wrongly,
         float(np.median(questions)),
         sum(o.drawings for o in outcomes) / max(sum(questions), 1),
-        estimates.mean([o.seconds / 60 for o in outcomes]),
-        estimates.mean([o.predicted for o in outcomes]),
+        estimates.mean([o.seconds / 60 for o in outcomes], least=0),
+        estimates.mean([o.predicted for o in outcomes], least=0),
         tuple(outcomes),
     )
 
