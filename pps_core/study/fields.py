@@ -7,8 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from pps_core.errors import InputError
-from pps_core.language import say
+from pps_core.errors import Cause, InputError, Refusal
 from pps_core.study.schema import NAME, TEXT, keys, list_of, text_of, texts
 from pps_core.study.steps import Field
 
@@ -45,32 +44,10 @@ def read(given: Mapping[str, Any]) -> Iterator[Field]:
         yield field
 
 
-def fault(field: Field, text: str, grouping: str = ",") -> str:
-    """Why `text` is no answer, if it is none. Each mark in `grouping` may part thousands."""
-    if not text.strip():
-        return say("please answer: {question}", question=field.label) if field.required else ""
-    if field.options and text not in field.options:
-        return say("choose one of the options for: {question}", question=field.label)
-    if field.kind not in ("number", "slider"):
-        return ""
-    if not NUMBER.fullmatch(text := text.strip()):
-        return say("give a number for: {question}", question=field.label)
-    if (grouped := GROUPED.fullmatch(text)) and grouped[1] in grouping and field.kind == "number":
-        return say(
-            "{number} can be read in two ways; write {whole}, or {part} for the smaller number",
-            number=text,
-            whole=text.replace(grouped[1], ""),
-            part=text.rstrip("0").rstrip(".,") if text.endswith("0") else f"{text}0",
-        )
-    number = Decimal(text.replace(",", "."))
-    low, high, step = (n if n is None else _exact(n) for n in (field.low, field.high, field.step))
-    if low is not None and number < low:
-        return say("give at least {least} for: {question}", least=field.low, question=field.label)
-    if high is not None and number > high:
-        return say("give at most {most} for: {question}", most=field.high, question=field.label)
-    if step and (number - (low or 0)) % step:
-        return say("use steps of {step} for: {question}", step=field.step, question=field.label)
-    return ""
+def check(field: Field, text: str, grouping: str = ",") -> None:
+    """Refuse a text that is no answer. Each mark in `grouping` may part thousands."""
+    if mend := _fault(field, text, grouping):
+        raise Refusal(Cause.INVALID, f"{mend}: {field.label}")
 
 
 def guess(field: Mapping[str, Any], rng: random.Random) -> str:
@@ -85,6 +62,28 @@ def guess(field: Mapping[str, Any], rng: random.Random) -> str:
     steps = 52 if high is None else int((_exact(high) - _exact(low)) / step)
     number = f"{_exact(low) + step * rng.randint(0, steps):f}"
     return f"{number}0" if GROUPED.fullmatch(number) else number
+
+
+def _fault(field: Field, text: str, grouping: str) -> str:
+    if not text.strip():
+        return "please answer" if field.required else ""
+    if field.options and text not in field.options:
+        return "choose one of the options for"
+    if field.kind not in ("number", "slider"):
+        return ""
+    if not NUMBER.fullmatch(text := text.strip()):
+        return "give a number for"
+    if (grouped := GROUPED.fullmatch(text)) and grouped[1] in grouping and field.kind == "number":
+        part = text.rstrip("0").rstrip(".,") if text.endswith("0") else f"{text}0"
+        return f"{text} is ambiguous; write {text.replace(grouped[1], '')} or {part} for"
+    number = Decimal(text.replace(",", "."))
+    if field.low is not None and number < _exact(field.low):
+        return f"give at least {field.low} for"
+    if field.high is not None and number > _exact(field.high):
+        return f"give at most {field.high} for"
+    if field.step and (number - _exact(field.low or 0)) % _exact(field.step):
+        return f"go in steps of {field.step} from {field.low or 0} for"
+    return ""
 
 
 def _field(given: Mapping[str, Any]) -> Field:

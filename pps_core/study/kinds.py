@@ -93,8 +93,7 @@ class Survey(Kind):
         texts = _texts(value)
         _require(len(texts) == len(step.fields), f"send {len(step.fields)} texts, one a field")
         for field, text in zip(step.fields, texts, strict=True):
-            fault = fields.fault(field, text)
-            _require(not fault, fault)
+            fields.check(field, text)
 
     def guess(self, step: Json, rng: random.Random) -> Any:
         return [fields.guess(field, rng) for field in step["fields"]]

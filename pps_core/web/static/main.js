@@ -1,7 +1,9 @@
 // The course of a session: join, then show each step and send its answer, until the last.
 
 import * as api from "./api.js";
+import { offer, prefer, whenChosen } from "./chooser.js";
 import { sleep } from "./dom.js";
+import { language, say, translated } from "./language.js";
 import * as outbox from "./outbox.js";
 import { demonstration } from "./screens/demonstration.js";
 import { question } from "./screens/question.js";
@@ -10,16 +12,21 @@ import { consent, done, failure, notice } from "./screens/reading.js";
 import { route } from "./screens/route.js";
 import { start } from "./screens/start.js";
 import { survey } from "./screens/survey.js";
-import { draftOf, joinByLink, leave, recall, remember } from "./session.js";
+import * as device from "./session.js";
 import * as shell from "./shell.js";
 
-// Each takes (step, { floor, draft, submit, stop, handOver }) and returns { element, update? }.
+// Each takes (step, { floor, draft, limits, submit, stop, handOver }), both in the reader's
+// language, and returns { element, update? }.
 const SCREENS = { question, route, demonstration, notice, consent, survey, ranking, done };
+
+let card = device.takeCard(); // one that was scanned, and is yet to be used
 
 const HEARTBEAT = 400; // milliseconds between polls while a robot performs
 const ACKNOWLEDGE = 180; // milliseconds for which a tapped button stays lit
 
-const OUTDATED = "That step had already been answered in another window, so that answer counts.";
+const OUTDATED = say(
+  "That step had already been answered in another window, so that answer counts.",
+);
 
 /** The step that follows an answer on its way. If it came too late, that step says so. */
 async function after(session, sending, number) {
@@ -27,20 +34,21 @@ async function after(session, sending, number) {
     return await sending;
   } catch (error) {
     if (error.status !== 409) throw error;
+    api.forgetFloors();
     const current = await api.step(session.token);
-    const feedback = current.number === number ? shell.sentence(error.message) : OUTDATED;
-    return { ...current, feedback };
+    if (current.number === number) return { ...current, remark: shell.sentence(error.message) };
+    return current.kind === "done" ? current : { ...current, remark: OUTDATED };
   }
 }
 
 /** Keep a robot's demonstration alive and its screen current. Returns any step that replaces it. */
-async function follow(session, step, screen) {
+async function follow(session, step, update) {
   let latest = step;
   while (latest.busy) {
     await session.during(sleep(HEARTBEAT));
     latest = await session.during(api.heartbeat(session.token));
     if (latest.number !== step.number) return latest;
-    screen.update(latest);
+    update(latest);
   }
   return null;
 }
@@ -55,29 +63,43 @@ async function present(session, step, welcome) {
     deliver = null;
     return awaited;
   };
-  const screen = SCREENS[step.kind](
-    { ...step, title: step.title || welcome.title },
-    {
-      floor,
-      draft: draftOf(step),
-      submit,
-      stop: () => api.stop(session.token),
-      handOver: welcome.login === "prolific" ? null : session.handOver,
-    },
-  );
-  shell.showStep(step, screen.element);
+  let screen;
+  let latest = step;
+  function show() {
+    const worded = translated(latest);
+    const title = worded.title || translated(welcome).title;
+    screen = SCREENS[step.kind](
+      { ...worded, title, feedback: step.remark ? say(step.remark) : worded.feedback },
+      {
+        floor: floor && translated(floor),
+        draft: device.draftOf(step),
+        limits: welcome.limits,
+        submit,
+        stop: () => api.stop(session.token),
+        handOver: welcome.login === "prolific" ? null : session.handOver,
+      },
+    );
+    shell.showStep(step, screen.element);
+  }
+  whenChosen(() => {
+    if (device.recall()) device.keepLanguage(session.participant, language()); // unless they declined
+    show();
+  });
+  show();
   const shown = performance.now();
-  const replacement = await follow(session, step, screen);
+  const replacement = await follow(session, step, (now) => screen.update((latest = now)));
   if (replacement) return replacement;
 
   for (;;) {
     const value = await new Promise((resolve) => (deliver = resolve));
-    const answer = { number: step.number, value, seconds: (performance.now() - shown) / 1000 };
+    const seconds = (performance.now() - shown) / 1000;
+    const answer = { number: step.number, value, seconds, language: language() };
     shell.setSending(true);
     try {
       const sending = after(session, outbox.send(session, answer), step.number);
       const [next] = await session.during(Promise.all([sending, sleep(ACKNOWLEDGE)]));
-      if (value === false) leave();
+      if (value === false) device.leave();
+      if (step.kind === "done") api.forgetFloors();
       return next;
     } catch (error) {
       if (error.status !== 400) throw error;
@@ -89,7 +111,9 @@ async function present(session, step, welcome) {
 
 /** Returns when the tablet is handed over, which needs no network. */
 function takePart(welcome, { participant, token, draft }) {
-  remember({ participant, token, draft });
+  device.remember({ participant, token, draft });
+  prefer(device.languageOf(participant), language());
+  whenChosen(() => {});
   api.forgetFloors();
   return new Promise((handedOver, failed) => {
     let over = false;
@@ -106,11 +130,12 @@ function takePart(welcome, { participant, token, draft }) {
         }),
       handOver() {
         over = true;
-        leave();
+        device.leave();
         handedOver();
       },
     };
     shell.setParticipant(welcome.login === "prolific" ? "" : participant, session.handOver);
+    onhashchange = () => (card = device.takeCard()) && session.handOver();
     course(session, welcome).catch(failed);
   });
 }
@@ -123,25 +148,50 @@ async function course(session, welcome) {
   for (;;) step = await present(session, step, welcome);
 }
 
+/** The start page, until someone has joined. A language that they choose on it is kept for them. */
+function admit(welcome, note) {
+  return new Promise((admitted) => {
+    let chosen = false;
+    const joined = (session) => {
+      if (chosen) device.keepLanguage(session.participant, language());
+      admitted(session);
+    };
+    const show = (scanned) =>
+      shell.showAlone(start(translated(welcome), { note, scanned, joined }));
+    const begin = () => {
+      if (card) prefer(card.lang, chosen && language());
+      show(card?.join);
+      card = null;
+    };
+    whenChosen(() => {
+      chosen = true;
+      show();
+    });
+    onhashchange = () => (card = device.takeCard()) && begin();
+    begin();
+  });
+}
+
 async function main() {
   api.trouble.addEventListener("change", ({ detail }) => shell.setTrouble(detail));
   const [welcome, icons] = await Promise.all([api.welcome(), api.icons()]);
-  shell.setUp(welcome.title, icons);
-  if (welcome.login === "prolific" && recall()?.participant !== joinByLink().join.participant) {
-    leave();
-  }
+  offer(welcome);
+  prefer();
+  shell.setUp(welcome, icons);
+  const linked = welcome.login === "prolific" && device.joinByLink().join.participant;
+  if (card || (linked !== false && device.recall()?.participant !== linked)) device.leave();
   outbox.deliverAll();
   let note = "";
   for (;;) {
-    const session =
-      recall() ?? (await new Promise((joined) => shell.showAlone(start(welcome, note, joined))));
+    const session = device.recall() ?? (await admit(welcome, note));
     try {
       await takePart(welcome, session);
       note = "";
+      prefer();
     } catch (error) {
       if (error.status !== 401) throw error;
-      leave();
-      note = "That session has ended, or has moved to another device.";
+      device.leave();
+      note = say("That session has ended, or has moved to another device.");
     }
   }
 }

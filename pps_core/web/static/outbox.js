@@ -2,9 +2,9 @@
 // the tab nor handing the tablet over loses one, and any page of the study that opens sends them.
 
 import * as api from "./api.js";
-import { forgetKey, recall } from "./session.js";
+import { STUDY, forget, recall } from "./session.js";
 
-const PREFIX = "pps.unsent.";
+const PREFIX = `${STUDY}.unsent.`;
 const underWay = new Map(); // by token
 
 async function post(token) {
@@ -12,7 +12,7 @@ async function post(token) {
   const { participant, answer } = JSON.parse(kept);
   try {
     const next = await api.answer(token, answer);
-    if (answer.value === false) forgetKey(participant); // they declined, and are erased
+    if (answer.value === false) forget(participant); // they declined, and are erased
     // A robot must not set off for someone who has left the tablet.
     if (next.robot === "announcing" && recall()?.token !== token) await api.stop(token);
     return next;

@@ -1,12 +1,34 @@
-// What the browser remembers: a key for each ID, for good, and who is taking part, for this tab.
-// A new tab therefore never opens on another person's session.
+// What the browser remembers: a key and a language for each ID, for good, and who is taking part,
+// for this tab. A new tab therefore never opens on another person's session.
 
-const CURRENT = "pps.session";
-const keyName = (participant) => `pps.key.${participant.normalize().toLowerCase()}`;
+// A proxy may serve several studies from one host, each under its own path.
+export const STUDY = location.pathname === "/" ? "pps" : `pps${location.pathname}`;
+
+const CURRENT = `${STUDY}.session`;
+const fold = (participant) =>
+  participant
+    .replace(/\p{Cf}/gu, "")
+    .normalize()
+    .toLowerCase();
+const languageName = (participant) => `${STUDY}.language.${fold(participant)}`;
+
+/** A key may have been stored under an ID with invisible characters in it. */
+function keyName(participant) {
+  const exact = `${STUDY}.key.${participant.normalize().toLowerCase()}`;
+  return exact in localStorage ? exact : `${STUDY}.key.${fold(participant)}`;
+}
 
 /** Whether this browser has been used under an ID, and so would go on with that session. */
 export const hasKey = (participant) => localStorage.getItem(keyName(participant)) !== null;
-export const forgetKey = (participant) => localStorage.removeItem(keyName(participant));
+
+export const languageOf = (participant) => localStorage.getItem(languageName(participant));
+export const keepLanguage = (participant, code) =>
+  localStorage.setItem(languageName(participant), code);
+
+export function forget(participant) {
+  localStorage.removeItem(keyName(participant));
+  localStorage.removeItem(languageName(participant));
+}
 
 /** The request to join under a typed ID. Its key is stored first, in case the reply is lost. */
 export function joinById(participant) {
@@ -36,6 +58,14 @@ export function joinByLink() {
     // Outside Prolific a link still has its placeholders, such as {{%STUDY_ID%}}.
     missing: names.filter((_, index) => !values[index] || values[index].startsWith("{{")),
   };
+}
+
+/** The request to join, and any language, of a scanned card. The address then forgets them. */
+export function takeCard() {
+  const card = new URLSearchParams(location.hash.slice(1));
+  if (!card.get("id") || !card.get("card")) return null;
+  history.replaceState(null, "", location.pathname + location.search);
+  return { join: { participant: card.get("id"), key: card.get("card") }, lang: card.get("lang") };
 }
 
 /** `{ participant, token, draft }` or null. `draft` is an answer that is still being made. */

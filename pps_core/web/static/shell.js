@@ -1,34 +1,59 @@
 // What surrounds every screen: the bar, the trouble banner, and the guard against double taps.
 
+import { fillLanguageList } from "./chooser.js";
 import { byId, html, setText, useIcons } from "./dom.js";
+import { say, translated } from "./language.js";
 
 const GUARD = 400; // milliseconds for which a new step ignores taps
 
 const main = byId("main");
 let guard;
 let trouble = "";
+let welcome = null;
 
 /** The server's one-line messages start in lower case and have no full stop. */
 export function sentence(message) {
   return message.charAt(0).toUpperCase() + message.slice(1) + (/[.?!]$/.test(message) ? "" : ".");
 }
 
-export function setUp(title, icons) {
-  document.title = byId("study").textContent = title;
+export function setUp(study, icons) {
+  welcome = study;
   useIcons(icons);
+}
+
+/** All that is outside the screen, in the reader's language. */
+function word() {
+  document.title = translated(welcome).title;
+  const texts = {
+    study: document.title,
+    "switch-label": say("Not you?"),
+    "switch-title": say("Hand the tablet to someone else?"),
+    "switch-text":
+      welcome.login === "card"
+        ? say("Your answers so far are kept. Scan your card again to go on.")
+        : say("Your answers so far are kept. Enter your ID on this tablet again to go on."),
+    "switch-stay": say("Stay here"),
+    "switch-confirm": say("Hand over"),
+  };
+  for (const [id, text] of Object.entries(texts)) setText(byId(id), text);
+  byId("progress").setAttribute("aria-label", say("Progress through the study"));
+  main.style.setProperty("--more", JSON.stringify(say("More below ↓")));
+  fillLanguageList(byId("language"));
 }
 
 /** Name the person in the bar, on a button that lets another take over. "" hides it. */
 export function setParticipant(participant, handOver) {
   const button = byId("switch");
   button.hidden = !participant;
-  button.replaceChildren(html("bdi", {}, participant), html("span", {}, "Not you?"));
+  button.firstElementChild.textContent = participant;
   button.onclick = () => byId("switch-dialog").showModal();
   byId("switch-confirm").onclick = handOver;
 }
 
 function show(element) {
   clearTimeout(guard);
+  if (welcome) word();
+  byId("language").disabled = false;
   main.replaceChildren(element);
   main.scrollTop = 0;
   // Focus on the heading reads the step out, and a held Enter key then answers nothing.
@@ -68,6 +93,7 @@ export function showAlone(element) {
 
 export function setSending(sending) {
   clearTimeout(guard);
+  byId("language").disabled = sending;
   main.dataset.state = sending ? "sending" : "ready";
 }
 
@@ -80,6 +106,6 @@ export function complain(message) {
 
 export function setTrouble(reason) {
   trouble = reason;
-  const kept = main.dataset.state === "sending" ? "Your answer is kept on this device. " : "";
-  setText(byId("trouble"), reason && `${sentence(reason)} ${kept}Trying again…`);
+  const kept = main.dataset.state === "sending" ? [say("Your answer is kept on this device.")] : [];
+  setText(byId("trouble"), reason && [sentence(reason), ...kept, say("Trying again…")].join(" "));
 }

@@ -1,6 +1,7 @@
 // Turns a step into a drawing: a site's plan, a grid, or without a floor pictures or words.
 
 import { html } from "../dom.js";
+import { say } from "../language.js";
 import { legend } from "./legend.js";
 import { map } from "./map.js";
 import { plan } from "./plan.js";
@@ -8,7 +9,7 @@ import { plan } from "./plan.js";
 const EMPTY = { robot: null, items: [], caption: "" };
 
 function pictures(frames) {
-  const image = html("img", { alt: "The robot's situation" });
+  const image = html("img", { alt: say("The robot's situation") });
   const caption = html("figcaption", { dir: "auto" });
   const element = html("figure", { class: "picture" }, image, caption);
   let shown;

@@ -1,12 +1,30 @@
 // The key to a map: each kind of thing that it shows, once.
 
 import { html, svg } from "../dom.js";
+import { say } from "../language.js";
 import { itemsAt } from "./actors.js";
 import { RULES, signOf } from "./marks.js";
 import { areaShape, entryShape, finishedShape, itemShape, robotShape, use } from "./shapes.js";
 
 const TILE = "M0 0h100v100H0z";
 const MAX_NAMES = 4; // of one kind; beyond that the names on the map must do
+const KINDS = {
+  goal: say("goal"),
+  door: say("door"),
+  charger: say("charger"),
+  box: say("box"),
+  green_house: say("green house"),
+  red_house: say("red house"),
+  fire: say("fire"),
+  debris: say("debris"),
+  first_aid: say("first aid"),
+  medicine: say("medicine"),
+  person: say("person"),
+  wall: say("wall"),
+  water: say("water"),
+  furniture: say("furniture"),
+  plant: say("plant"),
+};
 
 function entry(shape, label) {
   const swatch = svg("svg", { viewBox: "-50 -50 100 100", "aria-hidden": "true" }, shape);
@@ -18,10 +36,11 @@ export function groups(things, keyOf) {
   return keys.map((key) => things.filter((thing) => keyOf(thing) === key));
 }
 
-/** One of each name among things of a kind, or a single one named `kind` if there are many. */
+/** One of each name among things of a kind, or a single one named for its `kind` if there are many. */
 function named(things, kind) {
   const byName = groups(things, ({ label }) => label);
-  if (byName.length > MAX_NAMES) return [{ ...things[0], label: kind, badge: "" }];
+  if (byName.length > MAX_NAMES)
+    return [{ ...things[0], label: say(KINDS[kind] ?? kind), badge: "" }];
   // A badge belongs in the key only if it goes with the name.
   return byName.map(([first, ...rest]) =>
     rest.every(({ badge }) => badge === first.badge) ? first : { ...first, badge: "" },
@@ -29,7 +48,7 @@ function named(things, kind) {
 }
 
 /** Zones have their names on the map, so one entry stands for them all. */
-const zones = ([first]) => [{ ...first, label: "Marked zone" }];
+const zones = ([first]) => [{ ...first, label: say("Marked zone") }];
 
 function areas(floor) {
   const tile = (area) =>
@@ -44,15 +63,15 @@ function onGrid(floor, frames) {
   const items = frames.flatMap((frame) => frame.items);
   const oneWay = items.find(({ heading }) => heading !== null);
   const finished = itemsAt(frames, frames.length - 1).find((item) => item.finished);
-  const robotLabel = robot?.heading === null ? "Robot" : "Robot (arrow: its front)";
+  const robotLabel = robot?.heading === null ? say("Robot") : say("Robot (arrow: its front)");
   return [
     robot && entry(robotShape(floor, robot), robotLabel),
-    robot && frames.length > 1 && entry(use("start", { class: "robot" }), "Start"),
+    robot && frames.length > 1 && entry(use("start", { class: "robot" }), say("Start")),
     ...groups(items, ({ icon }) => icon)
-      .flatMap((kind) => named(kind, kind[0].icon.replace("_", " ")))
+      .flatMap((kind) => named(kind, kind[0].icon))
       .map((item) => entry(itemShape(item), item.label)),
-    finished && entry(finishedShape(finished), "Done"),
-    oneWay && entry(entryShape({ ...oneWay, heading: 0 }), "Entered on the open side"),
+    finished && entry(finishedShape(finished), say("Done")),
+    oneWay && entry(entryShape({ ...oneWay, heading: 0 }), say("Entered on the open side")),
     ...areas(floor),
   ];
 }
@@ -64,10 +83,14 @@ export const lineEntry = (style, label) =>
 export function legend(floor, { kind, frames, marks, route, drawn }) {
   const rules = marks.filter(({ rule, former }) => kind === "question" && rule && !former);
   const entries = [
-    route.length > 0 && lineEntry("driven", "The robot's route"),
-    drawn.length > 0 && lineEntry("drawn", "Your route"),
-    ...groups(rules, ({ rule }) => rule).map(([{ rule }]) => entry(signOf(rule), RULES[rule].name)),
+    route.length > 0 && lineEntry("driven", say("The robot's route")),
+    drawn.length > 0 && lineEntry("drawn", say("Your route")),
+    ...groups(rules, ({ rule }) => rule).map(([{ rule }]) =>
+      entry(signOf(rule), say(RULES[rule].name)),
+    ),
     ...(floor.radius ? (kind === "route" ? areas(floor) : []) : onGrid(floor, frames)),
   ].filter(Boolean);
-  return entries.length > 0 && html("ul", { class: "legend", "aria-label": "Legend" }, entries);
+  return (
+    entries.length > 0 && html("ul", { class: "legend", "aria-label": say("Legend") }, entries)
+  );
 }

@@ -1,6 +1,7 @@
 // Zooming and moving a plan: by buttons, two fingers, one finger or the wheel.
 
 import { html, icon } from "../dom.js";
+import { say } from "../language.js";
 import { around, clamp, contains, distance, fit, middle, span } from "./camera.js";
 
 const PADDING = 16; // pixels round what must be in view, so that a finger can reach its edge
@@ -31,8 +32,8 @@ export class Lens {
       html("button", { "aria-label": label, onclick: () => this.zoom(factor) }, icon(picture));
     const onclick = () => this.show(this.#target === home ? whole : home);
     this.buttons = [
-      zoom("less", "Zoom out", 1 / STEP),
-      zoom("add", "Zoom in", STEP),
+      zoom("less", say("Zoom out"), 1 / STEP),
+      zoom("add", say("Zoom in"), STEP),
       html("button", { class: "switch", onclick }),
     ];
     new ResizeObserver(() => this.show(this.#target ?? this.view)).observe(board);
@@ -94,7 +95,7 @@ export class Lens {
     out.ariaDisabled = whole;
     nearer.ariaDisabled = scale >= 1.999 * this.closest;
     const oneView = this.#scaleOf(this.home) <= 1.02 * farthest;
-    toggle.textContent = target === this.home || oneView ? "Whole map" : "Back";
+    toggle.textContent = target === this.home || oneView ? say("Whole map") : say("Back");
     toggle.ariaDisabled = oneView && whole;
     this.changed(this.view);
     this.moved();

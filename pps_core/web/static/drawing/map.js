@@ -1,6 +1,7 @@
 // A grid with the robot on it. A large floor is shown close up, with an overview to switch to.
 
 import { html, svg } from "../dom.js";
+import { say } from "../language.js";
 import { actors } from "./actors.js";
 import * as camera from "./camera.js";
 import { extentOf, markLayer } from "./marks.js";
@@ -15,19 +16,28 @@ const CLOSER = 1.15; // than the whole floor, for a second view to be worth a bu
 const LEGIBLE = 10; // pixels to a cell
 const GAP = 8; // pixels between the overview and the map's edge
 
-const COMPASS = ["east", "north", "west", "south"];
+const FACING = [say("facing east"), say("facing north"), say("facing west"), say("facing south")];
+const ENTERED = [
+  say("entered going east"),
+  say("entered going north"),
+  say("entered going west"),
+  say("entered going south"),
+];
 
 /** The first frame in words, for those who cannot see it. */
-function description(floor, { robot, items }) {
-  const place = ({ column, row }) => `column ${column + 1}, row ${row + 1}`;
-  const going = (word, { heading }) =>
-    heading === null ? "" : `, ${word} ${COMPASS.at(Math.round(heading / 90) % 4)}`;
+function description({ columns, rows }, { robot, items }) {
+  function place(thing, { column, row, heading }, ways) {
+    const at = { thing, column: column + 1, row: row + 1 };
+    const way = heading === null ? [] : [say(ways.at(Math.round(heading / 90) % 4))];
+    return [say("{thing}: column {column}, row {row}", at), ...way].join(", ");
+  }
   return [
-    `A map of ${floor.columns} columns and ${floor.rows} rows, counted from the south-west`,
-    ...(robot ? [`The robot: ${place(robot)}${going("facing", robot)}`] : []),
-    ...items.map(
-      (item) => `${item.label} ${item.badge}: ${place(item)}${going("entered going", item)}`,
-    ),
+    say("A map of {columns} columns and {rows} rows, counted from the south-west", {
+      columns,
+      rows,
+    }),
+    ...(robot ? [place(say("The robot"), robot, FACING)] : []),
+    ...items.map((item) => place(`${item.label} ${item.badge}`, item, ENTERED)),
   ].join(". ");
 }
 
@@ -121,8 +131,8 @@ export function map(floor, { frames, marks, window, goes_on: goesOn }) {
 
   /** Put the button that switches views in place, and return the part of the floor it hides. */
   function placeToggle(view) {
-    const out = cramped ? "Zoom out" : "Whole map";
-    if (zoomedOut) toggle.replaceChildren("Zoom in");
+    const out = cramped ? say("Zoom out") : say("Whole map");
+    if (zoomedOut) toggle.replaceChildren(say("Zoom in"));
     else toggle.replaceChildren(overview(floor, frames[0], view, path[0]), out);
     const places = items.map((item) => centre(floor, item));
     const spots = marks.map(reach).filter((ends) => ends.length);
@@ -166,7 +176,7 @@ export function map(floor, { frames, marks, window, goes_on: goesOn }) {
     const trail = path.slice(0, -1).map(square);
     const radius = (size * CELL) / 2;
     const goingOn =
-      goesOn && nameBeside("goes on…", path.at(-1), radius, view, taken, "onward", trail);
+      goesOn && nameBeside(say("goes on…"), path.at(-1), radius, view, taken, "onward", trail);
     const signs = [
       goingOn,
       pointers(

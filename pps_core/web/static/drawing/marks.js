@@ -1,6 +1,7 @@
 // The parts of a floor that a step points at. Each rule has a colour, a pattern and a sign.
 
 import { svg } from "../dom.js";
+import { say } from "../language.js";
 import { contains, ends, middle } from "./camera.js";
 import { extent } from "./outline.js";
 import { areaShape, outline, rectangle, use } from "./shapes.js";
@@ -10,26 +11,26 @@ const RING = 19; // pixels
 export const FEW = 4; // marks, each of which must be noticed and named
 const ASKED = "#0072B2"; // the colour of a mark whose rule is not told
 
-const oneWay = (to, turn) => ({
-  name: `One way, ${to}`,
+const oneWay = (name, turn) => ({
+  name,
   colour: "#56B4E9",
   pattern: "M4 2.5 8 6 4 9.5",
   sign: "one_way",
   turn,
 });
 
-/** In the order of a briefing. The colours are RULE_COLOURS in scene.py. */
+/** In the order of a briefing. `say` translates a name. The colours are RULE_COLOURS in scene.py. */
 export const RULES = {
-  keep_out: { name: "Keep out", colour: "#D55E00", pattern: "M0 0l12 12M12 0 0 12" },
-  narrow: { name: "Too narrow", colour: "#8A5A2B", pattern: "M3 0v12M9 0v12" },
-  avoid: { name: "Avoid", colour: "#CC79A7", pattern: "M0 12 12 0" },
-  one_way_east: oneWay("east", 0),
-  one_way_north: oneWay("north", -90),
-  one_way_west: oneWay("west", 180),
-  one_way_south: oneWay("south", 90),
-  lane: { name: "Lane", colour: "#009E73", pattern: "M2 6h6" },
-  slow: { name: "Slow", colour: "#E69F00", pattern: "M2 3h2v1H2zM8 9h2v1H8z" },
-  none: { name: "No rule", colour: "#9CA3AF", pattern: "" },
+  keep_out: { name: say("Keep out"), colour: "#D55E00", pattern: "M0 0l12 12M12 0 0 12" },
+  narrow: { name: say("Too narrow"), colour: "#8A5A2B", pattern: "M3 0v12M9 0v12" },
+  avoid: { name: say("Avoid"), colour: "#CC79A7", pattern: "M0 12 12 0" },
+  one_way_east: oneWay(say("One way, east"), 0),
+  one_way_north: oneWay(say("One way, north"), -90),
+  one_way_west: oneWay(say("One way, west"), 180),
+  one_way_south: oneWay(say("One way, south"), 90),
+  lane: { name: say("Lane"), colour: "#009E73", pattern: "M2 6h6" },
+  slow: { name: say("Slow"), colour: "#E69F00", pattern: "M2 3h2v1H2zM8 9h2v1H8z" },
+  none: { name: say("No rule"), colour: "#9CA3AF", pattern: "" },
 };
 
 export function signOf(rule) {

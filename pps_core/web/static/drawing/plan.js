@@ -1,6 +1,7 @@
 // The floor of a route task, which is the robot's own map, with a step's marks and its trip.
 
 import { html, svg } from "../dom.js";
+import { say, spell } from "../language.js";
 import * as camera from "./camera.js";
 import { Lens } from "./lens.js";
 import { extentOf, markLayer } from "./marks.js";
@@ -14,19 +15,25 @@ const AROUND = 4; // metres kept in view round a mark that is pointed out
 const WIDE = 1.4; // times its height: a trip on such a floor gets the whole width of a screen
 const RULER = [0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500]; // metres
 
+const ACROSS = [say("{metres} m right"), say("{metres} m left")];
+const ALONG = [say("{metres} m up"), say("{metres} m down")];
+
 /** How far one place is from another, in words. */
 export function bearing([fromX, fromY], [toX, toY]) {
-  const part = (gap, more, less) => `${Math.abs(gap).toFixed(1)} m ${gap < 0 ? less : more}`;
-  return `${part(toX - fromX, "right", "left")} and ${part(toY - fromY, "up", "down")}`;
+  const tenths = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
+  const part = (gap, ways) => say(ways[Number(gap < 0)], { metres: spell(Math.abs(gap), tenths) });
+  const parts = { across: part(toX - fromX, ACROSS), along: part(toY - fromY, ALONG) };
+  return say("{across} and {along}", parts);
 }
 
 /** The plan in words, for those who cannot see it. */
 function description(floor, { start, goal, marks }) {
-  const size = [floor.columns, floor.rows].map((cells) => Math.round(cells * floor.cell));
+  const [width, depth] = [floor.columns, floor.rows].map((cells) => Math.round(cells * floor.cell));
+  const names = marks.map(({ label }) => label).join(", ");
   return [
-    `A map of the site, ${size.join(" by ")} metres`,
-    start && `The goal is ${bearing(start, goal)} from the start`,
-    marks.length && `Marked: ${marks.map(({ label }) => label).join(", ")}`,
+    say("A map of the site, {width} by {depth} metres", { width, depth }),
+    start && say("The goal is {bearing} from the start", { bearing: bearing(start, goal) }),
+    names && say("Marked: {names}", { names }),
   ]
     .filter(Boolean)
     .join(". ");
@@ -36,12 +43,12 @@ function description(floor, { start, goal, marks }) {
 function ruler(floor, { scale }) {
   const perMetre = inUnits(floor, 1) * scale;
   const metres = RULER.findLast((length) => length * perMetre <= 64) ?? RULER[0];
-  const bar = html("span", { class: "length" }, `${metres} m`);
+  const bar = html("span", { class: "length" }, `${spell(metres)} m`);
   bar.style.width = `${metres * perMetre}px`;
   const size = 2 * floor.radius * perMetre;
   const picture = { width: size, height: size, viewBox: "-1 -1 2 2", "aria-hidden": "true" };
-  const width = `${Number((2 * floor.radius).toFixed(2))} m`;
-  const words = html("span", {}, "Robot ", html("span", {}, `${width} wide`));
+  const width = say("{metres} m wide", { metres: Number((2 * floor.radius).toFixed(2)) });
+  const words = html("span", {}, say("Robot"), " ", html("span", {}, width));
   return [bar, size <= 44 ? svg("svg", picture, body(1)) : "", words];
 }
 
@@ -91,7 +98,9 @@ export function plan(floor, given) {
     ];
     const lines = footprints(floor, [route, drawn], view);
     const endNames = ends.map((end, index) => {
-      const text = [["Start", "Goal"][index], goals.find(isAt(end))?.label].filter(Boolean);
+      const text = [[say("Start"), say("Goal")][index], goals.find(isAt(end))?.label].filter(
+        Boolean,
+      );
       return nameBeside(text.join(": "), end, ring, view, taken, "strong", lines);
     });
     const named = found ? [found] : marks;

@@ -2,6 +2,7 @@
 // `taken` lists the rectangles that a sign must not cover, and each sign adds its own.
 
 import { svg } from "../dom.js";
+import { say } from "../language.js";
 import { around, clamp, contains, distance, middle, overlap } from "./camera.js";
 import { FEW, signOf } from "./marks.js";
 import { core } from "./outline.js";
@@ -157,7 +158,7 @@ export function zoneNames(floor, marks, view, focus, taken, lines = []) {
 
   function write({ label, rule, former, part }, style) {
     const sign = rule && !former ? signOf(rule) : null;
-    const text = former ? `${label} (before)` : label;
+    const text = former ? say("{zone} (before)", { zone: label }) : label;
     const neighbours = parts.filter((other) => !overlap(other, part) || size(other) < size(part));
     const { on, beside } = ways(text, part, view, sign);
     const clearOfWalls = on.map(([set, signed, spots]) => [

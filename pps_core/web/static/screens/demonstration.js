@@ -1,19 +1,23 @@
 // A demonstration: the run on screen and, when one takes part, what the real robot is doing.
 
 import { html, icon } from "../dom.js";
+import { say } from "../language.js";
 import { draw } from "../drawing/draw.js";
 import { sentence } from "../shell.js";
 import { buttons, continueButton, stage } from "./parts.js";
 import { player } from "./player.js";
 
 const ROBOT_WORDS = {
-  waiting: ["Waiting for the robot", "The demonstration begins when it is ready."],
-  stopped: ["The robot has stopped", "Please wait for the experimenter."],
-  announcing: ["The robot is about to move", "Please keep clear of it."],
-  travelling: ["The robot is going to its start", "This is not a demonstration."],
-  demonstrating: ["The robot is demonstrating", "Watch what it does."],
-  finished: ["The robot has finished", "You can replay its run here."],
-  aborted: ["The robot could not finish", "The demonstration is shown on screen instead."],
+  waiting: [say("Waiting for the robot"), say("The demonstration begins when it is ready.")],
+  stopped: [say("The robot has stopped"), say("Please wait for the experimenter.")],
+  announcing: [say("The robot is about to move"), say("Please keep clear of it.")],
+  travelling: [say("The robot is going to its start"), say("This is not a demonstration.")],
+  demonstrating: [say("The robot is demonstrating"), say("Watch what it does.")],
+  finished: [say("The robot has finished"), say("You can replay its run here.")],
+  aborted: [
+    say("The robot could not finish"),
+    say("The demonstration is shown on screen instead."),
+  ],
 };
 
 /** The robot's phase in words, and the Stop button. */
@@ -21,19 +25,21 @@ function robotPanel(stop) {
   const status = html("p", { role: "status" });
   const problem = html("p", { class: "problem", role: "alert" });
   const onclick = async () => {
-    problem.textContent = "Stopping… If the robot still moves, use its own emergency stop.";
+    problem.textContent = say("Stopping… If the robot still moves, use its own emergency stop.");
     try {
       await stop();
       problem.textContent = "";
     } catch (error) {
-      problem.textContent = `${sentence(error.message)} Use the robot's own emergency stop.`;
+      const advice = say("Use the robot's own emergency stop.");
+      problem.textContent = `${sentence(error.message)} ${advice}`;
     }
   };
-  const button = html("button", { class: "stop", onclick }, icon("stop"), "Stop the robot");
+  const button = html("button", { class: "stop", onclick }, icon("stop"), say("Stop the robot"));
   const element = html("div", { class: "robot-panel" }, status, button, problem);
 
   function update({ robot, busy }) {
-    const [headline, advice] = ROBOT_WORDS[robot] ?? (busy ? ROBOT_WORDS.waiting : []);
+    const words = ROBOT_WORDS[robot] ?? (busy ? ROBOT_WORDS.waiting : []);
+    const [headline, advice] = words.map((text) => say(text));
     element.hidden = !headline;
     button.hidden = !busy;
     if (element.dataset.phase === robot) return;
@@ -56,7 +62,7 @@ export function demonstration(step, { floor, draft, submit, stop }) {
   });
   const robot = robotPanel(stop);
   const controls = [robot.element, run.element, buttons(run.replay, next)];
-  const element = stage(step, "Demonstration", drawing, controls);
+  const element = stage(step, say("Demonstration"), drawing, controls);
 
   function update(now) {
     robot.update(now);

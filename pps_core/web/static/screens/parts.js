@@ -1,6 +1,7 @@
 // The two layouts that screens are made from.
 
 import { html, icon, paragraphs } from "../dom.js";
+import { say } from "../language.js";
 
 const feedbackLine = ({ feedback }) =>
   feedback && html("p", { id: "feedback", dir: "auto" }, feedback);
@@ -35,7 +36,7 @@ export const buttons = (...children) => html("div", { class: "buttons" }, ...chi
 
 /** Without `onclick` it submits its form. */
 export function continueButton(onclick) {
-  return html("button", { class: "primary continue", onclick }, "Continue", icon("east"));
+  return html("button", { class: "primary continue", onclick }, say("Continue"), icon("east"));
 }
 
 /** A form that calls `onsubmit` and never leaves the page. */

@@ -1,22 +1,24 @@
 // Plays a step's run on a drawing, and says what the robot is doing.
 
 import { html, icon } from "../dom.js";
+import { say } from "../language.js";
 import { actions, drive } from "./runs.js";
 
 const LEAD_IN = 900; // milliseconds on the first frame, to find the robot
 const LONGEST_FRAME = 250; // milliseconds, so that a run waits while its tab is hidden
 
 function ending({ goes_on: goesOn, route }) {
-  if (goesOn) return [icon("onward"), "The robot goes on from here", "The rest is not shown"];
-  const label = route.length ? "At the goal" : "End of the demonstration";
-  return [icon("check"), label, "Replay it as often as you like"];
+  if (goesOn)
+    return [icon("onward"), say("The robot goes on from here"), say("The rest is not shown")];
+  const label = route.length ? say("At the goal") : say("End of the demonstration");
+  return [icon("check"), label, say("Replay it as often as you like")];
 }
 
 export function player(step, drawing, ended = () => {}) {
   const run = (step.route.length ? drive : actions)(step);
   const action = html("div", { class: "action" });
-  const more = step.goes_on && html("li", { "aria-label": "And so on" }, "…");
-  const list = html("ol", { "aria-label": "The robot's actions" }, run.marks, more);
+  const more = step.goes_on && html("li", { "aria-label": say("And so on") }, "…");
+  const list = html("ol", { "aria-label": say("The robot's actions") }, run.marks, more);
   const hidden = !step.choices.length && !step.route.length;
   const element = html("div", { class: "player", hidden }, action, run.marks.length > 0 && list);
   let request, described;
@@ -34,7 +36,7 @@ export function player(step, drawing, ended = () => {}) {
 
   function rewind() {
     cancelAnimationFrame(request);
-    show({ index: -1, position: 0, words: [icon("watch"), "Get ready", `${run.length} to come`] });
+    show({ index: -1, position: 0, words: [icon("watch"), say("Get ready"), run.toCome] });
   }
 
   function play() {
@@ -53,6 +55,6 @@ export function player(step, drawing, ended = () => {}) {
     });
   }
 
-  const replay = html("button", { class: "replay", onclick: play }, icon("replay"), "Replay");
+  const replay = html("button", { class: "replay", onclick: play }, icon("replay"), say("Replay"));
   return { element, replay, play, rewind };
 }

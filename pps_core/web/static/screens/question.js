@@ -1,6 +1,7 @@
 // A question: one state, and a button for each choice.
 
 import { html } from "../dom.js";
+import { say } from "../language.js";
 import { draw } from "../drawing/draw.js";
 import { stage } from "./parts.js";
 import { rules, sign } from "./rules.js";
@@ -39,8 +40,10 @@ export function question(step, { floor, submit }) {
     const picture = choice.rule ? sign(choice.rule) : choice.icon && moveIcon(choice.icon, robot);
     return html("button", attributes, picture, choice.label);
   });
-  const group = { class: `choices ${layout}`, role: "group", "aria-label": "Your answer" };
+  const group = { class: `choices ${layout}`, role: "group", "aria-label": say("Your answer") };
   const choices = html("div", group, keys);
   const drawing = draw(floor, step);
-  return { element: stage(step, "New question", drawing, rules(step, floor, drawing), choices) };
+  return {
+    element: stage(step, say("New question"), drawing, rules(step, floor, drawing), choices),
+  };
 }

@@ -1,10 +1,9 @@
 // A ranking of objectives: reorder by dragging or with buttons, delete, restore, and add one's own.
 
 import { html, icon } from "../dom.js";
+import { say, sayCount } from "../language.js";
 import { buttons, continueButton, form, sheet } from "./parts.js";
 
-const MAX_RANKED = 30; // as in study/steps.py
-const MAX_OBJECTIVE = 300; // characters
 const DOUBLE_TAP = { time: 500, reach: 30 }; // milliseconds and pixels
 
 /** The first tap moves the rows, so a second in the same place would act on another one. */
@@ -56,15 +55,24 @@ function makeDraggable(row, grip, dropped) {
   });
 }
 
-export function ranking(step, { draft, submit }) {
-  const ranked = html("ol", { class: "ranked", "aria-label": "Objectives, most important first" });
-  const deleted = html("ul", { class: "deleted", "aria-label": "Deleted objectives" });
+export function ranking(step, { draft, submit, limits }) {
+  // A row's `text` is what the answer holds: for a suggestion, its original wording.
+  const suggested = step.original.choices.map(({ label }) => label);
+  const shown = (text) => step.choices[suggested.indexOf(text)]?.label ?? text;
+  const about = (text) => ({ objective: shown(text) });
+  const alike = (typed) => (text) =>
+    [text, shown(text)].some((words) => words.toLowerCase() === typed.toLowerCase());
+  const ranked = html("ol", {
+    class: "ranked",
+    "aria-label": say("Objectives, most important first"),
+  });
+  const deleted = html("ul", { class: "deleted", "aria-label": say("Deleted objectives") });
   const status = html("p", { class: "hint", role: "status" });
-  const input = html("input", { id: "objective", maxlength: MAX_OBJECTIVE, dir: "auto" });
+  const input = html("input", { id: "objective", maxlength: limits.text, dir: "auto" });
   const texts = () => Array.from(ranked.children, (row) => row.dataset.text);
   const sayPlace = (text) => {
-    const order = texts();
-    status.textContent = `“${text}” is number ${order.indexOf(text) + 1} of ${order.length}.`;
+    const place = { ...about(text), number: texts().indexOf(text) + 1, count: texts().length };
+    status.textContent = say("“{objective}” is number {number} of {count}.", place);
   };
 
   function makeRow(text) {
@@ -82,10 +90,10 @@ export function ranking(step, { draft, submit }) {
       "li",
       { "data-text": text },
       grip,
-      html("span", { class: "objective", dir: "auto" }, text),
-      tool("up", `Move up: ${text}`, up),
-      tool("down", `Move down: ${text}`, down),
-      tool("delete", `Delete: ${text}`, () => remove(row, text)),
+      html("span", { class: "objective", dir: "auto" }, shown(text)),
+      tool("up", say("Move up: {objective}", about(text)), up),
+      tool("down", say("Move down: {objective}", about(text)), down),
+      tool("delete", say("Delete: {objective}", about(text)), () => remove(row, text)),
     );
     makeDraggable(row, grip, () => sayPlace(text));
     return row;
@@ -94,8 +102,14 @@ export function ranking(step, { draft, submit }) {
   /** List an objective as deleted, and return its Restore button. */
   function strike(text) {
     const onclick = () => add(text)?.querySelector(".up").focus();
-    const restore = html("button", { "aria-label": `Restore: ${text}`, onclick }, "Restore");
-    deleted.append(html("li", { "data-text": text }, html("s", { dir: "auto" }, text), restore));
+    const restore = html(
+      "button",
+      { "aria-label": say("Restore: {objective}", about(text)), onclick },
+      say("Restore"),
+    );
+    deleted.append(
+      html("li", { "data-text": text }, html("s", { dir: "auto" }, shown(text)), restore),
+    );
     return restore;
   }
 
@@ -103,16 +117,20 @@ export function ranking(step, { draft, submit }) {
     const restore = strike(text);
     ((row.nextSibling ?? row.previousSibling)?.querySelector(".up") ?? restore).focus();
     row.remove();
-    status.textContent = `“${text}” is deleted.`;
+    status.textContent = say("“{objective}” is deleted.", about(text));
   }
 
   /** Put an objective last, and return its row; or say why not. */
   function add(text) {
-    const same = (row) => row.dataset.text.toLowerCase() === text.toLowerCase();
+    const same = (row) => alike(text)(row.dataset.text);
     if ([...ranked.children].some(same)) {
-      status.textContent = `“${text}” is already in the list.`;
-    } else if (ranked.children.length >= MAX_RANKED) {
-      status.textContent = `The list holds at most ${MAX_RANKED} objectives. Delete one first.`;
+      status.textContent = say("“{objective}” is already in the list.", about(text));
+    } else if (ranked.children.length >= limits.ranked) {
+      status.textContent = sayCount(
+        "The list holds at most {count} objective. Delete one first.",
+        "The list holds at most {count} objectives. Delete one first.",
+        limits.ranked,
+      );
     } else {
       [...deleted.children].find(same)?.remove();
       ranked.append(makeRow(text));
@@ -123,27 +141,27 @@ export function ranking(step, { draft, submit }) {
   }
 
   function addTyped() {
-    if (input.value.trim() && add(input.value.trim())) input.value = "";
+    const typed = input.value.trim();
+    if (typed && add(suggested.find(alike(typed)) ?? typed)) input.value = "";
   }
 
-  const suggested = step.choices.map(({ label }) => label);
   ranked.append(...(draft.value ?? suggested).map(makeRow));
   suggested.filter((text) => !texts().includes(text)).forEach(strike);
   new MutationObserver(() => draft.save(texts())).observe(ranked, { childList: true });
   const adder = form(
     { class: "adder" },
     addTyped,
-    html("label", { for: input.id }, "Add an objective of your own"),
+    html("label", { for: input.id }, say("Add an objective of your own")),
     input,
-    html("button", {}, icon("add"), "Add"),
+    html("button", {}, icon("add"), say("Add")),
   );
   // An objective that is typed but not added goes last, unless the list has it or is full.
   const next = continueButton(() => {
     addTyped();
-    const left = input.value.trim().toLowerCase();
-    if (!left || texts().some((text) => text.toLowerCase() === left)) submit(texts());
+    const left = input.value.trim();
+    if (!left || texts().some(alike(left))) submit(texts());
   });
-  const top = html("p", { class: "scale" }, "Most important first");
+  const top = html("p", { class: "scale" }, say("Most important first"));
   const element = sheet(step, top, ranked, deleted, adder, status, buttons(next));
   ignoreDoubleTaps(element);
   return { element };

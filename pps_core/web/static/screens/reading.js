@@ -1,6 +1,7 @@
 // The screens that are mostly text: a notice, consent, the end, and a failure.
 
 import { html, icon } from "../dom.js";
+import { say } from "../language.js";
 import { draw } from "../drawing/draw.js";
 import { sentence } from "../shell.js";
 import { buttons, continueButton, sheet, stage } from "./parts.js";
@@ -25,37 +26,42 @@ export function consent(step, { submit }) {
   const dialog = html(
     "dialog",
     { "aria-labelledby": "decline-title" },
-    html("h2", { id: "decline-title" }, "Leave the study?"),
-    html("p", {}, "The study ends here, and nothing about you is kept."),
+    html("h2", { id: "decline-title" }, say("Leave the study?")),
+    html("p", {}, say("The study ends here, and nothing about you is kept.")),
     buttons(
-      html("button", { onclick: () => dialog.close() }, "Go back"),
-      html("button", { class: "primary", onclick: leave }, "Leave the study"),
+      html("button", { onclick: () => dialog.close() }, say("Go back")),
+      html("button", { class: "primary", onclick: leave }, say("Leave the study")),
     ),
   );
   function leave() {
     dialog.close();
     submit(false);
   }
-  const decline = html("button", { onclick: () => dialog.showModal() }, "I do not agree");
+  const decline = html("button", { onclick: () => dialog.showModal() }, say("I do not agree"));
   const agree = html(
     "button",
     { class: "primary continue", onclick: () => submit(true) },
-    "I agree",
+    say("I agree"),
   );
   return { element: sheet(step, buttons(decline, agree), dialog) };
 }
 
 /** The end of a study, or a training's verdict with what to review. */
 export function done(step, { floor, submit, handOver }) {
-  const code = html("p", { class: "code" }, "Your completion code", html("strong", {}, step.code));
-  const link = html("a", { class: "button primary", href: step.link }, "Complete the study");
-  const next = html("button", { onclick: handOver }, "Hand over to the next person");
+  const code = html(
+    "p",
+    { class: "code" },
+    say("Your completion code"),
+    html("strong", {}, step.code),
+  );
+  const link = html("a", { class: "button primary", href: step.link }, say("Complete the study"));
+  const next = html("button", { onclick: handOver }, say("Hand over to the next person"));
   const retry = { class: step.ready ? "again" : "again primary", onclick: () => submit(true) };
   const below = [
     step.code && code,
     buttons(
       handOver && next,
-      step.again && html("button", retry, icon("replay"), "Try again"),
+      step.again && html("button", retry, icon("replay"), say("Try again")),
       /^https?:\/\//i.test(step.link) && link,
     ),
   ];
@@ -72,7 +78,12 @@ export function done(step, { floor, submit, handOver }) {
 }
 
 export function failure(error) {
-  const text = `${sentence(error.message)}\n\nThe answers that you have given so far are kept.`;
-  const reload = html("button", { class: "primary", onclick: () => location.reload() }, "Reload");
-  return sheet({ title: "This page cannot go on", text }, buttons(reload));
+  const kept = say("The answers that you have given so far are kept.");
+  const text = `${sentence(error.message)}\n\n${kept}`;
+  const reload = html(
+    "button",
+    { class: "primary", onclick: () => location.reload() },
+    say("Reload"),
+  );
+  return sheet({ title: say("This page cannot go on"), text }, buttons(reload));
 }

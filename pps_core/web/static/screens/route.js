@@ -1,6 +1,7 @@
 // "Draw where the robot will go": by dragging, by tapping waypoints, or by keyboard.
 
 import { html, icon, setText, svg } from "../dom.js";
+import { say } from "../language.js";
 import { clamp, contains } from "../drawing/camera.js";
 import { draw } from "../drawing/draw.js";
 import { loupe } from "../drawing/loupe.js";
@@ -15,16 +16,37 @@ const FINGER = { drag: 24, tap: 18 };
 const COARSE = 22; // pixels to a metre, below which a finger is too blunt for a tight spot
 const STRIDE = { plain: 0.5, shifted: 2 }; // metres for one press of an arrow key
 const ARROWS = { ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowLeft: [-1, 0], ArrowDown: [0, -1] };
-const KEYS = "Arrow keys move the pen, faster with Shift. Enter adds a point. Backspace undoes.";
+const KEYS = say(
+  "Arrow keys move the pen, faster with Shift. Enter adds a point. Backspace undoes.",
+);
+
+const ADVICE = {
+  snagged: say("At the red dot your line goes through an obstacle. Undo, or redraw it."),
+  joined: say("Your route is complete. Send it, or drag from any part to redraw."),
+  close: say("Tap, or drag from the end of your line. Drag elsewhere to move the map."),
+  begin: say("Drag from the start to the goal, or tap points on the way."),
+  coarse: say("Zoom in with + for tight spots."),
+};
+const TOWARD = {
+  goal: {
+    onward: say("Go on to the goal: drag from the end of your line, or tap."),
+    short: say("Your line does not reach the goal yet. Draw on, or tap the goal."),
+    bearing: say("The goal is {bearing}."),
+  },
+  start: {
+    onward: say("Go on to the start: drag from the end of your line, or tap."),
+    short: say("Your line does not reach the start yet. Draw on, or tap the start."),
+    bearing: say("The start is {bearing}."),
+  },
+};
+const toward = (sketch) => (sketch.backward ? TOWARD.start : TOWARD.goal);
 
 function advice(sketch, { close, coarse, snagged }) {
-  const target = sketch.backward ? "start" : "goal";
-  if (snagged) return "At the red dot your line goes through an obstacle. Undo, or redraw it.";
-  if (sketch.joined) return "Your route is complete. Send it, or drag from any part to redraw.";
-  if (close) return "Tap, or drag from the end of your line. Drag elsewhere to move the map.";
-  if (!sketch.empty) return `Go on to the ${target}: drag from the end of your line, or tap.`;
-  const zoom = coarse ? " Zoom in with + for tight spots." : "";
-  return `Drag from the start to the goal, or tap points on the way.${zoom}`;
+  if (snagged) return say(ADVICE.snagged);
+  if (sketch.joined) return say(ADVICE.joined);
+  if (close) return say(ADVICE.close);
+  if (!sketch.empty) return say(toward(sketch).onward);
+  return [ADVICE.begin, ...(coarse ? [ADVICE.coarse] : [])].map((text) => say(text)).join(" ");
 }
 
 /** The pen's place in words: its zone or obstacle, and the way to where it is going. */
@@ -33,8 +55,9 @@ function whereabouts(floor, pen, sketch) {
   const under = floor.areas.filter(({ boxes }) =>
     boxes.some((box) => contains(rectangle(floor, box), at)),
   );
-  const names = under.map(({ label, kind }) => `In ${label || kind}. `).join("");
-  return `${names}The ${sketch.backward ? "start" : "goal"} is ${bearing(pen, sketch.target)}.`;
+  const names = under.map(({ label, kind }) => say("In {place}.", { place: label || kind }));
+  const way = say(toward(sketch).bearing, { bearing: bearing(pen, sketch.target) });
+  return [...names, way].join(" ");
 }
 
 export function route(step, { floor, draft, submit }) {
@@ -66,14 +89,14 @@ export function route(step, { floor, draft, submit }) {
     cursor.setAttribute("transform", placed(fromPlace(floor, pen ?? sketch.tip)));
   }
 
-  function say(text, wrong = false) {
+  function tell(text, wrong = false) {
     setText(status, text);
     status.classList.toggle("wrong", wrong);
   }
 
   function advise() {
     const coarse = lens.view && lens.view.scale * inUnits(floor, 1) < COARSE;
-    say(advice(sketch, { close: lens.view && lens.close, coarse, snagged }));
+    tell(advice(sketch, { close: lens.view && lens.close, coarse, snagged }));
   }
 
   function changed() {
@@ -95,7 +118,7 @@ export function route(step, { floor, draft, submit }) {
 
   function add(place) {
     if (sketch.tap(place, reach(FINGER.tap))) changed();
-    else say("Your route is complete. To change it, use Undo, or drag from any part of it.");
+    else tell(say("Your route is complete. To change it, use Undo, or drag from any part of it."));
   }
 
   lens.focus = () => fromPlace(floor, pen ?? sketch.tip);
@@ -125,7 +148,7 @@ export function route(step, { floor, draft, submit }) {
     pen = placeOf(fromPlace(floor, [x + east * stride, y + north * stride]));
     paint(sketch.joined ? sketch.places : [...sketch.places, pen]);
     if (lens.close || !contains(lens.view, lens.focus())) lens.follow(lens.focus());
-    say(whereabouts(floor, pen, sketch));
+    tell(whereabouts(floor, pen, sketch));
   }
 
   function onkeydown(event) {
@@ -140,20 +163,26 @@ export function route(step, { floor, draft, submit }) {
 
   function finish() {
     if (sketch.joined) return submit(sketch.value);
-    const target = sketch.backward ? "start" : "goal";
-    const short = `Your line does not reach the ${target} yet. Draw on, or tap the ${target}.`;
-    say(sketch.empty ? "Draw the route first: drag from the start to the goal." : short, true);
+    const short = say(toward(sketch).short);
+    tell(
+      sketch.empty ? say("Draw the route first: drag from the start to the goal.") : short,
+      true,
+    );
   }
 
   const editing = (picture, label, edit) =>
     html("button", { onclick: () => changed(edit()) }, icon(picture), label);
-  const undo = editing("undo", "Undo", () => sketch.undo());
-  const clear = editing("delete", "Clear", () => sketch.clear());
-  const send = html("button", { class: "continue", onclick: finish }, "Send", icon("east"));
-  const pad = { tabindex: 0, role: "application", "aria-label": `Your route. ${KEYS}` };
+  const undo = editing("undo", say("Undo"), () => sketch.undo());
+  const clear = editing("delete", say("Clear"), () => sketch.clear());
+  const send = html("button", { class: "continue", onclick: finish }, say("Send"), icon("east"));
+  const pad = {
+    tabindex: 0,
+    role: "application",
+    "aria-label": [say("Your route."), say(KEYS)].join(" "),
+  };
   for (const [name, value] of Object.entries(pad)) board.setAttribute(name, value);
   board.addEventListener("keydown", onkeydown);
-  board.addEventListener("focus", () => board.matches(":focus-visible") && say(KEYS));
+  board.addEventListener("focus", () => board.matches(":focus-visible") && tell(say(KEYS)));
   changed();
-  return { element: stage(step, "New trip", drawing, status, buttons(undo, clear, send)) };
+  return { element: stage(step, say("New trip"), drawing, status, buttons(undo, clear, send)) };
 }

@@ -1,6 +1,7 @@
 // A step's marks in words, grouped by rule. A tap on one points it out on the drawing.
 
 import { html, svg } from "../dom.js";
+import { say } from "../language.js";
 import { contains } from "../drawing/camera.js";
 import { groups } from "../drawing/legend.js";
 import { RULES, signOf } from "../drawing/marks.js";
@@ -44,7 +45,8 @@ export function rules({ marks, text }, floor = null, drawing = null) {
   /** A rule, the names that have it, and the sentence of one of them. */
   function group(members) {
     const key = groupOf(members[0]);
-    const name = RULES[key]?.name ?? (key ? "Before the update" : "Marked");
+    const other = key ? say("Before the update") : say("Marked");
+    const name = key in RULES ? say(RULES[key].name) : other;
     const sentence = html("p", { dir: "auto", "aria-live": "polite" }, members[0].text);
     const heading = html("h2", {}, key in RULES && sign(key), name);
     const names = members.map((mark) => entry(mark, sentence));
@@ -66,6 +68,6 @@ export function rules({ marks, text }, floor = null, drawing = null) {
         {},
         sorted.map((mark) => entry(mark)),
       );
-  const attributes = { class: "rules", role: "group", "aria-label": "Rules", tabindex: 0 };
+  const attributes = { class: "rules", role: "group", "aria-label": say("Rules"), tabindex: 0 };
   return html("div", attributes, content);
 }

@@ -2,6 +2,7 @@
 // which turns milliseconds into `{ position, words }`, or null once the run is over.
 
 import { html, icon } from "../dom.js";
+import { say, sayCount } from "../language.js";
 import { apart } from "../drawing/outline.js";
 
 const MOVE = 800; // milliseconds for one action at full pace
@@ -42,12 +43,13 @@ export function actions({ frames, choices }) {
     const [index, share] = partAt(durations, elapsed) ?? [];
     if (index === undefined) return null;
     const moved = reducedMotion.matches ? Math.round(share) : ease(Math.min(share / 0.85, 1));
-    const words = [picture(index), choices[index]?.label ?? "", `Step ${index + 1} of ${count}`];
+    const place = say("Step {number} of {count}", { number: index + 1, count });
+    const words = [picture(index), choices[index]?.label ?? "", place];
     return { index, position: Math.min(index + moved, frames.length - 1), words };
   }
 
-  const length = `${count} ${count === 1 ? "step" : "steps"}`;
-  return { moment, marks, length, last: frames.length - 1 };
+  const toCome = sayCount("{count} step to come", "{count} steps to come", count);
+  return { moment, marks, toCome, last: frames.length - 1 };
 }
 
 export function drive({ route, paces }) {
@@ -55,17 +57,23 @@ export function drive({ route, paces }) {
   const pace = (index) => paces[index] ?? 1;
   const durations = legs.map((leg, index) => (1000 * leg) / SPEED / Math.max(pace(index), SLOWEST));
   const metres = (count) => Math.round(legs.slice(0, count).reduce((sum, leg) => sum + leg, 0));
+  const length = metres(legs.length);
 
   function moment(elapsed) {
     // With reduced motion it moves twice a second, as it does on a grid.
     const time = reducedMotion.matches ? elapsed - (elapsed % 500) : elapsed;
     const [index, share] = partAt(durations, time) ?? [];
     if (index === undefined) return null;
-    const slow = pace(index) < 0.995;
-    const label = slow ? `Slow: ${Math.round(100 * pace(index))}% of full speed` : "Full speed";
-    const words = [icon("watch"), label, `${metres(index)} of ${metres(legs.length)} m`];
+    const percent = Math.round(100 * pace(index));
+    const label =
+      percent < 100 ? say("Slow: {percent}% of full speed", { percent }) : say("Full speed");
+    const words = [
+      icon("watch"),
+      label,
+      say("{done} of {length} m", { done: metres(index), length }),
+    ];
     return { index, position: index + share, words };
   }
 
-  return { moment, marks: [], length: `${metres(legs.length)} m`, last: legs.length };
+  return { moment, marks: [], toCome: say("{length} m to come", { length }), last: legs.length };
 }
