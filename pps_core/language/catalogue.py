@@ -1,14 +1,16 @@
 """One language's sentences, read from gettext catalogues as they are: nothing is compiled."""
 
+import copy
 import gettext
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from babel import Locale, UnknownLocaleError
 from babel.lists import format_list
+from babel.messages import Catalog, Message
 from babel.messages.pofile import PoFileError, read_po
 from babel.numbers import format_decimal
 
@@ -17,7 +19,7 @@ from pps_core.language import BLANK, ENGLISH, Text, capital
 
 SHIPPED = Path(__file__).parent
 NAME = "name"  # the gettext context of what stands in study and task files
-NUMBERED = re.compile(r"(.+ )(\d+|[A-Z])")  # such as "area 3", which is found as "area {number}"
+NUMBERED = re.compile(r"(.+ )([A-Z]?\d+|[A-Z])")  # "area 3" is found as "area {number}"
 
 
 def locale_of(code: str) -> Locale:
@@ -38,6 +40,7 @@ class Catalogue:
         self.code = str(self.locale).replace("_", "-")
         self._sentences: dict[str, Any] = {}  # a plural's entry is its forms and their rule
         self._names: dict[str, str] = {}
+        self._unknown: dict[str, str] | None = None
         stems = dict.fromkeys([self.locale.language, self.code])
         paths = (place / f"{stem}.po" for place in (SHIPPED, folder) if place for stem in stems)
         self.files = [path for path in paths if path.is_file()]
@@ -52,12 +55,12 @@ class Catalogue:
             return self._name(value)
         return format_decimal(value, locale=self.locale)
 
-    def sentence(self, forms: Sequence[str], count: float | None = None) -> str:
+    def sentence(self, forms: Sequence[str], count: Any = None) -> str:
         """From an English sentence, or its singular and plural."""
         found = self._sentences.get(forms[0])
         if isinstance(found, tuple):
             translated, rule = found
-            return translated[rule(int(count) if count == int(count or 0) else 2)]
+            return translated[rule(2 if count % 1 else int(count))]  # gettext has no fractions
         return found or forms[0 if count == 1 else -1]
 
     def phrases(self) -> dict[str, str]:
@@ -77,35 +80,69 @@ class Catalogue:
         found = wordings.get(self.code.lower()) or wordings.get(self.locale.language)
         return found or self._name(next(iter(given.values())))
 
+    def lacking(self, texts: Iterable[str]) -> list[str]:
+        """The words of users' files, in these texts, that it can only leave as they are."""
+        trial = copy.copy(self)
+        trial._unknown = unknown = {}
+        for words in texts:
+            trial.spell(words)
+        return [words for words in unknown.values() if any(map(str.isalpha, words))]
+
+    def __contains__(self, message: Message) -> bool:
+        return _key(message) in (self._names if message.context == NAME else self._sentences)
+
     def _name(self, words: str) -> str:
-        key, number = words[:1].lower() + words[1:], ""
+        key, number = _folded(words), ""
         if key not in self._names and (parts := NUMBERED.fullmatch(key)):
             key, number = parts[1] + "{number}", parts[2]
         if key not in self._names:
+            if self._unknown is not None:
+                self._unknown.setdefault(_folded(words), words)
             return words
         found = self._names[key].replace("{number}", number)
         return str(capital(found)) if words[0].isupper() else found
 
     def _read(self, path: Path) -> None:
-        try:
-            source = io.StringIO(path.read_text(encoding="utf-8-sig"))
-            messages = read_po(source, abort_invalid=True)
-            rule = gettext.c2py(messages.plural_expr)
-        except (PoFileError, ValueError) as error:
-            raise InputError(f"{path}: this is no UTF-8 gettext catalogue ({error})") from None
+        messages = read_messages(path)
+        rule = gettext.c2py(messages.plural_expr)
         for message in messages:
-            ids, forms = (
-                (part,) if isinstance(part, str) else part for part in (message.id, message.string)
-            )
-            if not ids[0] or message.fuzzy or not all(forms):
+            english, forms = _forms(message.id), _forms(message.string)
+            if not message.id or message.fuzzy or not all(forms):
                 continue
-            blanks = set(BLANK.findall(ids[-1]))
-            if wrong := (set(BLANK.findall(" ".join(forms))) ^ blanks):
+            if wrong := {*BLANK.findall(english[-1])} ^ {*BLANK.findall(" ".join(forms))}:
                 raise InputError(
                     f"{path}, line {message.lineno}: only one of msgid and msgstr has"
                     f" {{{min(wrong)}}}; keep the words in braces as they are"
                 )
             if message.context == NAME:
-                self._names[ids[0][:1].lower() + ids[0][1:]] = forms[0]
+                self._names[_key(message)] = forms[0]
             else:
-                self._sentences[ids[0]] = (forms, rule) if message.pluralizable else forms[0]
+                self._sentences[_key(message)] = (forms, rule) if message.pluralizable else forms[0]
+
+
+def read_messages(path: Path) -> Catalog:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        messages = read_po(io.StringIO(text), locale=locale_of(path.stem), abort_invalid=True)
+        gettext.c2py(messages.plural_expr)
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+    except (PoFileError, ValueError) as error:
+        raise InputError(f"{path}: this is no gettext catalogue ({error})") from None
+    return messages
+
+
+def _forms(part: Any) -> tuple[str, ...]:
+    return (part,) if isinstance(part, str) else tuple(part)
+
+
+def _key(message: Message) -> str:
+    """With gettext's own separator after a context, as the page has it too."""
+    english = _forms(message.id)[0]
+    if message.context == NAME:
+        return _folded(english)
+    return f"{message.context}\x04{english}" if message.context else english
+
+
+def _folded(words: str) -> str:
+    return words[:1].lower() + words[1:]

@@ -31,6 +31,11 @@ HOW_TO_DRAW = say(
     " their names and hide their rules. Otherwise the robot takes the shortest way, and any way"
     " that looks as short is right."
 )
+HOW_TO_DRAW_LANES = say(
+    "You will draw the robot's routes, and say what it does in some zones. The zones will keep"
+    " their names and hide their rules. The lanes stay in view, without their directions."
+    " Otherwise the robot takes the shortest way along them."
+)
 
 
 @dataclass(frozen=True)
@@ -157,7 +162,8 @@ class RouteScreens(Screens):
         return step, Basis(section=section, corrects=corrects, reason=run.reason)
 
     def briefings(self) -> list[Step]:
-        note = Note(HOW_TO_DRAW, tuple(zone.mark() for zone in self.task.zones))
+        how = HOW_TO_DRAW_LANES if self.task.site.network else HOW_TO_DRAW
+        note = Note(how, tuple(zone.mark() for zone in self.task.zones))
         return [_noted(self._step("notice", say("The site and its rules")), note)]
 
     def rules(self, candidates: Sequence[int]) -> list[str]:

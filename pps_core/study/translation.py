@@ -5,18 +5,23 @@ A step keeps each text in its original wording, which is also what answers and e
 So the page can change language at any moment, and the tutor and the log never depend on it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import is_dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pps_core.errors import InputError
 from pps_core.files import Document
-from pps_core.language import ENGLISH, written
+from pps_core.language import ENGLISH, listed, written
 from pps_core.language.catalogue import Catalogue, locale_of
 from pps_core.scene import Floor
 from pps_core.study.schema import Schema, is_text
+from pps_core.study.screens import screens_for
 from pps_core.study.steps import Step, Welcome
+
+if TYPE_CHECKING:
+    from pps_core.study.definition import Study
 
 Shown = TypeVar("Shown", Step, Floor, Welcome)
 
@@ -28,8 +33,8 @@ def catalogues(codes: Sequence[str], folder: Path | None) -> tuple[Catalogue, ..
     for code, catalogue in found.items():
         if not catalogue.files and catalogue.locale.language != ENGLISH:
             raise InputError(
-                f"PPS has no {catalogue.locale.english_name} yet; run `pps translate {code}` in"
-                " this file's folder, and fill in what it writes"
+                f"PPS has no {catalogue.locale.english_name} yet; take {code} out for now, and"
+                f" run `pps translate` with this file and {code}"
             )
     return tuple(found.values())
 
@@ -59,6 +64,29 @@ def texts_of(record: Any, path: str = "") -> Iterator[tuple[str, str]]:
                 yield here, part
 
 
+def study_texts(study: "Study") -> Iterator[str]:
+    """The texts that come from a study's file and from its tasks."""
+    shown: list[Any] = [study.welcome, study.done]
+    for block in study.blocks:
+        yield from _given(block.settings, block.schema)
+    for task in study.tasks.values():
+        shown += [*task.choices, *screens_for(task, {}, training=True).briefings()]
+        shown += [task.view.layout.floor] if task.view.layout else []
+    yield from (words for record in shown for _, words in texts_of(record))
+
+
+def gaps(study: "Study") -> str:
+    """A remark, if some texts have one wording for several languages."""
+    texts, lacked = list(study_texts(study)), defaultdict(list)
+    for language in study.languages:
+        for words in language.lacking(texts):
+            lacked[words].append(language.code)
+    same = [f"{words[:40]!r} ({listed(codes)})" for words, codes in lacked.items() if codes[1:]]
+    more = f" and {len(same) - 3} more" if same[3:] else ""
+    mend = "give them in each language, or run `pps translate`"
+    return f"some texts are not translated: {', '.join(same[:3])}{more}; {mend}" if same else ""
+
+
 def worded(document: Document, schema: Schema, spoken: Sequence[str]) -> dict[str, Any]:
     """A study file's data, in which each text that is given by language has become one `Text`."""
 
@@ -75,6 +103,16 @@ def worded(document: Document, schema: Schema, spoken: Sequence[str]) -> dict[st
         return value
 
     return convert(document.data, schema)
+
+
+def _given(value: Any, schema: Schema) -> Iterator[str]:
+    if is_text(schema):
+        yield value
+    elif isinstance(value, list):
+        yield from (words for entry in value for words in _given(entry, schema.get("items", {})))
+    elif isinstance(value, Mapping):
+        known = schema.get("properties", {})
+        yield from (words for key in value for words in _given(value[key], known.get(key, {})))
 
 
 def _check_languages(wordings: dict[str, str], spoken: Sequence[str]) -> None:

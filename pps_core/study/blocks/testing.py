@@ -12,7 +12,7 @@ from pps_core.scene import Choice
 from pps_core.study.blocks.base import Block, Position, Screen
 from pps_core.study.entries import Basis, Reply, Turn
 from pps_core.study.kinds import KINDS
-from pps_core.study.schema import NAME, PLACE, TEXT, keys, list_of, texts
+from pps_core.study.schema import NAME, PLACE, STRING, TEXT, keys, list_of, texts
 from pps_core.study.steps import MAX_RANKED, Step, Value
 from pps_core.tutor import Question
 
@@ -30,7 +30,7 @@ class Test(Block):
                 show=PLACE,
                 ask=TEXT,
                 choices=texts(2, 12),
-                correct=TEXT,
+                correct=STRING,
             )
         ),
     )

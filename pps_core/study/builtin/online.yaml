@@ -31,7 +31,7 @@ steps:
       name: background
       title: About you
       fields:
-        - {name: age, label: "How old are you?", number: true, required: false}
+        - {name: age, label: "How old are you?", number: true, min: 0, max: 120, required: false}
         - name: gender
           label: What is your gender?
           options: [Woman, Man, Non-binary, Prefer not to say]

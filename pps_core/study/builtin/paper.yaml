@@ -1,6 +1,6 @@
 # The in-person study of Qian, Huang and Unhelkar (2024), section 6.3: about 40 minutes.
 # The texts, the fixed demonstrations and the test items are our own. Each item has one best move.
-format: 1
+format: 2
 title: Getting to know a robot
 welcome: Welcome. Please type the participant ID that you were given.
 
@@ -34,7 +34,7 @@ steps:
       name: background
       title: About you
       fields:
-        - {name: age, label: "How old are you?", number: true, required: false}
+        - {name: age, label: "How old are you?", number: true, min: 0, max: 120, required: false}
         - name: gender
           label: What is your gender?
           options: [Woman, Man, Non-binary, Prefer not to say]

@@ -1,7 +1,8 @@
 # A few minutes on one task: rounds of a quiz and two demonstrations.
-format: 1
+format: 2
 title: What will the robot do?
 welcome: A few minutes of short questions and demonstrations. Type any name or ID to begin.
+languages: [en, es, de]  # each person chooses; our Spanish and German are model-translated
 
 delivery: robot_if_free  # on the robot when it is free and armed, otherwise on the screen
 on_abort: screen

@@ -3,6 +3,7 @@
 format: 2
 title: Where will the robot go?
 welcome: Type your name or staff number to begin. You can stop, and go on later on this device.
+languages: [en, es, de]  # each person chooses; our Spanish and German are model-translated
 training: true    # a briefing, feedback and a verdict
 
 delivery: screen  # or robot (people wait for it), or robot_if_free

@@ -72,7 +72,7 @@ class Trip(Query):
             raise InputError(f"a route has 2 to {MAX_PLACES:,} places, and not {len(drawn):,}")
         for advice, end, wanted in (BEGIN, 0, self.start), (END, -1, self.goal):
             if (short := math.dist(drawn[end], wanted)) > JOINED:
-                raise InputError(say(advice, distance=f"{short:.3g}"))
+                raise InputError(say(advice, distance=round(short, 2)))
         corners = drawn.min(axis=0), drawn.max(axis=0)
         if not all(task.site.floor.holds(x, y, OVER_THE_EDGE) for x, y in corners):
             raise InputError(say("the route leaves the floor; draw it again, inside the map"))

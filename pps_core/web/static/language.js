@@ -27,6 +27,9 @@ function filled(sentence, values) {
  */
 export const say = (sentence, values = {}) => filled(phrases[sentence] ?? sentence, values);
 
+/** For words that are one in English and several elsewhere: gettext's context tells which. */
+export const sayIn = (context, sentence) => phrases[`${context}\u0004${sentence}`] ?? sentence;
+
 /** As `say`, in the form that suits `count`, which also fills `{count}`. */
 export function sayCount(one, several, count, values = {}) {
   const form = phrases[`${one}|${new Intl.PluralRules(code).select(count)}`];

@@ -4,7 +4,7 @@
 import * as api from "../api.js";
 import { languageButtons } from "../chooser.js";
 import { html, icon } from "../dom.js";
-import { say } from "../language.js";
+import { say, sayIn } from "../language.js";
 import { forget, hasKey, joinById, joinByLink } from "../session.js";
 import { sentence } from "../shell.js";
 import { buttons, form, sheet } from "./parts.js";
@@ -82,7 +82,7 @@ function byLink() {
 export function start(welcome, { note, scanned, joined }) {
   const { fields, request, missing } = welcome.login === "prolific" ? byLink() : byId(welcome);
   const problem = html("p", { id: "start-problem", class: "problem", role: "alert" }, say(note));
-  const button = html("button", { class: "primary" }, say("Start"), icon("east"));
+  const button = html("button", { class: "primary" }, sayIn("button", "Start"), icon("east"));
 
   async function join(given) {
     button.disabled = true;
