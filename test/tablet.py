@@ -149,6 +149,8 @@ class Tablet:
         for field in self.page.locator(".field").all():
             if options := field.get_by_role("radio").all():
                 self.rng.choice(options).check()
+            elif field.get_by_role("slider").count():
+                field.get_by_role("slider").tap()
             else:
                 field.get_by_role("textbox").fill("30")
         self.page.locator(".continue").tap()

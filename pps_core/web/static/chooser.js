@@ -48,6 +48,7 @@ export function fillLanguageList(select) {
   const option = (code) => html("option", { value: code, lang: code }, nameOf(code));
   if (!select.length) select.append(...offered.languages.map(option));
   select.hidden = select.length < 2;
+  if (select.hidden) return;
   select.value = language();
   select.setAttribute("aria-label", say("Language"));
   select.onchange = () => {
