@@ -5,6 +5,7 @@ import gettext
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ NAME = "name"  # the gettext context of what stands in study and task files
 NUMBERED = re.compile(r"(.+ )([A-Z]?\d+|[A-Z])")  # "area 3" is found as "area {number}"
 
 
+@lru_cache(100)
 def locale_of(code: str) -> Locale:
     try:
         return Locale.parse(code.replace("_", "-"), sep="-")

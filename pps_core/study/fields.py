@@ -7,7 +7,11 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
+from babel.numbers import get_group_symbol
+
 from pps_core.errors import Cause, InputError, Refusal
+from pps_core.language import ENGLISH, say
+from pps_core.language.catalogue import locale_of
 from pps_core.study.schema import NAME, TEXT, keys, list_of, text_of, texts
 from pps_core.study.steps import Field
 
@@ -44,10 +48,10 @@ def read(given: Mapping[str, Any]) -> Iterator[Field]:
         yield field
 
 
-def check(field: Field, text: str, grouping: str = ",") -> None:
-    """Refuse a text that is no answer. Each mark in `grouping` may part thousands."""
-    if mend := _fault(field, text, grouping):
-        raise Refusal(Cause.INVALID, f"{mend}: {field.label}")
+def check(field: Field, text: str, language: str = ENGLISH) -> None:
+    """Refuse a text that is no answer. A comma may part thousands, and so may a language's mark."""
+    if mend := _fault(field, text, "," + get_group_symbol(locale_of(language))):
+        raise Refusal(Cause.INVALID, mend)
 
 
 def guess(field: Mapping[str, Any], rng: random.Random) -> str:
@@ -66,23 +70,24 @@ def guess(field: Mapping[str, Any], rng: random.Random) -> str:
 
 def _fault(field: Field, text: str, grouping: str) -> str:
     if not text.strip():
-        return "please answer" if field.required else ""
+        return f"please answer: {field.label}" if field.required else ""
     if field.options and text not in field.options:
-        return "choose one of the options for"
+        return f"choose one of the options for: {field.label}"
     if field.kind not in ("number", "slider"):
         return ""
     if not NUMBER.fullmatch(text := text.strip()):
-        return "give a number for"
+        return say("give a number for: {question}", question=field.label)
     if (grouped := GROUPED.fullmatch(text)) and grouped[1] in grouping and field.kind == "number":
         part = text.rstrip("0").rstrip(".,") if text.endswith("0") else f"{text}0"
-        return f"{text} is ambiguous; write {text.replace(grouped[1], '')} or {part} for"
+        whole = text.replace(grouped[1], "")
+        return f"{text} is ambiguous; write {whole} or {part} for: {field.label}"
     number = Decimal(text.replace(",", "."))
     if field.low is not None and number < _exact(field.low):
-        return f"give at least {field.low} for"
+        return f"give at least {field.low} for: {field.label}"
     if field.high is not None and number > _exact(field.high):
-        return f"give at most {field.high} for"
+        return f"give at most {field.high} for: {field.label}"
     if field.step and (number - _exact(field.low or 0)) % _exact(field.step):
-        return f"go in steps of {field.step} from {field.low or 0} for"
+        return f"go in steps of {field.step} from {field.low or 0} for: {field.label}"
     return ""
 
 

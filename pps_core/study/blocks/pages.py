@@ -2,9 +2,10 @@
 
 from pps_core.errors import InputError
 from pps_core.files.text import one_of
+from pps_core.language import ENGLISH
 from pps_core.study import fields
 from pps_core.study.blocks.base import Block, Position, Screen
-from pps_core.study.entries import Basis
+from pps_core.study.entries import Basis, Reply, Turn
 from pps_core.study.schema import NAME, PLACE, STRING, TEXT, keys, list_of
 
 
@@ -56,3 +57,11 @@ class Survey(Block):
 
     def present(self, at: Position, tutor: None) -> Screen:
         return self.page("survey", fields=self.fields), Basis(section=self.settings["name"])
+
+    def grade(self, turn: Turn, reply: Reply) -> Reply:
+        """50.000 is fifty in English, and may be fifty thousand in German."""
+        graded = super().grade(turn, reply)
+        assert isinstance(reply.value, tuple)
+        for field, text in zip(turn.step.fields, reply.value, strict=True):
+            fields.check(field, text, reply.language or ENGLISH)
+        return graded

@@ -5,7 +5,7 @@ import { say, spell } from "../language.js";
 import { FIELDS } from "./fields.js";
 import { buttons, continueButton, form, sheet } from "./parts.js";
 
-const NUMBER = /^-?\d{1,15}([.,]\d{1,15})?$/;
+const NUMBER = /^-?\d+([.,]\d+)?$/;
 const GROUPED = /^-?[1-9]\d{0,2}([.,])\d{3}$/; // as 2,500, which may be 2.5 or 2500
 
 function numberFault({ low, high, step }, text) {
