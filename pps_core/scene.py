@@ -155,8 +155,10 @@ class Frame:
     robot: Pose | None = None
     items: tuple[Item, ...] = ()
     caption: str = ""
-    image: str = ""  # a data: URL
+    image: str = ""  # a data: URL, or the address of a picture or a video; see media.py
     pace: float = 1.0  # the share of its full speed at which the robot leaves this state
+    clip: tuple[str, ...] = ()  # the addresses of the pictures that lead up to `image`
+    seconds: float = 0.0  # how long they play
 
 
 class View(Protocol):

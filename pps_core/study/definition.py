@@ -19,6 +19,7 @@ from pps_core.routes.task import RouteTask
 from pps_core.study import fingerprints, translation
 from pps_core.study.blocks import BLOCKS, Block
 from pps_core.study.blocks.teaching import Lesson
+from pps_core.study.illustrations import Illustration, illustration
 from pps_core.study.schema import study_schema
 from pps_core.study.steps import Step, Welcome
 from pps_core.study.translation import Shown
@@ -80,6 +81,10 @@ class Study:
             options["prior"] = np.full(len(task.names), (1 - TRUST_IN_PREVIOUS) / len(task.names))
             options["prior"][task.previous] += TRUST_IN_PREVIOUS
         return Tutor(task, chosen.method, self.seed, self.quiz_size, self.horizon, **options)
+
+    @property
+    def illustrations(self) -> list[Illustration]:
+        return [block.settings["media"] for block in self.blocks if "media" in block.settings]
 
     @property
     def lessons(self) -> list[Lesson]:
@@ -182,6 +187,8 @@ def _block(document: Document, index: int, tasks: Mapping[str, Task | RouteTask]
     with document.blaming("steps", index, kind):
         if "task" in settings:
             settings = settings | {"task": one_of("task", settings["task"], tasks)}
+        if "media" in settings:
+            settings = settings | {"media": illustration(document.path.parent, settings["media"])}
         return BLOCKS[kind](settings, tasks.get(settings.get("task")), document.data["training"])
 
 

@@ -97,7 +97,7 @@ class StateScreens(Screens):
             0,
             "demonstration",
             self.settings.get("watch", WATCH),
-            frames=tuple(task.view.frame(state) for state in states),
+            frames=task.frames(states),
             choices=tuple(task.choices[action] for action in run.actions),
             goes_on=task.goes_on(policy, run.end),
         )

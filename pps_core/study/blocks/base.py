@@ -15,6 +15,7 @@ from pps_core.study.kinds import KINDS
 from pps_core.study.schema import Schema
 from pps_core.study.screens import Screen, Screens, screens_for
 from pps_core.study.steps import Step, Value
+from pps_core.task import Task
 from pps_core.tutor import Tutor
 
 ASKING = ("question", "route")  # the kinds of step whose answer a tutor learns from
@@ -86,8 +87,15 @@ class Block(ABC):
     def screens(self) -> Screens:
         return screens_for(self.task, self.settings, self.training)
 
-    def locate(self, place: Mapping[str, Any]) -> int:
+    def locate(self, place: Mapping[str, Any], testing: bool = False) -> int:
         state = self.task.view.locate(place)
+        if isinstance(self.task, Task) and (bank := self.task.bank):
+            if state not in self.task.states and not (testing and state in bank.held_out):
+                raise InputError(
+                    f"{dict(place)} is no situation of the lesson, and only a `test` may show one"
+                    " that is held out"
+                )
+            return state
         if state not in self.task.states:
             raise InputError(f"the robot is never at {dict(place)}; choose a free place")
         return state

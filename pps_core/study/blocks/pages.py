@@ -3,10 +3,12 @@
 from pps_core.errors import InputError
 from pps_core.files.text import one_of
 from pps_core.language import ENGLISH
+from pps_core.scene import Frame
 from pps_core.study import fields
 from pps_core.study.blocks.base import Block, Position, Screen
 from pps_core.study.entries import Basis, Reply, Turn
 from pps_core.study.schema import NAME, PLACE, STRING, TEXT, keys, list_of
+from pps_core.task import Task
 
 
 class Consent(Block):
@@ -19,25 +21,34 @@ class Consent(Block):
 
 class Notice(Block):
     schema = keys(
-        "A page of text. `show` adds a picture. `teach` switches the policy being taught.",
+        "A page of text. `show` adds a state, and `media` a picture or a video with its `caption`."
+        " `teach` switches the policy being taught.",
         title=TEXT,
         text=TEXT,
         task=NAME,
         show=PLACE,
+        media=STRING,
+        caption=TEXT,
         teach=STRING,
     )
 
     def prepare(self) -> None:
         self.states = (self.locate(self.settings["show"]),) if "show" in self.settings else ()
+        self.frames = tuple(self.screens.still(state) for state in self.states)
+        if media := self.settings.get("media"):
+            if self.frames:
+                raise InputError("a page has room for `show` or `media`; put one on another")
+            self.frames = (Frame(caption=self.settings.get("caption", ""), image=media.address),)
         if policy := self.settings.get("teach"):
             named = {name: k for k, name in enumerate(self.task.names)} | {"robot": self.task.robot}
             if self.task.previous is not None:
                 named["previous"] = self.task.previous
             self.teaches = named[one_of("policy", policy, named)]
+            if isinstance(self.task, Task):
+                self.task.require_runs(self.teaches)
 
     def present(self, at: Position, tutor: None) -> Screen:
-        frames = tuple(self.screens.still(state) for state in self.states)
-        return self.page("notice", frames=frames), Basis(section="notice", states=self.states)
+        return self.page("notice", frames=self.frames), Basis(section="notice", states=self.states)
 
 
 class Survey(Block):

@@ -43,7 +43,7 @@ class Test(Block):
         return self.questions[at.index]
 
     def _screen(self, question: Mapping[str, Any]) -> Screen:
-        state = self.locate(question["show"])
+        state = self.locate(question["show"], testing=True)
         if len(question) == 1:
             return self.screens.question(Question(state), "action", self.task.robot)
         if len(question) < 4:

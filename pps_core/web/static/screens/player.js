@@ -41,11 +41,14 @@ export function player(step, drawing, ended = () => {}) {
 
   function play() {
     rewind();
-    let [elapsed, before] = [-LEAD_IN, null];
+    const leadUp = 1000 * (step.frames[0]?.seconds ?? 0);
+    let [elapsed, before] = [-LEAD_IN - leadUp, null];
     request = requestAnimationFrame(function tick(now) {
       if (!drawing.element.isConnected) return;
+      if (drawing.loading?.()) before = now;
       elapsed += Math.min(Math.max(now - (before ?? now), 0), LONGEST_FRAME);
       before = now;
+      if (elapsed < 0 && leadUp) drawing.seek(Math.max(elapsed / leadUp, -1));
       if (elapsed >= 0) {
         const moment = run.moment(elapsed);
         show(moment ?? { index: Infinity, position: run.last, words: ending(step) });

@@ -3,6 +3,7 @@
 import { html } from "../dom.js";
 import { say } from "../language.js";
 import { draw } from "../drawing/draw.js";
+import { leadUp } from "../drawing/pictures.js";
 import { stage } from "./parts.js";
 import { rules, sign } from "./rules.js";
 import { moveIcon } from "./runs.js";
@@ -43,7 +44,6 @@ export function question(step, { floor, submit }) {
   const group = { class: `choices ${layout}`, role: "group", "aria-label": say("Your answer") };
   const choices = html("div", group, keys);
   const drawing = draw(floor, step);
-  return {
-    element: stage(step, say("New question"), drawing, rules(step, floor, drawing), choices),
-  };
+  const controls = [rules(step, floor, drawing), choices, leadUp(step, drawing, keys)];
+  return { element: stage(step, say("New question"), drawing, controls) };
 }

@@ -33,7 +33,10 @@ function partAt(durations, elapsed) {
 
 export function actions({ frames, choices }) {
   const count = Math.max(frames.length - 1, choices.length);
-  const durations = frames.slice(0, count).map(({ pace }) => MOVE / Math.max(pace, SLOWEST));
+  const filmed = (index) => 1000 * (frames[index + 1]?.seconds ?? 0);
+  const durations = frames
+    .slice(0, count)
+    .map(({ pace }, index) => Math.max(MOVE / Math.max(pace, SLOWEST), filmed(index)));
   const picture = (index) => moveIcon(choices[index]?.icon || "watch", frames[index].robot);
   const marks = choices.map((choice, index) =>
     html("li", { "aria-label": choice.label }, choice.icon ? picture(index) : index + 1),
@@ -42,7 +45,9 @@ export function actions({ frames, choices }) {
   function moment(elapsed) {
     const [index, share] = partAt(durations, elapsed) ?? [];
     if (index === undefined) return null;
-    const moved = reducedMotion.matches ? Math.round(share) : ease(Math.min(share / 0.85, 1));
+    let moved = reducedMotion.matches ? Math.round(share) : ease(Math.min(share / 0.85, 1));
+    // A clip keeps its own speed, after a pause in which to read the action.
+    if (filmed(index)) moved = Math.max(1 - ((1 - share) * durations[index]) / filmed(index), 0);
     const place = say("Step {number} of {count}", { number: index + 1, count });
     const words = [picture(index), choices[index]?.label ?? "", place];
     return { index, position: Math.min(index + moved, frames.length - 1), words };
