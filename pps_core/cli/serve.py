@@ -9,7 +9,7 @@ import click
 
 from pps_core.study.definition import load_study
 from pps_core.study.engine import Engine
-from pps_core.web.addresses import banner, tablet_urls
+from pps_core.web.addresses import banner, local_url, tablet_urls
 from pps_core.web.backend import LocalBackend
 from pps_core.web.console import hosted_console
 from pps_core.web.hosting import hosted, listen
@@ -58,7 +58,8 @@ def command(
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: ended.set())
         stack.enter_context(hosted(tablet_app(LocalBackend(engine)), tablet))
-        link = stack.enter_context(hosted_console(engine, data, console, urls))
+        here = local_url(host, port)
+        link = stack.enter_context(hosted_console(engine, data, console, urls, here))
         for line in banner(host, port, public_url):
             click.echo(line)
         click.echo(f"Console: {link}  (for the experimenter only)")

@@ -42,6 +42,11 @@ class Pair:
         return bool(self.old and self.new and self.old.boxes != self.new.boxes)
 
     @property
+    def left(self) -> bool:
+        """Whether it is no longer where it was."""
+        return self.moved or self.new is None
+
+    @property
     def matters(self) -> bool:
         """Whether a rule holds anywhere that it did not, or the reverse."""
         ruled = (zone and zone.rule != "none" and zone for zone in (self.old, self.new))

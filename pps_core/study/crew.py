@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from threading import RLock
 
 from pps_core.errors import Cause, Refusal
@@ -58,6 +58,15 @@ class Attempt:
 
 
 @dataclass(frozen=True)
+class Listed:
+    """A row of the trainer's list. A value is None if the list has no column for it."""
+
+    participant: str
+    name: str | None = None
+    team: str | None = None
+
+
+@dataclass(frozen=True)
 class Import:
     added: int
     updated: int
@@ -86,21 +95,21 @@ class Crew:
             for verdict in verdicts
         ]
 
-    def cards(self) -> list[Worker]:
+    def worker(self, participant: str) -> Worker:
         with self._lock:
-            return self._store.crew()
+            if worker := self._store.worker(participant):
+                return worker
+        raise Refusal(Cause.NOT_FOUND, "nobody on the crew's list has this ID")
 
-    def enlist(self, people: Sequence[tuple[str, str | None, str | None]]) -> Import:
-        """Add or update each (ID, name, team). Cards stay, as does a value that is None.
+    def enlist(self, people: Sequence[Listed]) -> Import:
+        """Add or update each of them. Cards stay as they are.
 
         Someone who has trained under their ID keeps that record, which now opens only by card.
         """
-        if not self._store.frozen.training:
-            raise Refusal(Cause.CONFLICT, "only a study with `training: true` has a crew")
         store, counts = self._store, Counter[str]()
         with self._lock, store.transaction():
             listed = {folded(worker.participant): worker for worker in store.crew()}
-            for participant, name, team in people:
+            for participant, name, team in map(astuple, people):
                 old = listed.pop(folded(participant), None)
                 known = store.roster.spellings(participant)
                 spelt = participant if participant in known else next(iter(known), participant)
@@ -115,8 +124,7 @@ class Crew:
         """Give a worker a new card. The old one opens nothing, and its tablets are signed out."""
         store = self._store
         with self._lock, store.transaction():
-            if (worker := store.worker(participant)) is None:
-                raise Refusal(Cause.NOT_FOUND, "nobody on the crew's list has this ID")
+            worker = self.worker(participant)
             store.put_worker(replace(worker, card=new_card()))
             if session := store.session_of(worker.participant):
                 store.note(session, "released")

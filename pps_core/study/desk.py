@@ -21,6 +21,7 @@ class Overview:
     robot: RobotStatus | None
     demonstrations: dict[str, str]  # `Step.robot` of everyone whose step is meant for the robot
     floors: dict[str, Floor]  # by task, as the robot drives them in the lab
+    training: bool  # then there is a crew page
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ class Desk:
                 for name, layout in layouts.items()
                 if layout and robot
             },
+            engine.store.frozen.training,
         )
 
     def beliefs(self, participant: str) -> list[Course]:

@@ -103,7 +103,7 @@ def _notices(lesson: Lesson, changes: Changes, focused: bool) -> list[Step]:
         else "",
     )
     marks = [
-        *(replace(former.mark(task, p.old), former=True) for p in zones if p.old),
+        *(replace(former.mark(task, p.old), former=True) for p in zones if p.old and p.left),
         *(former.mark(task, pair.new) for pair in zones if pair.new),
     ]
     notice = Step(

@@ -6,6 +6,8 @@ import struct
 from ipaddress import ip_address
 from pathlib import Path
 
+import qrcode
+
 from pps_core.errors import InputError
 
 EVERY_INTERFACE = ("", "0.0.0.0", "::")
@@ -42,6 +44,13 @@ def banner(host: str, port: int, public_url: str = "", hint: str = "--host 0.0.0
     else:
         tablet = f"to open it to a tablet on your network, start again with {hint}"
     return [f"Study:   {local_url(host, port)}", f"Tablet:  {tablet}"]
+
+
+def qr_code(text: str) -> list[list[bool]]:
+    """Rows of modules, true where dark, with the quiet border."""
+    code = qrcode.QRCode(mask_pattern=2)  # trying all eight masks takes ten times as long
+    code.add_data(text)
+    return code.get_matrix()
 
 
 def _is_loopback(host: str) -> bool:

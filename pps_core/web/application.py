@@ -2,6 +2,7 @@
 
 import json
 import logging
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -33,9 +34,10 @@ HEADERS = {
 log = logging.getLogger(__name__)
 
 
-def application(page: Path) -> web.Application:
+def application(page: Path, max_body: int = MAX_BODY) -> web.Application:
     """An application that serves `page` at /, and the tablet page's files under /static/."""
-    app = web.Application(middlewares=[_explain_errors], client_max_size=MAX_BODY)
+    explain = web.middleware(partial(_explain_errors, max_body))
+    app = web.Application(middlewares=[explain], client_max_size=max_body)
     app.on_response_prepare.append(_add_headers)
     _add_file(app, "/", page)
     add_folder(app, "/static/", STATIC)
@@ -74,15 +76,19 @@ async def _add_headers(request: web.Request, response: web.StreamResponse) -> No
         response.headers["WWW-Authenticate"] = "Bearer"
 
 
-@web.middleware
-async def _explain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+async def _explain_errors(
+    max_body: int, request: web.Request, handler: Handler
+) -> web.StreamResponse:
     """Turn every failure into {"error": "one line"}."""
     try:
         return await handler(request)
     except Refusal as refusal:
         status, message = refusal.cause.value, str(refusal)
     except web.HTTPRequestEntityTooLarge as error:
-        status, message = error.status, f"the body is over {MAX_BODY // 1024} KiB; send less"
+        status, message = (
+            error.status,
+            f"the body is over {max_body // 1024} KiB; send less",
+        )
     except web.HTTPMethodNotAllowed as error:
         allowed = " or ".join(sorted(error.allowed_methods))
         status, message = error.status, f"this route takes {allowed}, not {request.method}"

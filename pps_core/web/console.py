@@ -8,36 +8,44 @@ import socket
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 
-import qrcode
 from aiohttp import web
 
 from pps_core.errors import Cause, Refusal
 from pps_core.study.desk import Desk
 from pps_core.study.engine import Engine
 from pps_core.study.robot import Robot
+from pps_core.web.addresses import qr_code
 from pps_core.web.application import add_folder, application, reply
 from pps_core.web.bodies import Body
+from pps_core.web.crew_routes import crew_routes
 from pps_core.web.downloads import report_page, zipped_tables
 from pps_core.web.private import hosted_privately
 
 PAGE = Path(__file__).parent / "console_page"
+MAX_UPLOAD = 4 * 1024**2  # bytes in a request; the longest list of a crew fits
 
 
 @contextmanager
 def hosted_console(
-    engine: Engine, data: Path, listener: socket.socket, tablet_urls: Sequence[str]
+    engine: Engine,
+    data: Path,
+    listener: socket.socket,
+    tablet_urls: Sequence[str],
+    local_url: str = "",
 ) -> Iterator[str]:
     """Serve the console until the block ends, and give the link to print.
 
-    `tablet_urls` is read at each request, so a caller may fill it later.
+    `tablet_urls` is read at each request, so a caller may fill it later. While it is empty,
+    cards lead to `local_url`.
     """
-    app = application(PAGE / "index.html")
+    app = application(PAGE / "index.html", MAX_UPLOAD)
     add_folder(app, "/console/", PAGE)
     app.add_routes(_desk_routes(Desk(engine), data))
     app.add_routes(_tablet_routes(tablet_urls))
+    if engine.store.frozen.training:
+        app.add_routes(crew_routes(engine.crew, lambda: next(iter(tablet_urls), local_url)))
     if engine.robot:
         app.add_routes(_robot_routes(engine.robot))
     mend = "open the console by the link that the study printed at start"
@@ -101,7 +109,7 @@ def _tablet_routes(urls: Sequence[str]) -> web.RouteTableDef:
 
     @routes.get("/api/addresses")
     async def addresses(request: web.Request) -> web.Response:
-        return reply([{"url": url, "code": _qr_code(url)} for url in urls])
+        return reply([{"url": url, "code": qr_code(url)} for url in urls])
 
     return routes
 
@@ -127,11 +135,3 @@ def _robot_routes(robot: Robot) -> web.RouteTableDef:
 
 async def _participant(request: web.Request) -> str:
     return (await Body.of(request)).text("participant")
-
-
-@cache
-def _qr_code(text: str) -> list[list[bool]]:
-    """Rows of modules, true where dark, with the quiet border."""
-    code = qrcode.QRCode()
-    code.add_data(text)
-    return code.get_matrix()

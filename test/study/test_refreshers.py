@@ -54,7 +54,7 @@ def test_a_new_rule_makes_a_worker_due_and_is_shown_beside_the_old(site):
         notice, *rest = train(engine, "ann")
         assert "Before: The robot drives through “store” as usual" in notice.text
         assert "Now: The robot keeps out of “store”." in notice.text
-        assert [(m.rule, m.former) for m in notice.marks] == [("none", True), ("keep_out", False)]
+        assert [(m.rule, m.former) for m in notice.marks] == [("keep_out", False)]
         assert rest[-1].ready and {step.zone for step in asked(rest)} <= {"", "store"}
         assert (standings(engine)["ann"].status, standings(engine)["ann"].version) == ("ready", 2)
         assert train(engine, "ann") == rest[-1:]
@@ -233,7 +233,10 @@ def test_a_grid_refresher_finds_the_old_rule(tmp_path, bay):
     with closing(Engine(study_from(tmp_path, text), tmp_path / "data")) as engine:
         assert on_grid(engine, "keeps", old)[-1].ready is False
         steps = on_grid(engine, "learns", engine.study.tasks["t"])
-    assert (steps[0].marks[0].label, steps[0].marks[0].former) == ("Bay", True)
+    assert [mark.rule for mark in steps[0].marks if mark.former] == ["keep_out"] * (
+        "none" not in bay
+    )
+    assert "bay" in steps[0].text and "aisle" not in steps[0].text
     assert steps[-1].ready
 
 

@@ -1,19 +1,16 @@
 """A study's data as tidy CSV tables, which Excel, R and pandas open as they are."""
 
-import csv
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import yaml
 
 from pps_core.study import records
+from pps_core.study.export.cells import table_writer
 from pps_core.study.export.privacy import IDENTIFYING, deidentified
 from pps_core.study.export.tables import TABLES, Row
 
 CODEBOOK = Path(__file__).with_name("codebook.yaml")
-FORMULA = re.compile(r"[\t\r]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")  # with their full-width forms
-NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def export(data: Path, out: Path, *, deidentify: bool = False) -> list[Path]:
@@ -52,16 +49,7 @@ def _write_study(out: Path, content: bytes) -> Path:
 def _write(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> Path:
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(columns)
-        writer.writerows([_cell(row[column]) for column in columns] for row in rows)
+        write = table_writer(file, columns)
+        for row in rows:
+            write(row)
     return path
-
-
-def _cell(value: object) -> object:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, str) and FORMULA.match(value) and not NEGATIVE.fullmatch(value):
-        return f"'{value}"
-    return value

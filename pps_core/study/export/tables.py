@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from datetime import datetime, timezone
 from statistics import fmean
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from pps_core.routes import lines
 from pps_core.study.entries import Reply, Turn
+from pps_core.study.export.cells import clock
 from pps_core.study.findings import found_mistakes
 from pps_core.study.kinds import KINDS
 from pps_core.study.records import Record, Records
@@ -32,8 +32,8 @@ def participants(records: Records) -> Iterator[Row]:
             "versions": _json(sorted({turn.version for turn in session.turns})),
             "language": next((t.reply.language for t in session.turns[::-1] if t.reply), ""),
             "seconds": round(member.last_seen - member.joined, 3),
-            "joined_at": _clock(member.joined),
-            "last_seen_at": _clock(member.last_seen),
+            "joined_at": clock(member.joined),
+            "last_seen_at": clock(member.last_seen),
             "prolific_study_id": member.study_id,
             "prolific_session_id": member.session_id,
         }
@@ -54,7 +54,7 @@ def answers(records: Records) -> Iterator[Row]:
             "score": reply.score,
             "seconds": reply.seconds,
             "server_seconds": round(reply.time - turn.time, 3),
-            "answered_at": _clock(reply.time),
+            "answered_at": clock(reply.time),
         }
 
 
@@ -177,7 +177,7 @@ def verdicts(records: Records) -> Iterator[Row]:
                 | {
                     "step": verdict.number,
                     "first_step": verdict.began,
-                    "ended_at": _clock(verdict.time),
+                    "ended_at": clock(verdict.time),
                 }
             )
 
@@ -188,7 +188,7 @@ def versions(records: Records) -> Iterator[Row]:
             yield {
                 "version": number,
                 "edition": version.edition,
-                "served_at": _clock(version.time),
+                "served_at": clock(version.time),
                 "change": change,
             }
 
@@ -239,7 +239,3 @@ def _answered(records: Records) -> Iterator[tuple[Row, Turn, Reply]]:
 
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
-
-
-def _clock(time: float) -> str:
-    return datetime.fromtimestamp(time, timezone.utc).isoformat(timespec="milliseconds")

@@ -2,21 +2,19 @@
 
 import { html, svg } from "../static/dom.js";
 
-function picture({ url, code }) {
+/** From rows of modules. */
+export function qrCode(code, label) {
   const squares = code.flatMap((row, y) =>
     row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")),
   );
   const viewBox = `0 0 ${code.length} ${code.length}`;
-  return html(
-    "figure",
-    {},
-    svg(
-      "svg",
-      { class: "qr", viewBox, role: "img", "aria-label": `QR code of ${url}` },
-      svg("path", { d: squares.join("") }),
-    ),
-    html("figcaption", {}, html("a", { href: url, target: "_blank" }, url)),
-  );
+  const attributes = { class: "qr", viewBox, role: "img", "aria-label": `QR code of ${label}` };
+  return svg("svg", attributes, svg("path", { d: squares.join("") }));
+}
+
+function picture({ url, code }) {
+  const caption = html("figcaption", {}, html("a", { href: url, target: "_blank" }, url));
+  return html("figure", {}, qrCode(code, url), caption);
 }
 
 export function drawAddresses([first, ...others]) {

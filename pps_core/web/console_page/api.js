@@ -20,3 +20,10 @@ export const arm = () => json("robot/arm", {});
 export const stop = () => json("robot/stop", {});
 export const tables = async (deidentify) => (await request("export", { deidentify })).blob();
 export const report = async () => (await request("report")).blob();
+
+export const crew = () => json("crew");
+export const crewTable = async () => (await request("crew.csv")).blob();
+export const enlist = async (file) => (await request("crew/import", file)).json();
+export const lessons = (participant) => json("crew/lessons", { participant });
+export const card = (participant) => json("crew/card", { participant });
+export const revoke = (participant) => json("crew/revoke", { participant });

@@ -1,13 +1,13 @@
 // Keeps every part of the console up to date.
 
-import { byId, html, setText, sleep, useIcons } from "../static/dom.js";
+import { byId, setText, sleep, useIcons } from "../static/dom.js";
 import * as api from "./api.js";
 import { drawAddresses } from "./addresses.js";
 import { showArms } from "./arms.js";
 import { showPeople } from "./people.js";
 import { showPerson } from "./person.js";
 import { showRobot, showRobotUnknown } from "./robot.js";
-import { attempt, redraw } from "./view.js";
+import { download, redraw } from "./view.js";
 
 const PERIOD = { screen: 2000, robot: 500 }; // milliseconds between updates
 
@@ -22,6 +22,7 @@ function select(id) {
 
 function show() {
   setText(byId("study"), overview.title);
+  byId("crew-link").hidden = !overview.training;
   showPeople(overview, selected, select);
   showPerson(overview, selected);
   showArms(overview);
@@ -42,18 +43,6 @@ async function refresh() {
   }
 }
 
-async function download(button, name, make) {
-  button.disabled = true;
-  setText(byId("preparing"), `Preparing ${name}…`);
-  await attempt("The download", async () => {
-    const href = URL.createObjectURL(await make());
-    html("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  });
-  setText(byId("preparing"), "");
-  button.disabled = false;
-}
-
 byId("export").onclick = ({ target }) => {
   const deidentify = byId("deidentify").checked;
   const name = deidentify ? "pps-tables-deidentified.zip" : "pps-tables.zip";
@@ -62,7 +51,7 @@ byId("export").onclick = ({ target }) => {
 byId("report").onclick = ({ target }) => download(target, "pps-report.html", api.report);
 byId("filter").oninput = show;
 addEventListener("acted", refresh);
-useIcons(await (await fetch("/static/drawing/icons.svg")).text());
+useIcons(await (await fetch("static/drawing/icons.svg")).text());
 
 for (;;) {
   await refresh();

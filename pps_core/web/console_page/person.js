@@ -2,6 +2,7 @@
 
 import { byId, html, setText } from "../static/dom.js";
 import * as api from "./api.js";
+import { withdrawal } from "./confirmation.js";
 import { drawCourse } from "./course.js";
 import { robotState } from "./people.js";
 import { attempt } from "./view.js";
@@ -13,34 +14,6 @@ const MARKS = {
 };
 
 let open = null;
-
-/** Asks before erasing. It is no modal dialog, which would cover the robot's stop button. */
-function withdrawal(participant) {
-  const ask = (asking) => {
-    question.hidden = !asking;
-    (asking ? keep : start).focus();
-  };
-  const erase = () => attempt("Withdrawal", () => api.withdraw(participant));
-  const start = html("button", { class: "risky", onclick: () => ask(true) }, "Withdraw…");
-  const keep = html("button", { onclick: () => ask(false) }, "Keep the data");
-  const question = html(
-    "div",
-    { class: "confirm", hidden: true, role: "group", "aria-labelledby": "erase-question" },
-    html(
-      "p",
-      { id: "erase-question" },
-      ["Erase ", html("bdi", {}, participant), " and all their answers? This cannot be undone."],
-      " Exports and backups made earlier still hold them.",
-    ),
-    html(
-      "div",
-      { class: "row" },
-      keep,
-      html("button", { class: "danger", onclick: erase }, "Erase for good"),
-    ),
-  );
-  return { start, question };
-}
 
 class Panel {
   constructor({ id, participant }) {

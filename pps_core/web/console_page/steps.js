@@ -58,11 +58,18 @@ function row(point, draw) {
   );
 }
 
-/** The newest first, like the people. */
-export function drawSteps({ task, floor, points }) {
+/** `draw(point)` gives a picture if the point has a route, once `sprite` is in the page. */
+export function pictures(floor) {
   const ground = `floor-${(floors += 1)}`;
   const draw = (point) =>
     floor && point.drawn.length + point.route.length > 0 && picture(floor, ground, point);
+  const shared = floor && svg("defs", {}, svg("g", { id: ground }, floorShape(floor)));
+  return { draw, sprite: floor && svg("svg", { class: "sprite", "aria-hidden": "true" }, shared) };
+}
+
+/** The newest first, like the people. */
+export function drawSteps({ task, floor, points }) {
+  const { draw, sprite } = pictures(floor);
   const update = () =>
     html("tr", { class: "update" }, html("td", { colspan: 4 }, "Software update"));
   const rows = points.flatMap((point, index) => [
@@ -85,10 +92,5 @@ export function drawSteps({ task, floor, points }) {
     "aria-label": `Steps on ${task}`,
   };
   const keys = [lineEntry("driven", "The robot's route"), lineEntry("drawn", "Their drawing")];
-  const shared = floor && svg("defs", {}, svg("g", { id: ground }, floorShape(floor)));
-  return [
-    floor && svg("svg", { class: "sprite", "aria-hidden": "true" }, shared),
-    floor && html("ul", { class: "legend" }, keys),
-    html("div", box, table),
-  ];
+  return [sprite, floor && html("ul", { class: "legend" }, keys), html("div", box, table)];
 }

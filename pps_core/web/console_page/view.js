@@ -26,3 +26,21 @@ export async function attempt(what, action) {
   }
   dispatchEvent(new Event("acted"));
 }
+
+/** Save what `make` gives as a file. */
+export async function download(button, name, make) {
+  button.disabled = true;
+  setText(byId("preparing"), `Preparing ${name}…`);
+  await attempt("The download", async () => {
+    const href = URL.createObjectURL(await make());
+    html("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  });
+  setText(byId("preparing"), "");
+  button.disabled = false;
+}
+
+const DAYS = new Intl.DateTimeFormat([], { dateStyle: "medium" });
+export const day = (seconds) => DAYS.format(1000 * seconds);
+
+export const statusTag = (status) => tag(status, { ready: "done", due: "dropout" }[status]);

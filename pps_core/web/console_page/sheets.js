@@ -1,0 +1,138 @@
+// What is printed for a worker: their card, and one page of evidence.
+
+import { byId, html, setText } from "../static/dom.js";
+import { qrCode } from "./addresses.js";
+import * as api from "./api.js";
+import { pictures } from "./steps.js";
+import { attempt, day, statusTag } from "./view.js";
+
+const MOST = { lessons: 5, mistakes: 5, drawings: 15, questions: 10 }; // which fills one page
+const RESULTS = { true: "Passed", false: "Not passed", null: "No verdict" };
+const LOCAL = /^https?:\/\/(127\.|localhost|\[::1\])/;
+const NO_ADDRESS =
+  "No tablet can reach the study yet, so this card's QR code would not work on one.";
+
+export async function cardOf({ title }, { participant }) {
+  const { name, card, address, url, code } = await api.card(participant);
+  const fact = (label, value) => [html("dt", {}, label), html("dd", {}, value)];
+  const typed = html(
+    "dl",
+    {},
+    fact("ID", html("bdi", {}, participant)),
+    fact("Code", html("code", {}, card.match(/.{4}/g).join("-"))),
+  );
+  const warning = (!url || LOCAL.test(url)) && html("small", { class: "note" }, NO_ADDRESS);
+  return html(
+    "div",
+    { class: "card" },
+    url && html("a", { href: url, target: "_blank" }, qrCode(code, `the card of ${participant}`)),
+    html(
+      "div",
+      {},
+      html("h3", { dir: "auto" }, name || participant),
+      html("small", { dir: "auto" }, title),
+      typed,
+      warning || html("small", { class: "hint" }, address),
+    ),
+  );
+}
+
+/** A heading that says if only the last few are listed. */
+function heading(words, all, most) {
+  const part =
+    all.length > most && html("span", { class: "hint" }, ` the last ${most} of ${all.length}`);
+  return all.length > 0 && html("h4", {}, words, part);
+}
+
+function table(headings, rows) {
+  const head = html(
+    "tr",
+    {},
+    headings.map((name) => html("th", { scope: "col" }, name)),
+  );
+  const line = (cells) =>
+    html(
+      "tr",
+      {},
+      cells.map((cell) => html("td", { dir: "auto" }, cell)),
+    );
+  const body = html("tbody", {}, rows.map(line));
+  return rows.length > 0 && html("table", {}, html("thead", {}, head), body);
+}
+
+function history(lessons) {
+  const rows = lessons.map(({ verdict: { time, version, whole, asked, correct, ready } }) => [
+    day(time),
+    version,
+    whole ? "Whole lesson" : "Refresher",
+    `${correct} of ${asked}`,
+    RESULTS[ready],
+  ]);
+  const mistakes = [...new Map(lessons.flatMap((lesson) => lesson.mistakes))].map(
+    ([words, corrected]) => [`This person ${words}.`, corrected ? "Corrected" : "Remaining"],
+  );
+  return [
+    heading("Lessons", rows, MOST.lessons),
+    table(["Date", "Version", "Kind", "Right", "Result"], rows.slice(-MOST.lessons)),
+    heading("Mistakes found", mistakes, MOST.mistakes),
+    table(["Mistake", "Since then"], mistakes.slice(-MOST.mistakes)),
+  ];
+}
+
+function answers({ floor, points }) {
+  const { draw, sprite } = pictures(floor);
+  const [drawings, questions] = ["route", "question"].map((k) =>
+    points.filter((p) => p.kind === k),
+  );
+  const result = ({ score }) => (score === 1 ? "Right" : "Wrong");
+  const figure = (point) => html("figure", {}, draw(point), html("figcaption", {}, result(point)));
+  const rows = questions.map((point) => [point.question, point.answer, result(point)]);
+  return [
+    sprite,
+    heading(
+      "Routes drawn in the latest lesson, dashed beside the robot's",
+      drawings,
+      MOST.drawings,
+    ),
+    html("div", { class: "drawings" }, drawings.slice(-MOST.drawings).map(figure)),
+    heading("Questions in the latest lesson", rows, MOST.questions),
+    table(["Question", "Answer", "Result"], rows.slice(-MOST.questions)),
+  ];
+}
+
+export async function evidenceOf({ title, versions, now }, worker) {
+  const { participant, name, team, status, since, version, until, why } = worker;
+  const lessons = await api.lessons(participant);
+  const courses = lessons.length ? await api.beliefs(participant) : [];
+  const facts = [`ID ${participant}`, team, title, `version ${versions.length}`, day(now)];
+  const passed = version ? ` Last passed on version ${version}.` : "";
+  const lasting = until ? ` The last whole lesson holds until ${day(until)}.` : "";
+  return html(
+    "article",
+    { class: "evidence" },
+    html("h3", {}, "Training record: ", html("bdi", {}, name || participant)),
+    html("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
+    html("p", {}, statusTag(status), `since ${day(since)}.`, passed, lasting),
+    status !== "ready" && html("p", { class: "why" }, why),
+    history(lessons),
+    courses.slice(-1).flatMap(answers),
+    html("p", { class: "signatures" }, html("span", {}, "Worker"), html("span", {}, "Trainer")),
+  );
+}
+
+/** Print what `sheetOf(crew, worker)` gives for each of them, in place of the page. */
+export const printSheets = (crew, workers, sheetOf) =>
+  attempt("Printing", async () => {
+    const sheets = [];
+    try {
+      for (const worker of workers) {
+        setText(byId("preparing"), `Preparing ${sheets.length + 1} of ${workers.length}…`);
+        sheets.push(await sheetOf(crew, worker));
+      }
+    } finally {
+      setText(byId("preparing"), "");
+    }
+    byId("paper").replaceChildren(...sheets);
+    addEventListener("afterprint", () => byId("paper").replaceChildren(), { once: true });
+    print();
+  });
