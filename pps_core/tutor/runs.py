@@ -44,6 +44,7 @@ def runs(task: Task, taught: int, horizon: int) -> Runs:
 
     Where actions slip, each run is one draw from the dynamics, and the same for every tutor.
     """
+    task.require_runs(taught)
     policy = task.candidates.policy(taught)
     inside = np.zeros(len(policy), dtype=bool)
     inside[task.states] = True

@@ -4,38 +4,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from scipy import stats
 
-LEVEL = 0.95
+from pps_core.estimates import Estimate, Z, around, mean, spread
 
-
-@dataclass(frozen=True)
-class Estimate:
-    """A value with its 95% confidence interval."""
-
-    value: float = math.nan
-    low: float = math.nan
-    high: float = math.nan
+UNKNOWN = Estimate()
 
 
 @dataclass(frozen=True)
 class Contrast:
-    difference: Estimate = Estimate()
-    effect: Estimate = Estimate()  # Hedges' g
+    difference: Estimate
+    effect: Estimate = UNKNOWN  # Hedges' g
     p: float = math.nan  # Welch's t-test, two-sided
     rank_p: float = math.nan  # the Mann-Whitney test, two-sided
-
-
-def mean(sample: Sequence[float]) -> Estimate:
-    if len(sample) < 2:
-        return Estimate(*sample)
-    return _around(float(np.mean(sample)), spread(sample) / len(sample) ** 0.5, len(sample) - 1)
-
-
-def spread(sample: Sequence[float]) -> float:
-    """The standard deviation, and exactly 0 if all are equal."""
-    return float(np.std(np.subtract(sample, sample[0]), ddof=1)) if len(sample) > 1 else math.nan
 
 
 def contrast(first: Sequence[float], second: Sequence[float]) -> Contrast:
@@ -57,10 +38,10 @@ def contrast(first: Sequence[float], second: Sequence[float]) -> Contrast:
     freedom = error**4 / ((a / n) ** 2 / (n - 1) + (b / m) ** 2 / (m - 1))
     pooled = math.sqrt(((n - 1) * a + (m - 1) * b) / (n + m - 2))
     g = (1 - 3 / (4 * (n + m) - 9)) * difference / pooled
-    margin = stats.norm.ppf((1 + LEVEL) / 2) * math.sqrt((n + m) / (n * m) + g**2 / (2 * (n + m)))
+    margin = Z * math.sqrt((n + m) / (n * m) + g**2 / (2 * (n + m)))
     p = float(2 * stats.t.sf(abs(difference) / error, freedom))
     return Contrast(
-        _around(difference, error, freedom), Estimate(g, g - margin, g + margin), p, rank_p
+        around(difference, error, freedom), Estimate(g, g - margin, g + margin), p, rank_p
     )
 
 
@@ -71,8 +52,3 @@ def holm(ps: Sequence[float]) -> list[float]:
     for rank, (p, index) in enumerate(tested):
         floor = corrected[index] = min(1.0, max(floor, (len(tested) - rank) * p))
     return corrected
-
-
-def _around(value: float, error: float, freedom: float) -> Estimate:
-    margin = float(stats.t.ppf((1 + LEVEL) / 2, freedom)) * error
-    return Estimate(value, value - margin, value + margin)
