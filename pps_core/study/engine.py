@@ -11,12 +11,14 @@ from pathlib import Path
 
 from pps_core.errors import Cause, InputError, Refusal
 from pps_core.language import say
+from pps_core.media import Piece, piece
 from pps_core.scene import Floor
 from pps_core.study.admission import Admission
 from pps_core.study.crew import Crew
 from pps_core.study.definition import Study
 from pps_core.study.dispatch import Booking, Dispatcher
 from pps_core.study.entries import Assessment, Basis, Event, Reply
+from pps_core.study.illustrations import served
 from pps_core.study.kinds import KINDS
 from pps_core.study.robot import NoRobot, Robot
 from pps_core.study.roster import Member
@@ -65,6 +67,7 @@ class Engine:
         self.study = study = self.store.study
         self.dispatcher = Dispatcher(study, robot or NoRobot(), self._record)
         self._listener = listener
+        self._media = served(study.illustrations, study.tasks.values(), data)
         self._salt = self.store.frozen.salt.encode()
         self._admission = Admission(study, self.store)
         self._sessions = Sessions(self.store)
@@ -87,6 +90,9 @@ class Engine:
         if layout is None:
             raise Refusal(Cause.NOT_FOUND, "no such floor; use the `task` of a step")
         return self.study.translated(layout.floor)
+
+    def media(self, address: str, offset: int = 0) -> Piece:
+        return piece(self._media, address, offset)
 
     def start(self, join: Join) -> tuple[str, Step]:
         """Begin a session, or resume the one with this ID and key. Gives the token and the step.

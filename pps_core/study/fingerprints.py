@@ -42,6 +42,8 @@ def of_task(task: Task | RouteTask, version: int) -> str:
         digest.update(array.astype("<i4").tobytes())
     for candidate in range(len(task.names)):
         digest.update(candidates.policy(candidate).astype("<i2").tobytes())
+    if task.bank:
+        digest.update(task.bank.digest.encode())
     if version >= 2:
         digest.update(_rounded(task.dynamics.chances))
     if version >= 2 and not candidates.deterministic:

@@ -46,7 +46,7 @@ SCHEMA = {
         fields=Field,
         marks=Mark,
     ),
-    Frame: _fields("caption image pace", robot=Pose, items=Item),
+    Frame: _fields("caption image pace clip seconds", robot=Pose, items=Item),
     Pose: _fields("column row heading"),
     Item: _fields("icon label colour column row badge heading"),
     Choice: _fields("label icon rule"),

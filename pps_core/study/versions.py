@@ -29,7 +29,7 @@ def first_version(study: Study, time: float) -> Frozen:
         study.name,
         study.welcome.title,
         study.text,
-        fingerprints.of_tasks(study.tasks),
+        _fingerprints(study),
         secrets.token_hex(16),
         study.dropout_minutes,
         {name: arm.method for name, arm in study.arms.items()},
@@ -59,7 +59,7 @@ def continued(
         )
     new = replace(first_version(study, time), salt=old.salt, training=old.training)
     substance, amended = amendments.compare(old.text, study.text)
-    prints = fingerprints.of_tasks(study.tasks, old.fingerprint_version)
+    prints = _fingerprints(study, old.fingerprint_version)
     changed = ["the study file"] * bool(substance or study.training > old.training)
     changed += [what for what in prints if prints[what] != old.fingerprints.get(what)]
     if changed and (not old.training or (study.built_in and study.name != old.name)):
@@ -94,6 +94,12 @@ def with_tasks(study: Study, tasks: Mapping[str, Task | RouteTask]) -> Study:
         for block in study.blocks
     )
     return replace(study, tasks=tasks, blocks=tuple(blocks))
+
+
+def _fingerprints(study: Study, version: int = fingerprints.VERSION) -> dict[str, str]:
+    """Of its tasks, and of the pictures and videos in its instructions."""
+    files = {f"the file {shown.name}": shown.address for shown in study.illustrations}
+    return fingerprints.of_tasks(study.tasks, version) | files
 
 
 def _completed(old: Frozen, new: Frozen) -> Frozen:

@@ -6,6 +6,7 @@
 from asyncio import to_thread
 from typing import Protocol
 
+from pps_core.media import Piece
 from pps_core.scene import Floor
 from pps_core.study.engine import Engine
 from pps_core.study.steps import Answer, Join, Step, Welcome
@@ -17,6 +18,8 @@ class Backend(Protocol):
     async def welcome(self) -> Welcome: ...
 
     async def floor(self, task: str) -> Floor: ...
+
+    async def media(self, address: str, offset: int) -> Piece: ...
 
     async def start(self, join: Join) -> tuple[str, Step]: ...
 
@@ -38,6 +41,9 @@ class LocalBackend:
 
     async def floor(self, task: str) -> Floor:
         return await to_thread(self._engine.floor, task)
+
+    async def media(self, address: str, offset: int) -> Piece:
+        return await to_thread(self._engine.media, address, offset)
 
     async def start(self, join: Join) -> tuple[str, Step]:
         return await to_thread(self._engine.start, join)

@@ -2,6 +2,7 @@
 
 from aiohttp import web
 
+from pps_core.web import media
 from pps_core.web.application import STATIC, application, reply
 from pps_core.web.backend import Backend
 from pps_core.web.bodies import Body, read_answer, read_join, read_token
@@ -19,6 +20,10 @@ def tablet_app(backend: Backend) -> web.Application:
     @routes.get("/api/floors/{task:.+}")
     async def floor(request: web.Request) -> web.Response:
         return reply(await backend.floor(Body(request.match_info).text("task")))
+
+    @routes.get(media.ROUTE)
+    async def picture(request: web.Request) -> web.StreamResponse:
+        return await media.send(backend, request)
 
     @routes.post("/api/sessions")
     async def start(request: web.Request) -> web.Response:
