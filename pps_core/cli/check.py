@@ -10,8 +10,8 @@ from pps_core.domains import BUILT_IN, load_task, task_path
 from pps_core.domains.routes import review
 from pps_core.domains.site.review import concerns, remarks
 from pps_core.files import read_yaml
-from pps_core.files.text import match
 from pps_core.routes.task import RouteTask
+from pps_core.spelling import match
 from pps_core.study import definition
 from pps_core.task import Task
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pps_core.errors import InputError, unknown
 from pps_core.files import Document, read_yaml
-from pps_core.files.text import fold, match
 from pps_core.routes.task import RouteTask
+from pps_core.spelling import fold, match
 from pps_core.task import Task
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).parent.glob("tasks/*.yaml"))}

@@ -12,8 +12,8 @@ from pps_core.domains.tabular.tasks import build_task
 from pps_core.domains.tabular.transitions import read_world
 from pps_core.domains.tabular.world import World
 from pps_core.files import Document, load_schema
-from pps_core.files.text import one_of
 from pps_core.likelihood import RULES
+from pps_core.spelling import one_of
 from pps_core.task import Task
 
 SCHEMA = Path(__file__).with_suffix(".schema.yaml")

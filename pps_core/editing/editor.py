@@ -14,8 +14,8 @@ from pps_core.editing.routes import RouteDraft
 from pps_core.editing.saving import TaskFile, changed_meanwhile, new_folder
 from pps_core.errors import InputError, unknown
 from pps_core.files.documents import parse_yaml
-from pps_core.files.text import one_of
 from pps_core.language import listed
+from pps_core.spelling import one_of
 
 UNDONE = 100  # edits that can be undone
 MASKS = "masks"  # the folder, beside the task file

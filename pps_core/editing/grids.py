@@ -16,8 +16,8 @@ from pps_core.domains.site.world import World
 from pps_core.editing.draft import Data, Draft, Thing, edit
 from pps_core.errors import InputError
 from pps_core.files import Document
-from pps_core.files.text import fold
 from pps_core.scene import Floor, Place
+from pps_core.spelling import fold
 
 
 class GridDraft(Draft[Site]):

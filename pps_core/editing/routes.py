@@ -164,7 +164,7 @@ class RouteDraft(Draft[RouteTask]):
         mask = self.ground.keepout
         grey = background(mask, self.ground.reachable)
         cost = int(np.median(mask[region.window][region.cells])) - grey
-        more = {"slow": {"pace": max(region.pace, 0.05)}, "lane": {"cost": grey}}
+        more: dict[str, Data] = {"slow": {"pace": max(region.pace, 0.05)}, "lane": {"cost": grey}}
         more["avoid"] = {"cost": min(max(cost, 1), 99)}
         return {"rule": region.rule, **more.get(region.rule, {})}
 

@@ -15,7 +15,7 @@ import yaml
 
 from pps_core.files.documents import Keys
 from pps_core.files.syntax import Loader
-from pps_core.files.text import match
+from pps_core.spelling import match
 
 Splice = tuple[int, int, str]  # the start and end of what goes, and what comes instead
 Change = tuple[Keys, Callable[[str, "Span"], Splice]]  # a collection, and what happens to it

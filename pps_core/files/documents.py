@@ -21,7 +21,8 @@ from jsonschema import Draft7Validator
 from pps_core.errors import InputError, unknown
 from pps_core.files import schemas, syntax
 from pps_core.files.schemas import Schema
-from pps_core.files.text import TRUTHS, brief, fold, match, parse_number, read_text
+from pps_core.files.text import TRUTHS, brief, parse_number, read_text
+from pps_core.spelling import fold, match
 
 Keys = tuple[str | int, ...]
 

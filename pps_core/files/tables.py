@@ -11,8 +11,9 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.errors import InputError, unknown
-from pps_core.files.text import NUMBER, TRUTHS, brief, fold, parse_number, read_text
+from pps_core.errors import InputError
+from pps_core.files.text import brief, parse_number, read_text
+from pps_core.spelling import fold
 
 MAX_BYTES = 64_000_000
 MAX_TITLE_ROWS = 50
@@ -55,33 +56,6 @@ class Table:
             raise self.error(pointed, column, problem)
         comma = self.separator == ";" or any(cell.lstrip("-")[:2] == "0," for cell in cells)
         return np.array(self.parse(column, lambda cell: parse_number(cell, decimal_comma=comma)))
-
-    def indexes(self, column: str, count: int, names: Sequence[str] = ()) -> NDArray[np.int64]:
-        """Whole numbers from 0 to `count` - 1, which may also be given by their `names`."""
-        numbers = {fold(name): index for index, name in enumerate(names)}
-
-        def read(cell: str) -> int:
-            if fold(cell) in numbers:
-                return numbers[fold(cell)]
-            if names and not NUMBER.fullmatch(cell):
-                raise InputError(unknown(column, cell[:60], names))
-            number = parse_number(cell)
-            if not (number.is_integer() and 0 <= number < count):
-                raise InputError(f"expected a whole number from 0 to {count - 1}, got {cell}")
-            return int(number)
-
-        return np.array(self.parse(column, read), dtype=np.int64)
-
-    def truths(self, column: str) -> NDArray[np.bool_]:
-        """True or false, yes or no, 1 or 0. An empty cell is false."""
-        words = {**TRUTHS, "1": True, "1.0": True, "0": False, "0.0": False, "": False}
-
-        def read(cell: str) -> bool:
-            if cell.lower() not in words:
-                raise InputError(f"expected true or false, got {brief(cell)}")
-            return words[cell.lower()]
-
-        return np.array(self.parse(column, read), dtype=bool)
 
 
 def read_table(path: Path, required: Sequence[str]) -> Table:

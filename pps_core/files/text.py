@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
-from pps_core.errors import InputError, unknown
+from pps_core.errors import InputError
+from pps_core.spelling import fold, match, one_of  # noqa: F401
 
 TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
@@ -27,25 +27,6 @@ def read_text(path: Path, most_bytes: int) -> str:
     if "\0" in text:
         raise InputError(f"{path}: this is not UTF-8 text; save it with the encoding UTF-8")
     return text
-
-
-def fold(word: str) -> str:
-    """A spelling that ignores letter case, and whether words are joined by space, - or _."""
-    return re.sub(r"[\s_-]+", "_", word.strip().casefold())
-
-
-def match(word: str, valid: Iterable[str]) -> str | None:
-    """The valid word that `word` spells, if any."""
-    words, folded = list(valid), fold(word)
-    return word if word in words else next((w for w in words if fold(w) == folded), None)
-
-
-def one_of(what: str, word: object, valid: Iterable[str]) -> str:
-    """The valid word that `word` spells; any other is refused as an unknown `what`."""
-    words = list(valid)
-    if (found := match(str(word), words)) is None:
-        raise InputError(unknown(what, str(word), words))
-    return found
 
 
 def brief(value: object) -> str:

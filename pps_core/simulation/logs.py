@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from pps_core.domains.tabular.columns import indexes
 from pps_core.errors import InputError
 from pps_core.files import Table, read_table
-from pps_core.files.text import fold
+from pps_core.spelling import fold
 from pps_core.task import Task
 
 
@@ -26,7 +27,7 @@ def read_log(path: Path, task: Task) -> Log:
     table = read_table(path, ["action"])
     states: NDArray[np.integer]
     if "state" in table.columns:
-        states = table.indexes("state", len(task.candidates.base))
+        states = indexes(table, "state", len(task.candidates.base))
     else:
         states = _located(table, task)
     actions, lines = _actions(table, task), np.array(table.lines)
@@ -43,7 +44,7 @@ def _actions(table: Table, task: Task) -> NDArray[np.integer]:
     known = set(map(fold, labels))
     cells = table.columns["action"]
     cells[:] = [cell if fold(cell) in known else words.get(fold(cell), cell) for cell in cells]
-    return table.indexes("action", len(labels), labels)
+    return indexes(table, "action", len(labels), labels)
 
 
 def _located(table: Table, task: Task) -> NDArray[np.integer]:

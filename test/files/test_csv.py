@@ -1,5 +1,6 @@
 import pytest
 
+from pps_core.domains.tabular.columns import indexes
 from pps_core.errors import InputError
 from pps_core.files import read_table
 
@@ -9,7 +10,7 @@ def read(tmp_path):
     def read(text):
         (tmp_path / "log.csv").write_bytes(text.encode())
         table = read_table(tmp_path / "log.csv", ["next_state", "value"])
-        return table.indexes("next_state", 9).tolist(), table.numbers("value").tolist()
+        return indexes(table, "next_state", 9).tolist(), table.numbers("value").tolist()
 
     return read
 

@@ -16,7 +16,6 @@ from pps_core.domains.site.grid import Grid
 from pps_core.domains.site.nav2 import OCCUPIED
 from pps_core.domains.site.reader import SCHEMA as GRID_SCHEMA
 from pps_core.files import Document, load_schema, read_yaml
-from pps_core.files.text import fold
 from pps_core.language import written
 from pps_core.routes import lines
 from pps_core.routes.costmap import Occupancy
@@ -26,6 +25,7 @@ from pps_core.routes.site import RouteSite
 from pps_core.routes.terrain import centres, pixels
 from pps_core.routes.zones import Zone
 from pps_core.scene import AREA_COLOURS, ITEM_COLOURS, Area, Item
+from pps_core.spelling import fold
 
 SCHEMA = load_schema(Path(__file__).with_name("routes.schema.yaml"))
 SCHEMA["properties"]["goals"]["items"] = GRID_SCHEMA["properties"]["goals"]["items"]

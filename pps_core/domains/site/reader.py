@@ -9,9 +9,9 @@ from pps_core.domains.site.grid import Grid
 from pps_core.domains.site.model import DIRECTIONS, Goal, Plan, Site, Zone
 from pps_core.errors import InputError
 from pps_core.files import Document, load_schema, read_yaml
-from pps_core.files.text import fold, one_of
 from pps_core.language import capital, written
 from pps_core.scene import AREA_COLOURS, Area
+from pps_core.spelling import fold, one_of
 
 MAX_STATES = 5_000_000
 SCHEMA = load_schema(Path(__file__).with_name("site.schema.yaml"))

@@ -12,10 +12,12 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import ArrayLike, NDArray
 
+from pps_core.domains.tabular.columns import indexes
 from pps_core.domains.tabular.world import States, World, examples
 from pps_core.errors import InputError
 from pps_core.files import Table, read_table
-from pps_core.files.text import brief, fold, match
+from pps_core.files.text import brief
+from pps_core.spelling import fold, match
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +72,7 @@ def from_file(world: World, path: Path) -> Policy:
     suffix = path.suffix.lower()
     if suffix in (".csv", ".tsv", ".txt"):
         table = read_table(path, ["state"])
-        array = tabulate(world, table, table.indexes("state", len(world.live), world.state_names))
+        array = tabulate(world, table, indexes(table, "state", len(world.live), world.state_names))
     elif suffix in (".npz", ".npy"):
         array = _read_numpy(world, path)
     else:
@@ -89,20 +91,34 @@ def tabulate(world: World, table: Table, states: States) -> NDArray[np.floating]
     labels = [choice.label for choice in world.choices]
     array = np.full((len(world.live), len(labels)), np.nan)
     if "action" in table.columns:
-        actions = table.indexes("action", len(labels), labels)
+        actions = indexes(table, "action", len(labels), labels)
         # With one row for each state, a value beside the action is only a remark.
         if "value" in table.columns and len(np.unique(states)) < len(states):
             return _fill(array, (states, actions), table.numbers("value"), table)
         return _fill(array[:, 0], (states,), actions, table)
-    for names in ([fold(label) for label in labels], [str(a) for a in range(len(labels))]):
-        for prefix in ("", "q", "q_"):
-            if all(prefix + name in table.columns for name in names):
-                values = np.column_stack([table.numbers(prefix + name) for name in names])
-                return _fill(array, (states,), values, table)
-    raise InputError(
-        f"{table.path}: expected a column 'action', or a column of values for each of "
-        f"{examples(labels[:8], len(labels))}; the header has {brief(', '.join(table.columns))}"
-    )
+    values = np.column_stack([table.numbers(name) for name in _value_columns(table, labels)])
+    return _fill(array, (states,), values, table)
+
+
+def _value_columns(table: Table, labels: list[str]) -> list[str]:
+    """One for each action, headed by its name or its number."""
+    headings = [
+        [fold(prefix + name) for name in names]
+        for names in (labels, [str(action) for action in range(len(labels))])
+        for prefix in ("", "q", "q_")
+    ]
+    found = [names for names in headings if len(set(names) & set(table.columns)) == len(labels)]
+    if not found:
+        raise InputError(
+            f"{table.path}: expected a column 'action', or a column of values for each of "
+            f"{examples(labels[:8], len(labels))}; the header has {brief(', '.join(table.columns))}"
+        )
+    if any(names != found[0] and set(names) == set(found[0]) for names in found):
+        raise InputError(
+            f"{table.path}: the header could hold the actions' names, or their numbers from 0; "
+            "give the actions names that are not numbers"
+        )
+    return found[0]
 
 
 def _fill(array: NDArray, places: tuple[States, ...], entries: NDArray, table: Table) -> NDArray:

@@ -1,13 +1,15 @@
 """A world from a CSV table of transitions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 
+from pps_core.domains.tabular.columns import indexes, truths
 from pps_core.domains.tabular.world import (
     MAX_ACTIONS,
     MAX_STATES,
+    ROUNDING,
     Captions,
     Outcomes,
     World,
@@ -15,8 +17,9 @@ from pps_core.domains.tabular.world import (
 )
 from pps_core.errors import InputError, unknown
 from pps_core.files import read_table
-from pps_core.files.text import NUMBER, fold
+from pps_core.files.text import NUMBER
 from pps_core.scene import Choice
+from pps_core.spelling import fold
 
 REQUIRED = "state", "action", "next_state"
 OPTIONAL = "probability", "reward", "terminated"
@@ -30,18 +33,26 @@ def read_world(path: Path, actions: Sequence[str] = ()) -> World:
     for name in columns if absent else ():
         if name not in (*REQUIRED, *OPTIONAL, "note"):  # it may be an absent one, misnamed
             raise InputError(f"{path}: {unknown('column', name[:60], (*absent, 'note'))}")
-    state_names = _names(columns["state"], columns["next_state"])
-    labels = list(actions) or _names(columns["action"])
-    state = table.indexes("state", len(state_names) or MAX_STATES, state_names)
-    successor = table.indexes("next_state", len(state_names) or MAX_STATES, state_names)
-    action = table.indexes("action", len(labels) or MAX_ACTIONS, labels)
+    chances = table.numbers("probability") if "probability" in columns else np.ones(len(table))
+    # Spellings that are alike mean one thing, unless each has a whole set of outcomes of its own.
+    for key in fold, str:
+        state_names = _names(key, columns["state"], columns["next_state"])
+        labels = list(actions) or _names(key, columns["action"])
+        most = 0 if state_names else MAX_STATES
+        state = indexes(table, "state", most, state_names)
+        most_actions = len(actions) if labels else MAX_ACTIONS
+        action = indexes(table, "action", most_actions, labels)
+        pairs = np.unique(state * (action.max() + 1) + action, return_inverse=True)[1]
+        if np.bincount(pairs, chances).max() <= 1 + ROUNDING:
+            break
+    successor = indexes(table, "next_state", most, state_names)
     outcomes = Outcomes(
         state,
         action,
-        table.numbers("probability") if "probability" in columns else np.ones(len(table)),
+        chances,
         successor,
         table.numbers("reward") if "reward" in columns else np.zeros(len(table)),
-        table.truths("terminated") if "terminated" in columns else np.zeros(len(table), bool),
+        truths(table, "terminated") if "terminated" in columns else np.zeros(len(table), bool),
     )
     if state_names and (loose := ~np.isin(successor, state) & ~outcomes.ends).any():
         row = int(loose.argmax())
@@ -55,12 +66,15 @@ def read_world(path: Path, actions: Sequence[str] = ()) -> World:
         raise InputError(f"{path}: {error}") from None
 
 
-def _names(first: list[str], second: Sequence[str] = ()) -> list[str]:
-    """Each name as it is first spelt; none if the first column holds numbers."""
+def _names(key: Callable[[str], str], first: list[str], second: Sequence[str] = ()) -> list[str]:
+    """One spelling for each `key`; none if the first column holds numbers."""
     if all(NUMBER.fullmatch(cell) for cell in set(first) if cell):
         return []
     spellings: dict[str, str] = {}
-    for cell in dict.fromkeys([*first, *second]):
-        if cell:
-            spellings.setdefault(fold(cell), cell)
+    for cell in filter(None, dict.fromkeys(first)):
+        spellings.setdefault(key(cell), cell)
+    known = set(map(fold, spellings.values()))
+    for cell in filter(None, dict.fromkeys(second)):
+        if fold(cell) not in known:
+            spellings.setdefault(key(cell), cell)
     return list(spellings.values())

@@ -12,9 +12,9 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 
 from pps_core.dynamics import Dynamics
 from pps_core.errors import InputError, unknown
-from pps_core.files.text import match
 from pps_core.language import say
 from pps_core.scene import Choice, Frame, Layout, View
+from pps_core.spelling import match
 
 MAX_STATES = 1_000_000
 MAX_ACTIONS = 100
