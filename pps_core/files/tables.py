@@ -70,7 +70,7 @@ def read_table(path: Path, required: Sequence[str]) -> Table:
     columns: list[list[str]] = [[] for _ in range(width)]
     lines = []
     shared: dict[str, str] = {}  # a big table repeats few texts, so each is kept once
-    for line, cells in _rows(Path(path), text, separator):
+    for line, cells in _rows(Path(path), text, separator, strict=True):
         if line <= start or cells[0].startswith("# "):
             continue
         if any(cells[width:]):
@@ -85,16 +85,20 @@ def read_table(path: Path, required: Sequence[str]) -> Table:
     return Table(Path(path), by_name, lines, separator)
 
 
-def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not empty, with its line."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def _rows(path: Path, text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not empty, with its first line. An open quote would swallow later rows."""
+    lines, first = io.StringIO(text).readlines(), 1
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells):
-                yield reader.line_num, cells
+            if strict and reader.line_num > first:
+                list(csv.reader(lines[first - 1 : reader.line_num], reader.dialect, strict=True))
+            if any(cells := [cell.strip() for cell in row]):
+                yield first, cells
+            first = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: {error}; check the quotes") from None
+        problem = f"check that each quote is closed ({error})"
+        raise InputError(f"{path}, line {first}: {problem}") from None
 
 
 def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, int, list[str]]:
@@ -102,7 +106,7 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, i
     rows = [
         (separator, line, [fold(cell.lstrip("#")) for cell in cells])  # numpy.savetxt adds a #
         for separator in SEPARATORS
-        for line, cells in islice(_rows(path, text[:100_000], separator), MAX_TITLE_ROWS + 1)
+        for line, cells in islice(_rows(path, text[:100_000], separator, False), MAX_TITLE_ROWS + 1)
     ]
     if not rows:
         raise InputError(f"{path}: the file is empty")

@@ -25,6 +25,7 @@ def read(tmp_path):
         "sep=;\nnext_state;value\n1;0.5\n2;-1.25\n",
         'Run 4, Monday, with notes,\n\nnext_state, value,\n,,\n1, "0,5",\n\n2.0 ,-1.25,\n',
         "# next_state,value\n1.000e+00,5.0e-01\n# a remark\n2.000e+00,-1.25e+00\n",
+        'note;next_state;value\n"two\nlines";1;0,5\n5" pipe;"2" ;-1,25\n',
         ",value,next_state\n0,0.5,1\n1,-1.25,2\n",
     ],
 )
@@ -41,6 +42,9 @@ def test_tables_read_the_same_however_they_were_saved(read, text):
         ("next_state,value,Value\n1,2,3", "'value' is there twice"),
         ("next_state,value\n1,0,5", "line 2: more values .* decimals with a point"),
         ("next_state,value\n\n1,1\n9,1", "line 4: next_state: .* from 0 to 8, got 9"),
+        ('next_state,value,note\n0,1,"stuck\n1,1,\n2,1,\n', "line 2: .* quote is closed"),
+        ('next_state;value;note\n\n0;1;"stuck\n1;1;\n2;1;"again\n', "line 3: .* quote is closed"),
+        pytest.param('next_state,value\n0,"1' + "\n1,1" * 50_000, "line 2: .* quote", id="long"),
         ("next_state,value\n1,nan", "line 2: value: expected a finite number"),
         ("next_state,value\n1", "line 2: value: .* got nothing"),
         ('next_state,value\n1,"1,250"', "could mean 1.250 or 1250"),
