@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -18,6 +19,7 @@ from pps_core.spelling import fold
 MAX_BYTES = 64_000_000
 MAX_TITLE_ROWS = 50
 SEPARATORS = ",;\t|"
+UNNAMED = re.compile(r"^#+|^Unnamed: 0$")  # what numpy.savetxt and pandas put in a header
 
 T = TypeVar("T")
 
@@ -35,7 +37,7 @@ class Table:
         return len(self.lines)
 
     def error(self, row: int, column: str, message: str) -> InputError:
-        return InputError(f"{self.path}, line {self.lines[row]}: {column}: {message}")
+        return InputError(f"{self.path}, line {self.lines[row]}: {column or 'index'}: {message}")
 
     def parse(self, column: str, read: Callable[[str], T]) -> list[T]:
         """`read` of each cell. Its InputError gains the file, the line and the column."""
@@ -47,21 +49,29 @@ class Table:
                 raise self.error(cells.index(cell), column, str(error)) from None
         return [values[cell] for cell in cells]
 
-    def numbers(self, column: str) -> NDArray[np.float64]:
-        """Finite numbers. Commas are decimal between semicolons, or in a column that has 0,5."""
+    def numbers(self, column: str, words: Mapping[str, float] | None = None) -> NDArray[np.float64]:
+        """Finite numbers, or `words`. Commas are decimal between semicolons, or beside a 0,5."""
         cells = self.columns[column]
         pointed = next((row for row, cell in enumerate(cells) if "." in cell), None)
         if pointed is not None and any("," in cell for cell in cells) and self.separator != ",":
             problem = "this column has both points and commas; write numbers as 1250.5 or 1250,5"
             raise self.error(pointed, column, problem)
         comma = self.separator == ";" or any(cell.lstrip("-")[:2] == "0," for cell in cells)
-        return np.array(self.parse(column, lambda cell: parse_number(cell, decimal_comma=comma)))
+
+        def read(cell: str) -> float:
+            known = (words or {}).get(cell.lower())
+            return parse_number(cell, decimal_comma=comma) if known is None else known
+
+        return np.array(self.parse(column, read))
 
 
-def read_table(path: Path, required: Sequence[str]) -> Table:
-    """Read the rows below the first line that names all the `required` columns."""
+def read_table(path: Path, required: Sequence[str], indexed: bool = False) -> Table:
+    """Read the rows below the first line that names all the `required` columns.
+
+    If `indexed`, a first column with no name, as pandas writes, will do instead. Its name is "".
+    """
     text = read_text(Path(path), MAX_BYTES)
-    separator, start, header = _find_header(Path(path), text, required)
+    separator, start, header = _find_header(Path(path), text, required, indexed)
     named = [name for name in header if name]
     if len(set(named)) < len(named):
         twice = next(name for name in named if named.count(name) > 1)
@@ -82,6 +92,8 @@ def read_table(path: Path, required: Sequence[str]) -> Table:
     if not lines:
         raise InputError(f"{path}: there are no rows below the header on line {start}")
     by_name = {name: column for name, column in zip(header, columns, strict=False) if name}
+    if not by_name.keys() >= set(required):
+        by_name[""] = columns[0]
     return Table(Path(path), by_name, lines, separator)
 
 
@@ -101,19 +113,23 @@ def _rows(path: Path, text: str, separator: str, strict: bool) -> Iterator[tuple
         raise InputError(f"{path}, line {first}: {problem}") from None
 
 
-def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, int, list[str]]:
+def _find_header(
+    path: Path, text: str, required: Sequence[str], indexed: bool
+) -> tuple[str, int, list[str]]:
     """The separator, line and names of the row that best serves as a header."""
     rows = [
-        (separator, line, [fold(cell.lstrip("#")) for cell in cells])  # numpy.savetxt adds a #
+        (separator, line, [fold(UNNAMED.sub("", cell)) for cell in cells])
         for separator in SEPARATORS
         for line, cells in islice(_rows(path, text[:100_000], separator, False), MAX_TITLE_ROWS + 1)
     ]
     if not rows:
         raise InputError(f"{path}: the file is empty")
-    separator, line, names = max(
-        rows, key=lambda row: (len(set(required) & set(row[2])), sum(map(bool, row[2])), -row[1])
-    )
-    if missing := [name for name in required if name not in names]:
+
+    def fit(names: list[str]) -> tuple[int, bool, int]:
+        return len(set(required) & set(names)), indexed and not names[0], sum(map(bool, names))
+
+    separator, line, names = max(rows, key=lambda row: (*fit(row[2]), -row[1]))
+    if (missing := [name for name in required if name not in names]) and not fit(names)[1]:
         raise InputError(
             f"{path}, line {line}: no column is named {missing[0]!r}; the header must have "
             f"{', '.join(required)}, and it has {brief(', '.join(filter(None, names)))}"

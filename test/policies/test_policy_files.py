@@ -11,6 +11,7 @@ from pps_core.errors import InputError
 EXAMPLES = Path(__file__).parents[2] / "examples"
 POLICY = np.array([0, 3, 3, 3, 0, 0, 0, 0, 3, 1, 0, 0, 0, 2, 1, 0])
 VALUES = np.eye(4)[POLICY] + 0.25
+ENDS = [5, 7, 11, 12, 15]
 WORDS = "left", "DOWN", "Right", "up"
 CORRIDOR = "state,action,next_state\n0,0,0\n0,1,1\n1,0,0\n1,1,2\n"
 
@@ -43,12 +44,41 @@ def load(tmp_path):
             "state;left;down;right;up",
             (f"{s};{';'.join(map(str, q))}".replace(".", ",") for s, q in enumerate(VALUES)),
         ),
+        rows(",0,1,2,3", (f"{s},{a},{b},{c},{d}" for s, (a, b, c, d) in enumerate(VALUES))),
+        rows("Unnamed: 0,action", (f"{s},{a}.0" for s, a in enumerate(POLICY))),
     ],
-    ids=["numbers", "words", "long", "wide", "decimal commas"],
+    ids=["numbers", "words", "long", "wide", "decimal commas", "pandas", "pandas twice"],
 )
 def test_every_form_of_table_gives_the_same_policy(load, table):
     task = load("gymnasium: frozenlake\npolicy: p.csv", {"p.csv": table})
     assert (task.actions[task.robot] == POLICY).all()
+
+
+@pytest.mark.parametrize("blank", ["", "NaN", "nan", "-inf"])
+@pytest.mark.parametrize("rule", ["softmax", "ratio"])
+def test_a_q_table_may_leave_ends_blank_and_mask_actions(load, blank, rule):
+    cells = VALUES.astype(str)
+    cells[np.arange(16), POLICY - 1], cells[ENDS] = "-inf", blank
+    table = rows(",Left,Down,Right,Up", (",".join([str(s), *q]) for s, q in enumerate(cells)))
+    task = load(f"gymnasium: FrozenLake\npolicy: p.csv\nlikelihood: {rule}", {"p.csv": table})
+    assert (task.actions[task.robot, task.states] == POLICY[task.states]).all()
+    assert task.candidates.probabilities(0)[task.robot, 3] == 0
+    assert all(np.isfinite(task.candidates.table(k)).all() for k in range(len(task.names)))
+
+
+def test_only_an_end_may_have_no_action(load):
+    lines = [f"{s},{'' if s in ENDS else a}" for s, a in enumerate(POLICY)]
+    task = load("gymnasium: FrozenLake\npolicy: p.csv", {"p.csv": rows("state,action", lines)})
+    assert (task.actions[task.robot, task.states] == POLICY[task.states]).all()
+    lines[4] = "4,NaN"
+    with pytest.raises(InputError, match=r"missing states: 4$"):
+        load("gymnasium: FrozenLake\npolicy: p.csv", {"p.csv": rows("state,action", lines)})
+
+
+def test_a_row_number_is_not_taken_for_the_state_beside_another_column(load):
+    table = rows(",obs,action", (f"{s},{15 - s},{a}" for s, a in enumerate(POLICY)))
+    with pytest.raises(InputError, match="it could be the first or 'obs'"):
+        load("gymnasium: FrozenLake\npolicy: p.csv", {"p.csv": table})
 
 
 @pytest.mark.parametrize("arrays", [{"actions": POLICY}, {"q": np.asfortranarray(VALUES)}])

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import ArrayLike, NDArray
 
-from pps_core.domains.tabular.columns import indexes
+from pps_core.domains.tabular.columns import VALUES, indexes
 from pps_core.domains.tabular.world import States, World, examples
 from pps_core.errors import InputError
 from pps_core.files import Table, read_table
@@ -34,9 +34,9 @@ def from_array(world: World, given: ArrayLike) -> Policy:
         raise InputError("the policy's rows differ in length; give one for each state") from None
     _check_shape(world, array.shape, array.dtype)
     if array.ndim == 2:
-        finite = np.isfinite(array).all(axis=1)
-        _require(world, finite, "finite action values")
-        values = np.where(finite[:, None], array, 0).astype(np.float64)
+        valid = np.isfinite(array.max(axis=1))
+        _require(world, valid, "finite action values (or -inf, for an action that is masked)")
+        values = np.where(valid[:, None], array, 0).astype(np.float64)
         return Policy(values.argmax(axis=1), values)
     valid = np.isin(array, np.arange(len(world.choices)))
     _require(world, valid, f"action (0 to {len(world.choices) - 1})")
@@ -71,8 +71,7 @@ def from_function(world: World, function: Callable[[int], Any]) -> Policy:
 def from_file(world: World, path: Path) -> Policy:
     suffix = path.suffix.lower()
     if suffix in (".csv", ".tsv", ".txt"):
-        table = read_table(path, ["state"])
-        array = tabulate(world, table, indexes(table, "state", len(world.live), world.state_names))
+        array = tabulate(world, read_table(path, ["state"], indexed=True))
     elif suffix in (".npz", ".npy"):
         array = _read_numpy(world, path)
     else:
@@ -86,17 +85,25 @@ def from_file(world: World, path: Path) -> Policy:
         raise InputError(f"{path}: {error}") from None
 
 
-def tabulate(world: World, table: Table, states: States) -> NDArray[np.floating]:
+def tabulate(world: World, table: Table) -> NDArray[np.floating]:
     """The (S,) actions or (S, A) action values of a table's rows; NaN where none is given."""
     labels = [choice.label for choice in world.choices]
     array = np.full((len(world.live), len(labels)), np.nan)
+    read = ["action"] if "action" in table.columns else _value_columns(table, labels)
+    if "" in table.columns and (others := set(table.columns) - {"", "value", *read}):
+        raise InputError(
+            f"{table.path}: no column is named 'state', and it could be the first or "
+            f"{brief(min(others))}; name it"
+        )
+    states = indexes(table, "" if "" in table.columns else "state", len(array), world.state_names)
     if "action" in table.columns:
-        actions = indexes(table, "action", len(labels), labels)
+        actions = indexes(table, "action", len(labels), labels, absent=True)
         # With one row for each state, a value beside the action is only a remark.
         if "value" in table.columns and len(np.unique(states)) < len(states):
-            return _fill(array, (states, actions), table.numbers("value"), table)
-        return _fill(array[:, 0], (states,), actions, table)
-    values = np.column_stack([table.numbers(name) for name in _value_columns(table, labels)])
+            values = np.where(actions < 0, np.nan, table.numbers("value", VALUES))
+            return _fill(array, (states, actions), values, table)
+        return _fill(array[:, 0], (states,), np.where(actions < 0, np.nan, actions), table)
+    values = np.column_stack([table.numbers(name, VALUES) for name in read])
     return _fill(array, (states,), values, table)
 
 
@@ -123,7 +130,9 @@ def _value_columns(table: Table, labels: list[str]) -> list[str]:
 
 def _fill(array: NDArray, places: tuple[States, ...], entries: NDArray, table: Table) -> NDArray:
     array[places] = entries
-    overwritten = (array[places] != entries).reshape(len(entries), -1).any(axis=1)
+    overwritten = (
+        ((array[places] != entries) & ~np.isnan(entries)).reshape(len(entries), -1).any(axis=1)
+    )
     if overwritten.any():
         problem = "a later row gives this state something else; keep one"
         raise table.error(int(overwritten.argmax()), "state", problem)

@@ -123,5 +123,5 @@ def _values(candidates: Candidates, tables: list[NDArray], candidate: int) -> ND
     top = values.max(axis=1)
     tied = (values == top[:, None]).sum(axis=1) > 1
     favoured[states, values.argmax(axis=1)] = values[states, actions]
-    favoured[states, actions] = top + tied * 1e-6 * (np.abs(values).max() or 1.0)
+    favoured[states, actions] = top + tied * 1e-6 * (np.abs(values[values > -np.inf]).max() or 1.0)
     return favoured
