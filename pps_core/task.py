@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -13,10 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 from pps_core import arrays, likelihood
 from pps_core.bank import Bank
 from pps_core.candidates import Candidates
+from pps_core.captions import Captions
 from pps_core.dynamics import Dynamics
 from pps_core.errors import InputError, unknown
 from pps_core.guide import Guide
-from pps_core.scene import Choice, Frame, Layout, View
+from pps_core.scene import Choice, View
 
 Values = Callable[[int], NDArray[np.floating]]  # candidate -> (S, A) action values
 Ties = Callable[[int], NDArray[np.bool_]]  # candidate -> (S, A) actions as good as its own
@@ -27,20 +28,6 @@ COMPUTED_VALUES = (
     "the policy gives only actions, so HIGHLIGHTS, DISAGREEMENTS and the likelihood rules use"
     " values that PPS computed from the transitions, not the agent's own; give those as the policy"
 )
-
-
-class NumberedStates:
-    """The view of a task that has nothing to draw."""
-
-    layout: Layout | None = None
-
-    def frame(self, state: int) -> Frame:
-        return Frame(caption=f"State {state}")
-
-    def locate(self, place: Mapping[str, Any]) -> int:
-        if set(place) != {"state"} or not str(place["state"]).isdecimal():
-            raise InputError("this task has no floor; name a state by number, as {state: 12}")
-        return int(place["state"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -218,7 +205,7 @@ class Task:
             names=tuple(f"candidate {k}" for k in range(len(policies))),
             descriptions=tuple(f"expects candidate {k}" for k in range(len(policies))),
             choices=tuple(Choice(f"Action {a}") for a in range(n_actions)),
-            view=NumberedStates(),
+            view=Captions(n_states),
             values=None if table is None else table.__getitem__,
             ties=None if table is None else partial(_tied, table, made),
         ).distinct()

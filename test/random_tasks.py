@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pps_core import Task
+from pps_core.captions import Captions
 from pps_core.scene import Floor, Layout
-from pps_core.task import NumberedStates
 
 
 def for_random_seeds(count=25):
@@ -67,6 +67,8 @@ def site(side=16, mistakes=12, seed=0, patch=(2, 4)):
         left, bottom = rng.integers(side - size)
         inside = (left <= x) & (x < left + size[0]) & (bottom <= y) & (y < bottom + size[1])
         policy[inside] = (robot[inside] + rng.integers(1, 5)) % 5
-    view = NumberedStates()
-    view.layout = Layout(Floor(side, side), np.ones((side, side), bool), np.column_stack([x, y]))
-    return replace(Task.from_arrays(np.column_stack(steps), policies), view=view)
+    layout = Layout(Floor(side, side), np.ones((side, side), bool), np.column_stack([x, y]))
+    return replace(
+        Task.from_arrays(np.column_stack(steps), policies),
+        view=Captions(side * side, layout=layout),
+    )

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pps_core.captions import Captions
 from pps_core.domains.tabular import sources, toy_text
 from pps_core.domains.tabular.pictures import Pictures
 from pps_core.domains.tabular.tasks import build_task
-from pps_core.domains.tabular.world import Captions, Outcomes, World, build_world, check_size
+from pps_core.domains.tabular.world import Outcomes, World, build_world, check_size
 from pps_core.errors import InputError
 from pps_core.files.text import brief, one_of
 from pps_core.scene import Choice

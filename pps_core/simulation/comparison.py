@@ -7,12 +7,13 @@ import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 
 from pps_core import estimates
+from pps_core.captions import Captions
 from pps_core.errors import InputError
 from pps_core.estimates import Estimate
 from pps_core.simulation.kinds import make_learner
 from pps_core.simulation.lessons import Outcome, Plan, teach
 from pps_core.simulation.teachers import Teacher
-from pps_core.task import NumberedStates, Task
+from pps_core.task import Task
 
 BATCH = 25  # lessons that a worker takes at once; they share the task's tables
 
@@ -56,7 +57,7 @@ def compare(
         learner = make_learner(kind, task, seeds[0])
         for teacher in teachers:
             teacher.tutor(task, learner, seeds[0], plan.horizon)
-    unseen = replace(task, view=NumberedStates())  # workers draw nothing
+    unseen = replace(task, view=Captions(len(task.candidates.base)))  # workers draw nothing
     workers = effective_n_jobs(jobs)
     results = []
     with Parallel(n_jobs=jobs) as parallel:

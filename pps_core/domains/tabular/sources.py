@@ -12,8 +12,9 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import ArrayLike, NDArray
 
+from pps_core.captions import examples
 from pps_core.domains.tabular.columns import VALUES, indexes
-from pps_core.domains.tabular.world import States, World, examples
+from pps_core.domains.tabular.world import States, World
 from pps_core.errors import InputError
 from pps_core.files import Table, read_table
 from pps_core.files.text import brief

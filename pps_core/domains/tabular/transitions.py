@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from pps_core.captions import Captions
 from pps_core.domains.tabular.columns import indexes, truths
 from pps_core.domains.tabular.world import (
     MAX_ACTIONS,
     MAX_STATES,
     ROUNDING,
-    Captions,
     Outcomes,
     World,
     build_world,

@@ -1,6 +1,6 @@
 """A world with episodes: where each action leads, what it earns, and when it is over."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import connected_components, dijkstra
 
+from pps_core.captions import Captions
 from pps_core.dynamics import Dynamics
-from pps_core.errors import InputError, unknown
-from pps_core.language import say
-from pps_core.scene import Choice, Frame, Layout, View
-from pps_core.spelling import match
+from pps_core.errors import InputError
+from pps_core.scene import Choice, View
 
 MAX_STATES = 1_000_000
 MAX_ACTIONS = 100
@@ -34,34 +33,6 @@ class Outcomes:
     successor: States
     reward: NDArray[np.floating]
     ends: NDArray[np.bool_]
-
-
-@dataclass(frozen=True, eq=False)
-class Captions:
-    """The view of states that have a name or a number, and no picture."""
-
-    count: int
-    names: Sequence[str] = ()
-    layout: Layout | None = None
-
-    def frame(self, state: int) -> Frame:
-        return Frame(caption=self.names[state] if self.names else f"State {state}")
-
-    def locate(self, place: Mapping[str, Any]) -> int:
-        if set(place) != {"state"}:
-            raise InputError("this task has no floor; name a state as {state: 12}")
-        given = str(place["state"])
-        if name := match(given, self.names):
-            return list(self.names).index(name)
-        if given.isdecimal() and int(given) < self.count:
-            return int(given)
-        if self.names:
-            raise InputError(unknown("state", given, self.names))
-        raise InputError(f"expected a state from 0 to {self.count - 1}, got {given!r}")
-
-    def where(self, states: States) -> str:
-        some = examples((self.names[s] if self.names else s for s in states[:4]), len(states))
-        return f"in states {some}" if len(states) > 1 else say("in state {state}", state=some)
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,12 +108,6 @@ class World:
                 worth += tremble * (values.mean(axis=0) - worth)
             if np.abs(worth - before).max() <= settled:
                 return values.T
-
-
-def examples(some: Iterable[object], count: int) -> str:
-    """Such as "3, 4, 7 and 12 more"."""
-    shown = [str(one) for one in some]
-    return ", ".join(shown) + (f" and {count - len(shown):,} more" if count > len(shown) else "")
 
 
 def check_size(n_states: int, n_actions: int, n_outcomes: int = 1) -> None:
