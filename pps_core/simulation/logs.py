@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.domains.tabular.columns import indexes
+from pps_core.domains.tabular.tasks import state_names
 from pps_core.errors import InputError
 from pps_core.files import Table, read_table
 from pps_core.spelling import fold
@@ -27,7 +28,7 @@ def read_log(path: Path, task: Task) -> Log:
     table = read_table(path, ["action"])
     states: NDArray[np.integer]
     if "state" in table.columns:
-        states = indexes(table, "state", len(task.candidates.base))
+        states = indexes(table, "state", len(task.candidates.base), state_names(task))
     else:
         states = _located(table, task)
     actions, lines = _actions(table, task), np.array(table.lines)
@@ -50,7 +51,7 @@ def _actions(table: Table, task: Task) -> NDArray[np.integer]:
 def _located(table: Table, task: Task) -> NDArray[np.integer]:
     if task.view.layout is None:
         raise InputError(
-            f"{table.path}: no column is named 'state'; add one with each state's number"
+            f"{table.path}: no column is named 'state'; add one with each state's name or number"
         )
     # A default for a column that was left out or misnamed would misread every row.
     first, last = (task.view.frame(state) for state in task.states[[0, -1]].tolist())

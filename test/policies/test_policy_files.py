@@ -7,6 +7,7 @@ import pytest
 
 from pps_core import load_task
 from pps_core.errors import InputError
+from pps_core.simulation.logs import read_log
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 POLICY = np.array([0, 3, 3, 3, 0, 0, 0, 0, 3, 1, 0, 0, 0, 2, 1, 0])
@@ -155,6 +156,16 @@ def test_named_states_and_actions_reach_the_screen():
     assert task.choices[task.actions[task.robot, full]].label == "Take the ramp"
     assert task.choices[task.actions[task.names.index("optimal"), full]].label == "Wait"
     assert "Parcel collected" not in [task.view.frame(s).caption for s in task.states]
+
+
+def test_a_log_may_use_the_tasks_own_state_names(tmp_path):
+    task, log = load_task(EXAMPLES / "courier/task.yaml"), tmp_path / "log.csv"
+    log.write_text("state,action\nIn the lobby,Wait\nlift is full,Take the ramp\n0,Wait\n")
+    captions = [task.view.frame(state).caption for state in read_log(log, task).states]
+    assert captions == ["In the lobby", "Lift is full", "At the pharmacy"]
+    log.write_text("state,action\nIn the loby,Wait\n")
+    with pytest.raises(InputError, match=r"line 2: .* did you mean 'In the lobby'"):
+        read_log(log, task)
 
 
 def test_a_world_without_rewards_still_gives_mistakes(load):

@@ -1,6 +1,6 @@
 """A task from a world and the policy that acts in it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.candidates import Candidates
+from pps_core.captions import Captions
 from pps_core.domains.tabular.guide import TableGuide
 from pps_core.domains.tabular.mistakes import departures, generate, good_actions
 from pps_core.domains.tabular.sources import Policy
@@ -35,6 +36,12 @@ class _WithEnds:
 
     def locate(self, place: Mapping[str, Any]) -> int:
         return self.view.locate(place)
+
+
+def state_names(task: Task) -> Sequence[str]:
+    """Those that its table of transitions gave, if any."""
+    view = task.view.view if isinstance(task.view, _WithEnds) else task.view
+    return view.names if isinstance(view, Captions) else ()
 
 
 def build_task(
