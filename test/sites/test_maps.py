@@ -93,6 +93,18 @@ def test_space_outside_the_walls_is_cropped_and_warned_of(map_file, task_file):
     assert all(word in " ".join(concerns(task)) for word in ("yaw of 0.3", "grey (205)"))
 
 
+@pytest.mark.parametrize("yaw", ["-nan", "nan", ".NaN"])
+def test_a_yaw_that_is_no_number_is_ignored_with_a_warning(map_file, task_file, yaw):
+    path = map_file(origin=[-2, 1, 777])
+    path.write_text(path.read_text().replace("777", yaw))
+    task = load_task(task_file(floor={"map": path.name}, goals=GOALS))
+    assert (task.view.layout.floor.x, task.view.layout.floor.yaw) == (-2, 0)
+    assert f"yaw of {yaw} is ignored" in " ".join(concerns(task))
+    path.write_text(path.read_text().replace("- -2", f"- {yaw}"))
+    with pytest.raises(InputError, match=r"origin\[0\]: expected a finite number"):
+        load_task(task_file(floor={"map": path.name}, goals=GOALS))
+
+
 def test_a_goal_in_a_pocket_is_warned_of_and_the_pocket_never_asked_about(map_file, task_file):
     pixels = room()
     pixels[:, 42] = 0

@@ -20,13 +20,19 @@ Bytes = NDArray[np.uint8]
 
 THRESHOLD = {"type": "number", "minimum": 0, "maximum": 1}
 COORDINATE = {"type": "number", "minimum": -1e8, "maximum": 1e8}
+YAW = {"type": ["number", "string"], "pattern": r"(?i)^[-+]?\.?(nan|inf)$"}  # mappers save -nan
 SCHEMA = {
     "type": "object",
     "required": ["image", "resolution", "origin", "free_thresh", "occupied_thresh", "negate"],
     "properties": {
         "image": {"type": "string", "minLength": 1},
         "resolution": {"type": "number", "minimum": 0.0001, "maximum": 100},
-        "origin": {"type": "array", "minItems": 3, "maxItems": 3, "items": COORDINATE},
+        "origin": {
+            "type": "array",
+            "minItems": 3,
+            "maxItems": 3,
+            "items": [COORDINATE, COORDINATE, YAW],
+        },
         "free_thresh": THRESHOLD,
         "occupied_thresh": THRESHOLD,
         "negate": {"type": ["integer", "boolean"]},
@@ -56,7 +62,8 @@ class Map:
     def notes(self) -> list[str]:
         name, data, notes = self.document.path.name, self.document.data, []
         if yaw := data["origin"][2]:
-            notes.append(f"{name}: the origin's yaw of {yaw} is ignored, as in Nav2's costmap")
+            why = "; write 0 instead" if isinstance(yaw, str) else ", as in Nav2's costmap"
+            notes.append(f"{name}: the origin's yaw of {yaw} is ignored{why}")
         if self.unmapped.any():
             notes.append(
                 f"{name}: `free_thresh: {data['free_thresh']}` makes unmapped grey ({UNMAPPED}) "
@@ -116,7 +123,7 @@ def read_map(path: Path) -> Map:
     graded = (np.minimum(other, occupancy) > 0) & (np.maximum(other, occupancy) < OCCUPIED)
     humble = int(np.count_nonzero(abs(other - occupancy) > graded))
     unmapped = (grey == UNMAPPED) & (occupancy == 0)
-    x, y, _ = map(float, data["origin"])
+    x, y = map(float, data["origin"][:2])
     return Map(document, image, occupancy[::-1], unmapped[::-1], data["resolution"], x, y, humble)
 
 
