@@ -17,7 +17,7 @@ from pps_core.captions import Captions
 from pps_core.dynamics import Dynamics
 from pps_core.errors import InputError, unknown
 from pps_core.guide import Guide
-from pps_core.scene import Choice, View
+from pps_core.scene import Choice, Frame, View
 
 Values = Callable[[int], NDArray[np.floating]]  # candidate -> (S, A) action values
 Ties = Callable[[int], NDArray[np.bool_]]  # candidate -> (S, A) actions as good as its own
