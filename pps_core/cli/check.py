@@ -1,15 +1,19 @@
 """`pps check`: validate a task or a study, and draw a task."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import click
 import numpy as np
 
-from pps_core.domains import BUILT_IN, load_task, task_path
+from pps_core.domains import BUILT_IN, task_of, task_path
 from pps_core.domains.routes import review
 from pps_core.domains.site.review import concerns, remarks
-from pps_core.files import read_yaml
+from pps_core.domains.slips import slips
+from pps_core.errors import InputError
+from pps_core.files import Document, read_yaml
 from pps_core.routes.task import RouteTask
 from pps_core.spelling import match
 from pps_core.study import definition
@@ -36,14 +40,16 @@ def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> Non
     if out and out.suffix.lower() not in PICTURES:
         raise click.BadParameter(f"end it in one of {', '.join(PICTURES)}", param_hint="--out")
     path = task_path(name) if name in BUILT_IN else definition.BUILT_IN.get(name) or task_path(name)
-    keys = read_yaml(path, {}).data
-    if match("steps", keys) or match("tasks", keys):
+    document = read_yaml(path, {})
+    for slip in (slip for file in _with_tasks(document) for slip in slips(file)):
+        click.echo(f"Warning: {slip}", err=True)
+    if match("steps", document.data) or match("tasks", document.data):
         study = definition.load_study(path, allow_code=allow_code)
         click.echo(f"Study {study.name}: {len(study.blocks)} steps; arms: {', '.join(study.arms)}.")
         for task in study.tasks.values():
             _summarise(task)
         return
-    task = load_task(path, allow_code=allow_code)
+    task = task_of(document, allow_code)
     _summarise(task)
     if isinstance(task, Task):
         _list(task)
@@ -59,6 +65,15 @@ def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> Non
             warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks
             sheet.draw_sheet(task, out) if isinstance(task, Task) else routes.draw_sheet(task, out)
         click.echo(f"Drew {out}")
+
+
+def _with_tasks(document: Document) -> Iterator[Document]:
+    """A file, and the task files that it names if it is a study."""
+    yield document
+    tasks = document.data.get(match("tasks", document.data) or "tasks")
+    for source in tasks.values() if isinstance(tasks, dict) else ():
+        with suppress(InputError):  # it is built in, or loading the study will say what is wrong
+            yield read_yaml(document.path.parent / str(source), {})
 
 
 def _summarise(task: Task | RouteTask) -> None:

@@ -1,5 +1,6 @@
 """YAML text to a tree of untyped nodes, within stated limits."""
 
+from functools import lru_cache
 from pathlib import Path
 
 import yaml
@@ -13,6 +14,7 @@ MAX_VALUES = 200_000  # an alias counts as all the values that it stands for
 Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
+@lru_cache(maxsize=8)  # a study, its tasks and their maps are each asked for more than once
 def compose(text: str, path: Path) -> yaml.Node:
     try:
         _check_limits(text, path)
