@@ -2,11 +2,13 @@
 
 import time
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from geometry_msgs.msg import PoseStamped, PoseWithCovarianceStamped, Twist, TwistStamped
 from nav_msgs.msg import Odometry
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.subscription import Subscription
 from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Header
 
@@ -21,8 +23,7 @@ from pps_ros.map_messages import MAP
 from pps_ros.node import LATCHED, Node, TFMessage
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)  # matches any publisher
-# Several nodes share /tf, so one place is too few. Many would let a busy driver fall behind.
-MOVING_LINKS = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
+MOVING_LINKS = QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT)
 STATIC_LINKS = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
@@ -55,13 +56,15 @@ class BaseTopics:
         if settings.scan_topic:
             node.create_subscription(LaserScan, settings.scan_topic, self._on_scan, NEWEST)
         self._transforms = Transforms()
+        self._moving: Subscription | None = None
         if settings.tf_topic and TFMessage:
-            moving, static = partial(self._on_links, False), partial(self._on_links, True)
-            node.create_subscription(TFMessage, settings.tf_topic, moving, MOVING_LINKS)
-            node.create_subscription(TFMessage, f"{settings.tf_topic}_static", static, STATIC_LINKS)
+            topic, static = settings.tf_topic, partial(self._on_links, True)
+            self._moving = node.create_subscription(TFMessage, topic, self._catch_up, MOVING_LINKS)
+            node.create_subscription(TFMessage, f"{topic}_static", static, STATIC_LINKS)
 
     def locate(self) -> None:
         """Tell the pilot where the transforms place the robot, if they do."""
+        self._catch_up()
         settings, tracker = self._settings, self._pilot.tracker
         if not settings.odom_topic:
             moved = self._transforms.lookup(settings.odom_frame, settings.base_frame)
@@ -115,6 +118,17 @@ class BaseTopics:
         stamp, measured_at = self._times(message.header)
         self._pilot.tracker.odometry(stamp, messages.from_pose(message.pose.pose), measured_at)
         self._pilot.meet_base(message.child_frame_id.endswith(base.FRAME), time.monotonic())
+
+    def _catch_up(self, *taken: Any) -> None:
+        """Hear all that waits on /tf. An executor takes one message at each turn, so on a busy
+        computer other links would push the base's own out of the queue, time after time."""
+        waiting = list(taken)
+        if self._moving is not None:
+            with self._moving.handle:
+                take = partial(self._moving.handle.take_message, TFMessage, False)
+                waiting += [message for message, _ in islice(iter(take, None), MOVING_LINKS.depth)]
+        for message in waiting:
+            self._on_links(False, message)
 
     def _on_links(self, static: bool, message: Any) -> None:
         for one in message.transforms:

@@ -55,6 +55,8 @@ class Study(Node):
             self.get_logger().info(
                 f"Answers are kept in {data.resolve()}. Ctrl-C stops; the same command resumes."
             )
+            for line in self._engine.crew.news():  # nor these, which name people
+                print(line, flush=True)
             self._resources = stack.pop_all()
 
     def destroy_node(self) -> None:

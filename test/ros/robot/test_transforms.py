@@ -1,6 +1,7 @@
 """The pose from /tf: the lookup alone, and a namespaced robot with no amcl_pose over DDS."""
 
 import math
+import signal
 import time
 from functools import partial
 
@@ -26,6 +27,13 @@ from pps_ros.node import LATCHED
 
 def link(parent, pose, *times):
     return Link(parent, (pose.x, pose.y, 0.1), Rotation.from_euler("z", pose.yaw).as_quat(), *times)
+
+
+def transform(parent, child, pose):
+    one = TransformStamped(header=messages.header(time.time(), parent), child_frame_id=child)
+    one.transform.translation.x, one.transform.translation.y = pose.x, pose.y
+    one.transform.rotation = messages.to_pose(pose).orientation
+    return TFMessage(transforms=[one])
 
 
 @settings(derandomize=True, max_examples=30, deadline=None)
@@ -81,12 +89,6 @@ def test_a_laser_is_placed_by_its_transform_even_upside_down(roll, stops):
 
 @pytest.mark.parametrize("odometry", ["/odom", ""])
 def test_one_parameter_finds_a_namespaced_robot_that_only_transforms_localise(graph, odometry):
-    def transform(parent, child, pose):
-        one = TransformStamped(header=messages.header(time.time(), parent), child_frame_id=child)
-        one.transform.translation.x, one.transform.translation.y = pose.x, pose.y
-        one.transform.rotation = messages.to_pose(pose).orientation
-        return TFMessage(transforms=[one])
-
     rig, offset = Rig(graph, base="/r1"), Pose2D(3.0, 2.0, math.pi / 2)
     graph.start("sim_robot", remap=["__ns:=/r1"], rate=25.0)
     graph.start("driver", config=REAL, robot_namespace="r1", odom_topic=odometry, **PATIENT)
@@ -107,3 +109,16 @@ def test_one_parameter_finds_a_namespaced_robot_that_only_transforms_localise(gr
     assert rig.truth.distance(Pose2D(0.3)) < 0.05
     ours = graph.node.get_subscriber_names_and_types_by_node("driver", "/pps")
     assert all(name.startswith(("/r1/", "/pps/")) for name, _ in ours)
+
+
+def test_a_busy_driver_finds_the_bases_link_among_many_others(graph):
+    rig = Rig(graph, base="")
+    driver = graph.start("driver", config=REAL, odom_topic="", **PATIENT)
+    moving = graph.publisher(TFMessage, "/tf", 100)
+    until(lambda: moving.publish(transform("odom", "base_link", Pose2D())) or rig.status.located)
+    driver.send_signal(signal.SIGSTOP)
+    moving.publish(transform("odom", "base_link", Pose2D(0.1)))
+    for wheel in range(30):
+        moving.publish(transform("base_link", f"wheel_{wheel}", Pose2D()))
+    driver.send_signal(signal.SIGCONT)
+    until(lambda: rig.status.pose.pose.position.x == 0.1, timeout=20)
