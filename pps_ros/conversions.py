@@ -218,6 +218,7 @@ def _frame_message(frame: Frame) -> msg.Frame:
     message = msg.Frame(
         items=items, caption=frame.caption, image=frame.image, pace=float(frame.pace)
     )
+    message.clip, message.seconds = list(frame.clip), float(frame.seconds)
     if frame.robot is not None:
         message.has_robot = True
         message.column, message.row = int(frame.robot.column), int(frame.robot.row)
@@ -231,7 +232,8 @@ def _read_frame(frame: msg.Frame) -> Frame:
         Item(i.icon, i.label, i.colour, i.column, i.row, i.badge, _read_heading(i.heading))
         for i in frame.items
     )
-    return Frame(robot, items, frame.caption, frame.image, frame.pace)
+    clip = tuple(frame.clip), frame.seconds
+    return Frame(robot, items, frame.caption, frame.image, frame.pace, *clip)
 
 
 def _field_message(field: Field) -> msg.Field:

@@ -1,6 +1,7 @@
 """The `study` node: the engine and the console, behind services and topics."""
 
 import traceback
+from array import array
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -69,6 +70,7 @@ class Study(Node):
         self.create_subscription(String, "tablet/urls", self._on_urls, LATCHED)
         self._serve(srv.GetWelcome, "get_welcome", self._welcome)
         self._serve(srv.GetFloor, "get_floor", self._floor)
+        self._serve(srv.GetMedia, "get_media", self._media)
         self._serve(srv.StartSession, "start_session", self._start)
         self._serve(srv.GetStep, "get_step", self._step)
         self._serve(srv.RequestStop, "request_stop", self._stop)
@@ -104,6 +106,10 @@ class Study(Node):
 
     def _floor(self, request: srv.GetFloor.Request, reply: srv.GetFloor.Response) -> None:
         reply.floor = conversions.floor_message(request.task, self._engine.floor(request.task))
+
+    def _media(self, request: srv.GetMedia.Request, reply: srv.GetMedia.Response) -> None:
+        piece = self._engine.media(request.address, request.offset)
+        reply.data, reply.size = array("B", piece.data), piece.size
 
     def _start(self, request: srv.StartSession.Request, reply: srv.StartSession.Response) -> None:
         reply.token, step = self._engine.start(conversions.read_join(request))

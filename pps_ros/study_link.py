@@ -15,6 +15,7 @@ from rclpy.client import Client
 
 from pps_core.errors import Cause, Refusal
 from pps_core.language import say
+from pps_core.media import Piece
 from pps_core.scene import Floor
 from pps_core.study.steps import Answer, Join, Step, Welcome
 from pps_interfaces import msg, srv
@@ -43,6 +44,7 @@ class StudyLink:
         self._log = node.get_logger()
         self._welcome = node.create_client(srv.GetWelcome, "get_welcome", qos_profile=EVENTS)
         self._floor = node.create_client(srv.GetFloor, "get_floor", qos_profile=EVENTS)
+        self._media = node.create_client(srv.GetMedia, "get_media", qos_profile=EVENTS)
         self._start = node.create_client(srv.StartSession, "start_session", qos_profile=EVENTS)
         self._step = node.create_client(srv.GetStep, "get_step", qos_profile=EVENTS)
         self._stop = node.create_client(srv.RequestStop, "request_stop", qos_profile=EVENTS)
@@ -61,6 +63,10 @@ class StudyLink:
     async def floor(self, task: str) -> Floor:
         reply = await self._call(self._floor, srv.GetFloor.Request(task=task))
         return conversions.read_floor(reply.floor)
+
+    async def media(self, address: str, offset: int) -> Piece:
+        reply = await self._call(self._media, srv.GetMedia.Request(address=address, offset=offset))
+        return Piece(bytes(reply.data), reply.size)
 
     async def start(self, join: Join) -> tuple[str, Step]:
         reply = await self._call(self._start, conversions.join_message(join))
