@@ -1,12 +1,15 @@
-"""Time and memory to build a task from Nav2's warehouse map, and from ten times the cells.
+"""Time and memory to build a task from Nav2's warehouse map, and from ten times the cells or zones.
 
 python benchmarks/site.py [FOLDER OF NAV2'S MAPS]
 """
 
+import json
+import random
 import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +20,8 @@ from pps_core.domains.site.starter import Starter, write_site
 MAPS = Path(__file__).parents[2] / "shared" / "maps"
 RULES = 75  # with 19 imagined rules, 5 mistakes about goals and the robot: 100 candidates
 CELLS = 0.5, 0.158
+ZONES, SIDE = (100, 1000), 64
+KINDS = "keep_out", "slow", "one_way_east", "none"
 
 
 def build(path: Path) -> str:
@@ -30,7 +35,28 @@ def build(path: Path) -> str:
     return f"{size}: {seconds:5.1f} s, {megabytes:.0f} MB"
 
 
+def by_zones(folder: Path) -> None:
+    """An open floor with zones of one cell. Each zone adds one candidate. The time is the CPU's."""
+    floor = {"drawing": ("." * SIDE + "\n") * SIDE}
+    goals = [{"name": "dock", "at": [0, 0], "presence": "always"}]
+    places = [[column, row] for column in range(1, SIDE, 2) for row in range(1, SIDE, 2)]
+    random.Random(0).shuffle(places)
+    for count in 1, *ZONES:  # the first only loads the libraries
+        zones = [
+            {"name": f"zone {number}", "box": [place, place], "rule": rule}
+            for number, place, rule in zip(range(count), places, cycle(KINDS), strict=False)
+        ]
+        path = folder / "zones.yaml"
+        path.write_text(json.dumps({"floor": floor, "goals": goals, "zones": zones}))
+        began = time.process_time()
+        load_task(path)
+        if count in ZONES:
+            print(f"{count:5,} zones on {SIDE} x {SIDE} cells: {time.process_time() - began:.2f} s")
+
+
 def main() -> None:
+    with TemporaryDirectory() as scratch:
+        by_zones(Path(scratch))
     source = Path(sys.argv[1] if sys.argv[1:] else MAPS) / "warehouse.yaml"
     if not source.is_file():
         print(f"Skipped: there is no {source}; give the folder nav2_bringup/maps.")

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 from pps_core import load_task
+from pps_core.domains.site.model import Rule
+from pps_core.domains.site.ruling import Ruling
 
 STEPS = {"east": (1, 0), "north": (0, 1), "west": (-1, 0), "south": (0, -1)}
 FACING = list(STEPS)
@@ -80,6 +82,19 @@ def test_the_policy_its_ties_and_its_values_equal_a_literal_planner(seed, task_f
         assert np.isfinite(values).all()
         preferred = np.take_along_axis(values, task.actions[candidate][:, None], axis=1)[:, 0]
         assert (preferred == values.max(axis=1))[task.states].all()
+
+
+def test_repainting_a_few_rules_equals_painting_them_all():
+    rng = np.random.default_rng(0)
+    kinds = ["keep_out", "slow", "slow", "one_way_east", "one_way_south"]
+    rules = [
+        Rule(str(n), kinds[n % 5], tuple(map(tuple, rng.integers(1, 5, (2, 4)))), rng.random())
+        for n in range(15)
+    ]
+    ruling = Ruling((8, 8), frozenset(rules[:12]))
+    for _ in range(50):
+        some = frozenset(rule for rule in rules if rng.random() < 0.8)
+        assert np.array_equal(ruling.of(some), Ruling((8, 8), some).of(some))
 
 
 def test_a_value_is_minus_the_steps_that_remain(drive):

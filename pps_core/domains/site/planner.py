@@ -3,7 +3,7 @@
 Costs are whole numbers, so equally quick actions tie exactly and the priority order decides.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
-from pps_core.domains.site.model import ONE_WAY, Goal, Plan, Rule
+from pps_core.domains.site.model import Goal, Plan, Rule
+from pps_core.domains.site.ruling import KEPT, PACE
 from pps_core.domains.site.world import World
 from pps_core.scene import to_mask
 
@@ -35,22 +36,13 @@ class Route:
 class Roads:
     """The moves that a set of rules allows, and the routes along them."""
 
-    def __init__(self, world: World, rules: Iterable[Rule]) -> None:
+    def __init__(self, world: World, rules: frozenset[Rule]) -> None:
         self.world = world
-        kept, pace = np.zeros(world.shape, dtype=bool), np.ones(world.shape)
-        against = np.zeros((5, *world.shape), dtype=bool)  # by direction; the last is on the spot
-        for rule in rules:
-            for column, row, width, height in rule.boxes:
-                cells = np.s_[row : row + height, column : column + width]
-                if rule.kind == "keep_out":
-                    kept[cells] = True
-                elif rule.kind == "slow":
-                    pace[cells] = np.minimum(pace[cells], rule.pace)
-                else:
-                    against[(ONE_WAY.index(rule.kind) + 2) % 4][cells] = True
-        self.kept, self.pace = kept.ravel()[world.cell], pace.ravel()[world.cell]
+        layers = world.ruling.of(rules).reshape(6, -1)
+        self.kept, self.pace = layers[KEPT, world.cell] == 0, layers[PACE, world.cell]
         self.costs = np.tile(np.round(STEP / self.pace), (len(world.next), 1))
-        barred = against.reshape(5, -1)
+        barred = layers[:5] == 0
+        barred[-1] = False  # by direction, and the last is on the spot
         for cost, there, travel in zip(self.costs, world.next, world.travel, strict=True):
             cost[self.kept[there]] += TRESPASS
             cost[self.kept[there] & ~self.kept] = np.inf

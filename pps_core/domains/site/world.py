@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.domains.site.model import DIRECTIONS, STEPS, Goal, Site
+from pps_core.domains.site.ruling import Ruling
 from pps_core.dynamics import Dynamics
 
 TURNS = {"turn_left": 1, "turn_right": -1}
@@ -24,6 +25,7 @@ class World:
         passing = [goal for goal in site.goals if goal.presence != "always"]
         self.bits = {goal: 1 << index for index, goal in enumerate(passing)}
         self.scenarios = 1 << len(passing)
+        self.ruling = Ruling(self.shape, site.plan.rules)
         self.stay = site.actions.index("stay")
         self.cell = np.arange(self.poses, dtype=np.int32) // self.headings  # (N,)
         moves, travels = zip(*map(self._move, site.actions), strict=True)
