@@ -16,7 +16,7 @@ from pps_core.errors import InputError
 from pps_core.files import Document, read_yaml
 from pps_core.routes.task import RouteTask
 from pps_core.spelling import match
-from pps_core.study import definition
+from pps_core.study import definition, translation
 from pps_core.task import Task
 
 LISTED = 200  # candidates
@@ -46,6 +46,8 @@ def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> Non
     if match("steps", document.data) or match("tasks", document.data):
         study = definition.load_study(path, allow_code=allow_code)
         click.echo(f"Study {study.name}: {len(study.blocks)} steps; arms: {', '.join(study.arms)}.")
+        if remark := translation.gaps(study):
+            click.echo(f"Note: {remark}")
         for task in study.tasks.values():
             _summarise(task)
         return

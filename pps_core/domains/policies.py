@@ -33,7 +33,7 @@ def policy_task(document: Document, allow_code: bool = False) -> Task:
         world, title = _world(document)
         world = replace(
             world,
-            introduction=data.get("introduction", world.introduction).strip(),
+            introduction=data.get("introduction", "").strip() or world.introduction,
             legend=tuple(data.get("legend", world.legend)),
         )
         policy = _policy(document, "policy", world)
