@@ -16,9 +16,8 @@ ASPECTS = {
 # Two zones are one if they agree in the first of these, or failing that in a later one.
 LIKENESSES: tuple[Callable[[ZoneSummary], object], ...] = (
     lambda zone: (zone.boxes, zone.rule, zone.pace),
-    lambda zone: (zone.boxes, zone.name),
-    lambda zone: zone.boxes,
     lambda zone: zone.name,
+    lambda zone: zone.boxes,
     lambda zone: zone.label,
 )
 
@@ -116,7 +115,7 @@ class Changes:
 
 
 def pairs(before: Sequence[ZoneSummary], after: Sequence[ZoneSummary]) -> Iterator[Pair]:
-    """Names come late, since the regions of a mask are numbered anew when one is added."""
+    """Names come second, since the regions of a mask are numbered anew when one is added."""
     old, new = dict(enumerate(before)), dict(enumerate(after))
     for likeness in LIKENESSES:
         waiting = {likeness(zone): index for index, zone in old.items()}

@@ -126,6 +126,6 @@ class Protocol:
         if task not in self._tutors:
             tutor = self._tutors[task] = self.study.tutor(self.arm, task, self._taught.get(task))
             for lesson in self.study.lessons:
-                if lesson.settings["task"] == task and lesson.focus is not None:
-                    tutor.focus(lesson.focus)
+                if lesson.settings["task"] == task and lesson.focus:
+                    tutor.focus(*lesson.focus)
         return self._tutors[task]

@@ -1,6 +1,6 @@
 """A returning worker's lesson: what changed, then questions on that and on their own mistakes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -36,15 +36,18 @@ class Refreshers:
         self._task = lru_cache(KEPT)(self._with_former_rules)
 
     def plan(
-        self, known: tuple[int, ...], earlier: Iterable[Pitfall], whole: bool, finished: bool
+        self, known: tuple[int, ...], earlier: Mapping[Pitfall, bool], whole: bool, finished: bool
     ) -> Refresher:
-        """For someone who has met the versions `known`, and made the mistakes `earlier`."""
-        latest, earlier = self._versions[-1], list(earlier)
+        """For someone who has met the versions `known`.
+
+        `earlier` has their mistakes, and whether each was corrected.
+        """
+        latest = self._versions[-1]
         changes = {name: self._changes(known, name) for name in latest.lessons}
         whole = whole or not any(changes.values())
-        focus, added = {}, []
+        focus, mended, added = {}, {}, []
         for name, changed in changes.items():
-            task, own = self._task(name, changed), [p for p in earlier if p.task == name]
+            task = self._task(name, changed)
             zones = outline.disputed(task)
             added += [
                 Pitfall(name, zones.get(candidate, ""), candidate, words)
@@ -52,13 +55,17 @@ class Refreshers:
                 if latest.tasks[name].descriptions.get(candidate) != words
             ]
             if changed and not whole and not changed.aspects:
-                # A mistake that has lost its name with its zone's is sought under the new names.
-                renamed = {p.zone for p in own if p.name not in task.names}
-                names = [p.name for p in own if p.name in task.names]
-                names += [candidate for candidate, zone in zones.items() if zone in renamed]
-                focus[name] = tuple(dict.fromkeys([*former.held(task, changed.zones), *names]))
+                own = {
+                    candidate: corrected
+                    for pitfall, corrected in earlier.items()
+                    if pitfall.task == name
+                    for candidate in _today(pitfall, task.names, zones)
+                }
+                remaining = (candidate for candidate in own if not own[candidate])
+                focus[name] = tuple(dict.fromkeys([*former.held(task, changed.zones), *remaining]))
+                mended[name] = tuple(candidate for candidate in own if own[candidate])
         skipped = tuple(name for name in changes if not (whole or changes[name]))
-        return Refresher(known, focus, skipped, tuple(added), finished)
+        return Refresher(known, focus, skipped, mended, tuple(added), finished)
 
     def study(self, refresher: Refresher) -> Study:
         study, blocks = self._study, []
@@ -68,10 +75,10 @@ class Refreshers:
         tasks = {**study.tasks, **{name: self._task(name, changes[name]) for name in changes}}
         for block in study.blocks:
             name = block.settings.get("task", "")
-            focus = refresher.focus.get(name)
+            focus = [part[name] for part in (refresher.focus, refresher.mended) if name in part]
             if isinstance(block, Lesson) and name not in refresher.skipped:
                 block = Lesson(block.settings, tasks[name], training=True)
-                block.refresh(_notices(block, changes[name], focus is not None), focus)
+                block.refresh(_notices(block, changes[name], bool(focus)), *focus)
             elif refresher.finished:
                 block = Skipped({}, None)
             elif name:
@@ -87,6 +94,13 @@ class Refreshers:
         """After a change of more than zones, the old rules may have no place on the floor."""
         task = self._study.tasks[name]
         return task if changes.aspects else former.with_rules(task, changes.zones)
+
+
+def _today(pitfall: Pitfall, names: Sequence[str], zones: Mapping[str, str]) -> list[str]:
+    """The candidate of a mistake; or, if its name has gone with its zone's, all of that zone's."""
+    if pitfall.name in names and zones.get(pitfall.name, "") == pitfall.zone:
+        return [pitfall.name]
+    return [name for name, zone in zones.items() if zone == pitfall.zone]
 
 
 def _notices(lesson: Lesson, changes: Changes, focused: bool) -> list[Step]:

@@ -141,7 +141,7 @@ class Sessions:
         )
         known = Counter(standing.known for standing in standings if standing.status != READY)
         for versions, _ in known.most_common(KEPT):
-            self._refreshers.plan(versions, (), whole=True, finished=True)
+            self._refreshers.plan(versions, {}, whole=True, finished=True)
 
     def _refresh(self, session: Session, now: float) -> None:
         store, standing = self._store, self.standings.of(session.id, now)

@@ -72,15 +72,18 @@ class Standings:
         why = " ".join(words for _, words in reasons)
         return replace(found, status=DUE, since=min(reasons)[0], why=why)
 
-    def mistakes(self, session: int, standing: Standing) -> list[Pitfall]:
-        """Those of the last lesson that was passed and of any since, under today's zone names."""
+    def mistakes(self, session: int, standing: Standing) -> dict[Pitfall, bool]:
+        """Those of the last lesson that was passed and of any since, and if each was corrected.
+
+        Zones have today's names, and any that has changed is left out.
+        """
         rows = self._log.mistakes(session, standing.passed.number if standing.passed else 0)
-        return [
-            replace(pitfall, zone=zone.name if zone else "")
-            for _, version, pitfall, _ in rows
+        return {
+            replace(pitfall, zone=zone.name if zone else ""): corrected
+            for _, version, pitfall, corrected in rows
             for zone in [self._zones(version, pitfall.task).get(pitfall.zone)]
             if zone or not pitfall.zone
-        ]
+        }
 
     def stumbles(self, sessions: Container[int]) -> list[Stumble]:
         """The commonest first. A mistake about a zone counts while that zone is as it was."""

@@ -80,7 +80,7 @@ class Model(ABC):
         self.shown += (explanation,)
 
     @abstractmethod
-    def focus(self, mistakes: list[int]) -> None:
+    def focus(self, mistakes: list[int], mended: list[int]) -> None:
         """Before any other event: the person holds no mistake, but perhaps some of these."""
 
     def start_quiz(self, size: int) -> None:  # noqa: B027

@@ -132,13 +132,15 @@ class Tutor:
         """Give a person who is `stuck` another try. What is known of them stays."""
         self._apply(methodcaller("renew"))
 
-    def focus(self, mistakes: Sequence[int]) -> None:
+    def focus(self, mistakes: Sequence[int], mended: Sequence[int] = ()) -> None:
         """Make the lesson a refresher, for a person who is known to hold no mistake but these.
 
-        Call it before the first step. Any other mistake is looked for once an answer shows it.
+        Those `mended` were once held and then disproved, so less evidence clears them. Any other
+        mistake is looked for once an answer shows it. Call it before the first step.
         """
         last = len(self.task.names) - 1
-        self._apply(methodcaller("focus", [whole("candidate", k, 0, last) for k in mistakes]))
+        checked = ([whole("candidate", k, 0, last) for k in part] for part in (mistakes, mended))
+        self._apply(methodcaller("focus", *checked))
 
     def start_quiz(self, size: int) -> None:
         """End any open quiz, and make the next `size` answers one quiz."""

@@ -90,13 +90,13 @@ class Lesson(Block):
     tutored = True
 
     def prepare(self) -> None:
-        self.refresh(self.screens.briefings() if self.training else [], None)
+        self.refresh(self.screens.briefings() if self.training else [])
 
-    def refresh(self, briefings: list[Step], focus: Sequence[str] | None) -> None:
-        """Begin with these notices, and rule out only the candidates named; None is for all."""
+    def refresh(self, briefings: list[Step], *focus: Sequence[str]) -> None:
+        """Begin with these notices. `focus` names the candidates for `Tutor.focus`, if any."""
         self.briefings, self.length = briefings, len(briefings) + self.settings["steps"]
         numbers = {name: number for number, name in enumerate(self.task.names)}
-        self.focus = None if focus is None else [numbers[n] for n in focus if n in numbers]
+        self.focus = [[numbers[name] for name in names if name in numbers] for names in focus]
 
     def present(self, at: Position, tutor: Tutor) -> Screen | None:
         if at.index < len(self.briefings):

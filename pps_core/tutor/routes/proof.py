@@ -62,6 +62,7 @@ class Proof:
     firm: Mask  # (K,) those of them that may be more than a slip of the finger
     dodges: NDArray[np.int_]  # (K,) how often one of those was denied in words, and not by a route
     shown: tuple[Floats, ...] = ()
+    refreshing: bool = False  # the person has passed before
 
     @classmethod
     def start(cls, task: RouteTask, risk: float) -> "Proof":
@@ -75,20 +76,28 @@ class Proof:
         """(K,): 0 for a mistake that is not looked for."""
         return self.readiness.odds[0]
 
-    def _suspecting(self, candidates: list[int]) -> "Proof":
-        """With these mistakes looked for too."""
+    def _suspecting(self, candidates: list[int], first: float = SUSPICION) -> "Proof":
+        """With these mistakes looked for too, from these odds."""
         odds = self.readiness.odds.copy()
-        odds[0, candidates] += SUSPICION * (odds[0, candidates] == 0)
+        odds[0, candidates] += first * (odds[0, candidates] == 0)
         return replace(self, readiness=Readiness(odds))
 
-    def only(self, candidates: list[int]) -> "Proof":
-        """A new proof, for someone who may well hold these mistakes and is cleared of others."""
-        held = np.isin(np.arange(len(self.odds)), candidates) & (np.arange(len(self.odds)) > 0)
+    def only(self, held: list[int], mended: list[int]) -> "Proof":
+        """A new proof, for someone who is cleared of all mistakes but these.
+
+        One right answer clears one that is `mended`, and two clear any after its correction.
+        Few trips are spent on the mended ones, and none where a detour would not be plain.
+        """
+        odds = np.zeros(len(self.odds))
+        odds[mended], odds[held], odds[0] = SUSPICION * self.risk / BY_CROSSING, SUSPICION, 0
+        seen, plain = np.isin(np.arange(len(odds)), held), can_be_plain(self.task)
         return replace(
             Proof.start(self.task, self.risk),
-            readiness=Readiness(np.where(held[None], SUSPICION, 0.0)),
-            seen=held,
-            firm=held & can_be_plain(self.task),
+            readiness=Readiness(odds[None]),
+            seen=seen,
+            firm=seen & plain,
+            silences=(odds > 0) * np.where(plain, (SILENCES - 1) * ~seen, SILENCES),
+            refreshing=True,
         )
 
     def asking_about(self, zones: list[int]) -> "Proof":
@@ -101,7 +110,8 @@ class Proof:
     def answered(self, evidence: Evidence) -> "Proof":
         task, trip, finding = self.task, evidence.question, evidence.finding
         shows, refutes = task.numbered(finding.shows), task.numbered(finding.refutes)
-        proof, ratios = self._suspecting(shows), np.ones(len(task.names))
+        cleared = SUSPICION * (self.risk if self.refreshing else 1)
+        proof, ratios = self._suspecting(shows, cleared), np.ones(len(task.names))
         shown = np.isin(np.arange(len(ratios)), shows)
         backed = isinstance(trip, Trip) | (self.silences >= SILENCES) | can_be_plain(task)
         proof = replace(proof, firm=self.firm | shown & backed)
@@ -127,9 +137,9 @@ class Proof:
             silences = np.where(dodged | shown, 0, self.silences)
             proof = replace(proof, silences=silences, dodges=self.dodges + dodged)
         ratios[shows] = 1 / LAPSE
-        return replace(
-            proof, readiness=proof.readiness.answered(ratios), seen=self.seen | (ratios > 1)
-        )
+        ceiling = SUSPICION * self.risk / BY_CROSSING**2 if self.refreshing else 1
+        odds = proof.readiness.answered(ratios).odds.clip(max=ceiling)
+        return replace(proof, readiness=Readiness(odds), seen=self.seen | (ratios > 1))
 
     def watched(self, route: Floats) -> "Proof":
         survey = self.task.survey

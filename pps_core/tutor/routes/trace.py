@@ -72,8 +72,8 @@ class RouteTrace(Model):
         if candidate != self.task.robot:
             raise InputError("a route task teaches only the robot's own routes")
 
-    def focus(self, mistakes: list[int]) -> None:
-        self._prove(self.proof.only(mistakes))
+    def focus(self, mistakes: list[int], mended: list[int]) -> None:
+        self._prove(self.proof.only(mistakes, mended))
         self._prove(self.proof.asking_about(self._controls()))
 
     def renew(self) -> None:
@@ -224,8 +224,11 @@ class RouteTrace(Model):
     def _owes_trips(self) -> bool:
         """Drawing is what a worker must be able to do, so most answers should be drawings.
 
-        That gives way where it would take more than one question for each zone.
+        That gives way where it would take more than one question for each zone. In a refresher
+        they have shown it before, and one will do.
         """
         drawings = self._drawings()
+        if self.proof.refreshing:
+            return not any(drawing.finding.right for drawing in drawings)
         outnumbered = 2 * len(drawings) <= len(self.asked) < len(self.task.site.zones)
         return outnumbered or sum(drawing.finding.right for drawing in drawings) < FEWEST_TRIPS
