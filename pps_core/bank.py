@@ -1,7 +1,7 @@
 """Recorded episodes as a task's view. A state is a row of the recording: one picture."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -23,13 +23,14 @@ class Bank:
     pictures: tuple[str, ...]  # the address of each row's
     media: Media
     episodes: Rows  # (S,) rising from 0
-    features: NDArray[np.float64]  # (S, F)
+    features: NDArray[np.float64]  # (S, F); NaN in a row that is no situation
     feature_names: tuple[str, ...]
-    readings: tuple[int, ...]  # the features that are written under each picture
-    held_out: Rows  # situations of episodes that no tutor asks about or shows, as tests take them
     seconds: float  # from one picture to the next
     lead_up: int  # the pictures that are played before a situation's own
-    digest: str  # of the pictures, the values and `held_out`
+    readings: tuple[int, ...] = ()  # the features that are written under each picture
+    # Situations of episodes that no tutor asks about or shows, in the order for a test.
+    held_out: Rows = field(default_factory=lambda: np.empty(0, np.intp))
+    digest: str = ""  # of the pictures, the values and `held_out`
     remarks: tuple[str, ...] = ()  # what its author should know
     layout: Layout | None = None
 
@@ -56,8 +57,9 @@ class Bank:
 
     def _after(self, first: int, state: int) -> Frame:
         readings = (
-            say("{name}: {number}", name=self.feature_names[f], number=rounded(value))
+            say("{feature}: {number}", feature=self.feature_names[f], number=rounded(value))
             for f, value in zip(self.readings, self.features[state, [*self.readings]], strict=True)
+            if np.isfinite(value)
         )
         return Frame(
             caption=joined("  ·  ", readings),

@@ -1,26 +1,29 @@
 """`pps simulate`: compare teaching methods on simulated learners."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import click
 from tqdm import tqdm
 
-from pps_core import InputError, RouteTask, load_task
+from pps_core import InputError, RouteTask, Task, load_task
 from pps_core.files.text import fold
-from pps_core.simulation import presentation, route_lessons, workers
+from pps_core.simulation import presentation, route_lessons, transfer, workers
 from pps_core.simulation.comparison import compare
-from pps_core.simulation.kinds import KINDS
+from pps_core.simulation.kinds import BY_LIKENESS, KINDS
 from pps_core.simulation.lessons import Plan
 from pps_core.simulation.teachers import Teacher
+from pps_core.task import COMPUTED_VALUES
 from pps_core.tutor import METHODS
 from pps_core.tutor.methods import ROUTE_METHODS
 
 NEED_VALUES = ("highlights", "highlights_div", "disagreements")
+NEED_RUNS = ("disagreements", "oracle")  # of other policies, or a mind that is made of them
 TEACHERS = ("set_cover", *METHODS, "oracle")  # the first is the reference
 LEARNERS = ("one_mistake", "several_mistakes")
+RECORDED_LIMIT = 10
 EPILOG = (
     f"Methods: {', '.join(METHODS)}, oracle.\n\nLearners: {', '.join(KINDS)}.\n\n"
     f"On a route task, methods: {', '.join(ROUTE_METHODS)}. Learners: {', '.join(workers.KINDS)}."
@@ -37,7 +40,10 @@ EPILOG = (
     help="Repeat for each method; the first is the reference.  [default: all]",
 )
 @click.option(
-    "--learner", "learners", multiple=True, default=LEARNERS, help="Repeat for each kind."
+    "--learner",
+    "learners",
+    multiple=True,
+    help=f"Repeat for each kind.  [default: {', '.join(LEARNERS)}]",
 )
 @click.option("--runs", type=click.IntRange(2, 100_000), default=20, help="Learners of each kind.")
 @click.option("--seed", type=click.IntRange(0, 2**32), default=0, help="The first learner's seed.")
@@ -49,8 +55,7 @@ EPILOG = (
 @click.option(
     "--limit",
     type=click.IntRange(1),
-    default=Plan.demonstrations,
-    help="Demonstrations after which a run is unfinished.",
+    help=f"Most demonstrations.  [default: {Plan.demonstrations}; on a bank {RECORDED_LIMIT}]",
 )
 @click.option("--horizon", default=Plan.horizon, help="The most steps in a demonstration.")
 @click.option("--jobs", type=click.IntRange(1), help="Processes.  [default: one for each core]")
@@ -68,7 +73,7 @@ def command(
     runs: int,
     seed: int,
     questions: int | None,
-    limit: int,
+    limit: int | None,
     horizon: int,
     jobs: int | None,
     out: Path,
@@ -77,11 +82,15 @@ def command(
     """Compare teaching methods on simulated learners.
 
     TASK is a built-in task or a task file; by default warehouse. Every method teaches the same
-    learners until they are right; on a route task, until it gives its verdict.
+    learners until they are right; on a route task, until it gives its verdict. On a recording,
+    they are tested afterwards on the episodes that are held out.
     """
-    kinds = list(dict.fromkeys(map(fold, learners)))
     teachers = [Teacher.parse(label) for label in dict.fromkeys(methods)]
     task = load_task(name, allow_code=allow_code)
+    bank = task.bank if isinstance(task, Task) else None
+    usual = LEARNERS + BY_LIKENESS * bool(bank and bank.feature_names)
+    kinds = list(dict.fromkeys(map(fold, learners or usual)))
+    limit = limit or (RECORDED_LIMIT if bank else Plan.demonstrations)
     plan, seeds = Plan(questions, demonstrations=limit, horizon=horizon), range(seed, seed + runs)
     if on_routes := isinstance(task, RouteTask):
         if plan != Plan():
@@ -89,9 +98,13 @@ def command(
         teachers = teachers or [Teacher.parse(method) for method in ROUTE_METHODS]
     elif not teachers:
         teachers = [Teacher.parse(method) for method in dict.fromkeys(TEACHERS)]
+        teachers = [each for each in teachers if not (bank and each.method in NEED_RUNS)]
         if task.values is None:
             click.echo(f"Left out, as the task has no values: {', '.join(NEED_VALUES)}.", err=True)
             teachers = [teacher for teacher in teachers if teacher.method not in NEED_VALUES]
+    computed = not on_routes and task.computed_values
+    if computed := computed and any(teacher.method in NEED_VALUES for teacher in teachers):
+        task = replace(task, computed_values=False)  # it is said once, under the table
     out.mkdir(parents=True, exist_ok=True)
     size = f"{len(task.zones)} zones" if on_routes else f"{len(task.names)} candidates"
     title = f"{task.title}: {size}, {runs} simulated learners of each kind"
@@ -100,13 +113,17 @@ def command(
         if on_routes:
             results = route_lessons.compare(task, teachers, kinds, seeds, jobs or -1, bar.update)
             table, figure = route_lessons.table(results), route_lessons.plot(results, title)
+        elif bank:
+            results = transfer.compare(task, teachers, kinds, seeds, plan, jobs or -1, bar.update)
+            table, figure = transfer.table(task, results, plan), transfer.plot(results, title)
         else:
             results = compare(task, teachers, kinds, seeds, plan, jobs or -1, bar.update)
             table, figure = presentation.table(results, plan), presentation.plot(results, title)
-    click.echo(f"{title}\n{table}")
+    click.echo(f"{title}\n{table}" + f"\n\nNote: {COMPUTED_VALUES}." * computed)
     record = {
         "task": name,
         "simulated": True,
+        "values_computed_by_pps": computed,
         "seeds": list(seeds),
         "plan": None if on_routes else asdict(plan),
         "results": [asdict(result) for result in results],

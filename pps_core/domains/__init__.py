@@ -31,12 +31,14 @@ def load_task(name_or_path: str | Path, *, allow_code: bool = False) -> Task | R
 
 
 def kind_of(document: Document) -> str:
-    """`route`, `policy` or `grid`. A misspelt key goes to the reader that can suggest the word."""
+    """`route`, `bank`, `policy` or `grid`. A misspelt key goes to a reader that can mend it."""
     keys = [fold(key) for key in document.data]
     if "resolution" in keys:
         raise document.error((), "this is a Nav2 map; `pps init --map` makes a task from it")
     if get_close_matches("planner", keys, cutoff=0.8):
         return "route"
+    if get_close_matches("situations", keys, cutoff=0.8):
+        return "bank"
     return "policy" if get_close_matches("policy", keys, cutoff=0.8) else "grid"
 
 
@@ -47,6 +49,10 @@ def task_of(document: Document, allow_code: bool = False) -> Task | RouteTask:
         from pps_core.domains.routes.reader import SCHEMA
 
         return route_task(document.typed(SCHEMA))
+    if kind == "bank":
+        from pps_core.domains.bank.reader import bank_task
+
+        return bank_task(document)
     if kind == "policy":
         from pps_core.domains.policies import policy_task
 

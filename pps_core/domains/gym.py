@@ -41,7 +41,7 @@ def gym_world(env: Any) -> World:
     if not hasattr(env, "P"):
         raise InputError(
             f"{type(env).__name__} has no transition table; PPS needs env.unwrapped.{TABLE}, "
-            "as in Taxi, FrozenLake and CliffWalking"
+            "as in Taxi, FrozenLake and CliffWalking; `pps record` takes any other"
         )
     outcomes, n_states, n_actions = _read_table(env.P)
     board = toy_text.recognise(env)
@@ -62,7 +62,12 @@ def gym_world(env: Any) -> World:
     return world
 
 
-def make_env(name: str, options: Mapping[str, Any]) -> Any:
+def make_env(
+    name: str,
+    options: Mapping[str, Any],
+    render_mode: str | None = None,
+    wrap: Callable[[Any], Any] = lambda env: env,
+) -> Any:
     """`gymnasium.make`. Without a version, a name means the newest that is installed."""
     try:
         import gymnasium
@@ -74,7 +79,7 @@ def make_env(name: str, options: Mapping[str, Any]) -> Any:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return gymnasium.make(name, **{**options, "render_mode": None})
+            return wrap(gymnasium.make(name, **{**options, "render_mode": render_mode}))
     except Exception as error:  # an environment may raise anything at a wrong option
         reason = " ".join(str(error).split(" was raised from")[0].split())[:200]
         raise InputError(f"cannot make {name}: {type(error).__name__}: {reason}") from error

@@ -145,6 +145,9 @@ def _example(ax: Axes, task: Task, candidate: int, state: int) -> None:
     frame = task.view.frame(state)
     if frame.image.startswith("data:image/png;base64,"):
         ax.imshow(Image.open(io.BytesIO(base64.b64decode(frame.image.partition(",")[2]))))
+    elif task.bank:
+        with task.bank.media[frame.image].open() as file:
+            ax.imshow(Image.open(file).convert("RGB"))
     else:
         ax.text(0.5, 0.5, _plain(textwrap.fill(frame.caption, 30)), ha="center", va="center")
     does, expects = (

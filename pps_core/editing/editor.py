@@ -33,7 +33,7 @@ class Editor:
     def _open(self, path: Path) -> None:
         file = TaskFile(path)
         document = parse_yaml(file.text, path, {})
-        if (kind := kind_of(document)) == "policy":
+        if (kind := kind_of(document)) in ("policy", "bank"):
             raise InputError(f"{path}: a given policy has no map to edit")
         opened = RouteDraft if kind == "route" else GridDraft
         self.draft: Draft = opened(document.typed(opened.schema))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.errors import InputError, unknown
+from pps_core.simulation.generalisers import Generaliser
 from pps_core.simulation.learners import (
     BayesianLearner,
     Copier,
@@ -56,7 +57,7 @@ def _mistaken(
     mistakes = []
     for candidate in held:
         policy = task.candidates.policy(candidate)
-        mistakes.append(Mistake(_departures(task.states, policy, robot), candidate))
+        mistakes.append(Mistake(_departures(_met(task), policy, robot), candidate))
     return kind(task, mistakes, habits, rng)
 
 
@@ -67,7 +68,7 @@ def _tosser(mistaken: bool, habits: Habits, task: Task, rng: np.random.Generator
 def _outsider(share: float, task: Task, rng: np.random.Generator) -> Learner:
     """Is wrong in a random `share` of the states, each of which has to be learnt by itself."""
     robot, count = task.candidates.policy(task.robot), len(task.choices)
-    states = rng.permutation(task.states)[: max(1, round(share * len(task.states)))]
+    states = rng.permutation(_met(task))[: max(1, round(share * len(_met(task))))]
     policy = (robot + rng.integers(1, count, size=len(robot))) % count
     wrong = _departures(states, policy, robot)
     return MistakenLearner(task, [Mistake({s: a}) for s, a in wrong.items()], Habits(), rng)
@@ -87,11 +88,15 @@ KINDS: dict[str, Callable[[Task, np.random.Generator], Learner]] = {
     "never_learns": partial(_mistaken, 1, Habits(learning=0.0)),
     "only_one_button": partial(_mistaken, 1, Habits(learning=0.0, favourite=1.0)),
     "no_candidate": partial(_outsider, 0.3),
+    "exemplars": Generaliser,
+    "forgetful": partial(Generaliser, memory=12),
+    "prototypes": partial(Generaliser, averages=True),
     **{name: partial(_paper_user, name, False) for name in PRIORS},
     **{f"{name}_probabilistic": partial(_paper_user, name, True) for name in PRIORS},
 }
 LEARNING = ("one_mistake", "careless", "several_mistakes", "slow", "favourite_button")
 NOT_LEARNING = ("never_learns", "only_one_button", "no_candidate")
+BY_LIKENESS = ("exemplars", "forgetful", "prototypes")  # only for a recording that has features
 PAPER_USERS = (*PRIORS, *(f"{name}_probabilistic" for name in PRIORS))
 
 
@@ -101,6 +106,11 @@ def make_learner(kind: str, task: Task, seed: int) -> Learner:
         raise InputError(unknown("learner", kind, KINDS))
     # The tutor is given the bare seed, and must not share the learner's random numbers.
     return KINDS[kind](task, np.random.default_rng([seed, *kind.encode()]))
+
+
+def _met(task: Task) -> NDArray[np.integer]:
+    """The states of lessons and tests."""
+    return np.r_[task.states, task.bank.held_out] if task.bank else task.states
 
 
 def _wrong_candidates(task: Task) -> list[int]:

@@ -3,7 +3,9 @@
 Like `generic`, they can pose quizzes, so that all arms of a study have the same procedure.
 """
 
+import logging
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,17 +14,23 @@ from scipy.sparse.csgraph import dijkstra
 
 from pps_core.candidates import Candidates
 from pps_core.errors import InputError
-from pps_core.task import Task
+from pps_core.task import COMPUTED_VALUES, Task
 from pps_core.tutor.cache import per_task
 from pps_core.tutor.events import Explanation
 from pps_core.tutor.options import switch, whole
 from pps_core.tutor.paper import Generic
 from pps_core.tutor.runs import runs
 
+BY_OUR_VALUES = "That is by values that PPS computed, not the agent's own."
+
+logger = logging.getLogger(__name__)
+
 
 @dataclass(eq=False, kw_only=True)
 class Summary(Generic):
     """A list of runs that sums up one policy. It starts anew after a software update."""
+
+    needs_values: ClassVar[bool] = False
 
     every_step: bool = True
 
@@ -52,6 +60,11 @@ class Summary(Generic):
                 f"{name} needs action values, and this task has none; "
                 "give the task values, or use set_cover"
             )
+        _say_whose_values(self.task)
+
+    def best_run(self, scores: NDArray[np.floating], reason: str = "") -> Explanation:
+        computed = self.needs_values and self.task.computed_values
+        return super().best_run(scores, f"{reason} {BY_OUR_VALUES}" if computed else reason)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -74,6 +87,8 @@ class Highlights(Summary):
 
     Weakness: what matters to the robot need not be what the person has got wrong.
     """
+
+    needs_values = True
 
     second_best: bool = False  # subtract the second-best value instead of the worst
 
@@ -131,9 +146,13 @@ class Disagreements(Summary):
     Weakness: it corrects only a person who believes in that other policy.
     """
 
+    needs_values = True
+
     def __post_init__(self) -> None:
         super().__post_init__()
         self.require_values("DISAGREEMENTS")
+        if self.task.bank:
+            raise InputError("DISAGREEMENTS runs two policies, and a recording holds only one")
 
     def choose_demonstration(self) -> Explanation:
         rivals = _refutable(self.task, self.taught, self.horizon)
@@ -197,6 +216,12 @@ def _departures(task: Task, taught: int) -> csr_matrix:
 @per_task
 def _refutable(task: Task, taught: int, horizon: int) -> NDArray[np.intp]:
     return np.flatnonzero(refutations(task, taught, horizon).getnnz(axis=0))
+
+
+@per_task
+def _say_whose_values(task: Task) -> None:
+    if task.computed_values:
+        logger.warning("Warning: %s: %s", task.title, COMPUTED_VALUES)
 
 
 def _action_values(task: Task, candidate: int) -> NDArray[np.float64]:

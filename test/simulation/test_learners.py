@@ -2,7 +2,14 @@ import numpy as np
 import pytest
 
 from pps_core import InputError, Task, Tutor
-from pps_core.simulation.kinds import KINDS, LEARNING, NOT_LEARNING, make_learner, paper_prior
+from pps_core.simulation.kinds import (
+    BY_LIKENESS,
+    KINDS,
+    LEARNING,
+    NOT_LEARNING,
+    make_learner,
+    paper_prior,
+)
 from pps_core.simulation.learners import BayesianLearner
 
 
@@ -28,7 +35,7 @@ def test_the_six_priors_follow_similarity():
     assert {paper_prior(task, "random", rng).argmax() for _ in range(30)} == {1, 4}
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in BY_LIKENESS])
 def test_a_seed_fixes_the_learner(corridor, kind):
     first, second = (answers(make_learner(kind, corridor, 7)) for _ in range(2))
     assert (first == second).all()

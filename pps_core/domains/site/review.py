@@ -7,7 +7,7 @@ from pps_core.domains.site.model import the
 from pps_core.domains.site.planner import Roads
 from pps_core.domains.site.updates import reordered
 from pps_core.domains.site.view import SiteView
-from pps_core.task import Task
+from pps_core.task import COMPUTED_VALUES, Task
 
 
 def concerns(task: Task) -> list[str]:
@@ -34,8 +34,10 @@ def concerns(task: Task) -> list[str]:
 
 def remarks(task: Task) -> list[str]:
     """What an author should know of a site, though nothing in it needs mending."""
+    if task.bank:
+        return list(task.bank.remarks)
     if not isinstance(view := task.view, SiteView):
-        return []
+        return [COMPUTED_VALUES] * task.computed_values
     site, found = view.world.site, []
     slow = sorted(rule for rule in site.plan.rules if rule.kind == "slow")
     if slow:

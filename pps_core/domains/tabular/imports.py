@@ -23,14 +23,23 @@ def importing_from(folder: Path) -> Iterator[None]:
         sys.path.remove(entry)
 
 
-def import_function(name: str, folder: Path) -> Callable[[int], Any]:
-    """The function that FILE.py:FUNCTION or MODULE:FUNCTION names."""
+def import_function(
+    name: str, folder: Path, modules: dict[str, Any] | None = None
+) -> Callable[[Any], Any]:
+    """The function that FILE.py:FUNCTION or MODULE:FUNCTION names.
+
+    Calls that share `modules` run each file once.
+    """
+    modules = {} if modules is None else modules
     source, _, attribute = name.rpartition(":")
     try:
         spec = importlib.util.spec_from_file_location(f"pps_{Path(source).stem}", folder / source)
-        if spec and spec.loader:
+        if source in modules:
+            module = modules[source]
+        elif spec and spec.loader:
             module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
             spec.loader.exec_module(module)
+            modules[source] = module
         else:
             module = importlib.import_module(source)
         function: Any = reduce(getattr, attribute.split("."), module)

@@ -84,6 +84,7 @@ def build_task(
         values=partial(_values, candidates, tables),
         ties=partial(_ties_of, candidates, ties),
         make_guide=partial(TableGuide, world, originals),
+        computed_values=policy.values is None,
     )
     return replace(task.distinct(), merged=())  # generated twins are nothing for a user to mend
 

@@ -1,0 +1,151 @@
+"""Runs an agent in a Gymnasium environment, and gives what happens as moments."""
+
+import random
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from pps_core.domains.bank import names
+from pps_core.domains.bank.writer import Moment
+from pps_core.errors import InputError
+from pps_core.files.text import brief
+
+Function = Callable[[Any], Any]  # of an observation
+
+SMOOTH = 10  # pictures a second
+STEPWISE = 15  # steps a second, up to which each step is a situation
+QUICKEST_STEP = 0.25  # seconds on the screen, for each of those
+EPISODES = 10  # the fewest in a bank
+LONGEST = 100  # situations in an episode
+BARREN = 100  # episodes in a row without a situation, at which it gives up
+
+
+@dataclass(frozen=True)
+class Agent:
+    """A policy or a rival gives an action or all the action values."""
+
+    policy: Function
+    values: Function | None = None
+    features: Function | None = None  # gives numbers by name; by default, the observation's
+    feature_names: Sequence[str] = ()  # in place of those
+    rivals: Mapping[str, Function] = field(default_factory=dict)
+
+
+class Recorder:
+    """Only the policy is called at every step. The other functions see the situations alone.
+
+    Args:
+        every: The steps from one situation to the next. By default two come in a second.
+    """
+
+    def __init__(self, env: Any, agent: Agent, every: int | None = None) -> None:
+        from gymnasium.spaces import Discrete
+
+        if not isinstance(space := env.action_space, Discrete):
+            mend = "wrap it in an ActionWrapper that offers a few"
+            raise InputError(f"the actions must be Discrete, and are {brief(space)}; {mend}")
+        self.env, self.agent = env, agent
+        self.count, self.first = int(space.n), int(space.start)
+        rate = env.metadata.get("render_fps") or SMOOTH
+        self.every = every or (1 if rate <= STEPWISE else round(rate / 2))
+        wanted = max(round(rate / SMOOTH), 1)
+        self.stride = max(n for n in range(1, wanted + 1) if self.every % n == 0)
+        self.seconds = round(max(self.stride / rate, QUICKEST_STEP / self.every, 0.02), 3)
+
+    def episodes(
+        self, situations: int, seed: int, progress: Callable[[], object] = lambda: None
+    ) -> Iterator[Iterator[Moment]]:
+        """Until there are this many situations. Read each episode before asking for the next."""
+        self._left, barren = situations, 0
+        longest = min(-(-situations // EPISODES), LONGEST)
+        for number in count():
+            before = self._left
+            yield self._episode([seed, number], min(longest, self._left), progress)
+            if not self._left:
+                return
+            if (barren := barren + 1 if self._left == before else 0) == BARREN:
+                raise InputError(f"episodes end before step {self.every + 1}; lower --every")
+
+    def _episode(
+        self, key: list[int], most: int, progress: Callable[[], object]
+    ) -> Iterator[Moment]:
+        seed = int(np.random.SeedSequence(key).generate_state(1)[0] >> 1)
+        _seed_globals(seed)
+        with _blaming("the environment"):
+            self.env.action_space.seed(seed)
+            observation, _ = self.env.reset(seed=seed)
+        for step in range((most + 1) * self.every):
+            picture = self._picture() if step % self.stride == 0 else None
+            action, values = self._choice("the policy", self.agent.policy, observation)
+            if step and step % self.every == 0:
+                yield self._situation(picture, observation, action, values)
+                self._left -= 1
+                progress()
+            elif step % self.stride == 0:
+                yield Moment(picture)
+            with _blaming("the environment"):
+                observation, _, terminated, truncated, _ = self.env.step(action + self.first)
+            if terminated or truncated:
+                break
+        yield Moment(self._picture())
+
+    def _picture(self) -> Any:
+        with _blaming("drawing the environment"):
+            return self.env.render()
+
+    def _situation(self, picture: Any, observation: Any, action: int, values: Any) -> Moment:
+        agent = self.agent
+        if agent.values:
+            with _blaming("the values"):
+                values = np.asarray(agent.values(observation), dtype=np.float64)
+        with _blaming("the features"):
+            features = names.numbers(agent.features(observation) if agent.features else observation)
+        given = agent.feature_names or (
+            () if agent.features else names.features(self.env, features)
+        )
+        if given and len(given) != len(features):
+            got = f"{len(given)}: {brief(', '.join(given))}"
+            raise InputError(f"expected {len(features)} names, one for each feature; got {got}")
+        features = dict(zip(given or features, features.values(), strict=True))
+        rivals = {
+            n: self._choice(f"the rival {n}", f, observation)[0] for n, f in agent.rivals.items()
+        }
+        return Moment(picture, action, values, features, rivals)
+
+    def _choice(self, who: str, function: Function, observation: Any) -> tuple[int, Any]:
+        """The action's number from 0, and the values if it gave them."""
+        with _blaming(who):
+            given = function(observation)
+            if isinstance(given, tuple) and len(given) == 2 and given[1] is None:
+                given = given[0]  # as Stable-Baselines3's `predict` gives it
+            numbers = np.asarray(given, dtype=np.float64).ravel()
+        if len(numbers) == self.count and (numbers < np.inf).all():
+            return int(numbers.argmax()), numbers
+        if len(numbers) == 1 and numbers[0] - self.first in range(self.count):
+            return int(numbers[0]) - self.first, None
+        raise InputError(
+            f"{who} must give an action from {self.first} to {self.first + self.count - 1}, or"
+            f" {self.count} action values; got {brief(given)}"
+        )
+
+
+def _seed_globals(seed: int) -> None:
+    """The generators that a stochastic policy is likely to draw from."""
+    random.seed(seed)
+    np.random.seed(seed)
+    if "torch" in sys.modules:
+        sys.modules["torch"].manual_seed(seed)
+
+
+@contextmanager
+def _blaming(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # the user's code may raise anything
+        reason = " ".join(str(error).split())[:300]
+        raise InputError(f"{what} failed: {type(error).__name__}: {reason}") from error

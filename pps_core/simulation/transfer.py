@@ -1,0 +1,170 @@
+"""How well simulated learners predict a recorded agent in episodes that no lesson used."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from textwrap import fill
+
+import numpy as np
+from joblib import Parallel, delayed
+from matplotlib.figure import Figure
+
+from pps_core import estimates
+from pps_core.bank import Rows
+from pps_core.errors import InputError
+from pps_core.estimates import Estimate
+from pps_core.simulation.kinds import make_learner
+from pps_core.simulation.learners import Learner
+from pps_core.simulation.lessons import Lesson, Plan
+from pps_core.simulation.presentation import aligned, bar_panels
+from pps_core.simulation.teachers import Teacher
+from pps_core.task import Task
+
+MOST_TESTED = 1000  # situations
+
+
+@dataclass(frozen=True)
+class Outcome:
+    demonstrations: int
+    questions: int
+    before: float  # the share of held-out situations that the learner predicts, untaught
+    predicted: float  # the same after the lesson
+    balanced: float  # the same, with each of the agent's actions weighing equally
+    passed: bool | None  # None if the method ignores answers
+
+
+@dataclass(frozen=True)
+class Result:
+    learner: str
+    method: str
+    demonstrations: Estimate
+    questions: Estimate
+    before: Estimate
+    predicted: Estimate
+    balanced: Estimate
+    lead: Estimate  # in `predicted`, over the first method, with the same learners
+    passed: Estimate | None
+    predicted_by_passed: float | None
+    outcomes: tuple[Outcome, ...]
+
+
+def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Plan) -> Outcome:
+    """One lesson of at most `plan.demonstrations`, between two tests that teach nothing."""
+    before, _ = _scores(task, make_learner(kind, task, seed))
+    learner = make_learner(kind, task, seed)
+    tutor = teacher.tutor(task, learner, seed, plan.horizon)
+    lesson = Lesson(tutor, learner)
+    if plan.questions is None:
+        for _ in range(plan.steps):
+            if lesson.demonstrations == plan.demonstrations or not lesson.step():
+                break
+    else:
+        for _ in range(plan.demonstrations):
+            for _ in range(plan.questions if teacher.asks else 0):
+                lesson.ask()
+            lesson.show()
+    passed = tutor.mastered if teacher.asks and plan.questions is None else None
+    return Outcome(lesson.demonstrations, lesson.questions, before, *_scores(task, learner), passed)
+
+
+def compare(
+    task: Task,
+    teachers: Sequence[Teacher],
+    kinds: Sequence[str],
+    seeds: Sequence[int],
+    plan: Plan,
+    jobs: int = 1,
+    progress: Callable[[int], object] = lambda lessons: None,
+) -> list[Result]:
+    """Give every teacher the same learner for each kind and seed."""
+    assert task.bank
+    if not len(task.bank.held_out):
+        raise InputError("no situation is held out to test on; raise `held_out` in the task file")
+    task = replace(task, view=replace(task.bank, media={}))  # workers draw nothing
+    for kind in kinds:  # so that a mistake shows before the work starts
+        for teacher in teachers:
+            teacher.tutor(task, make_learner(kind, task, seeds[0]), seeds[0]).demonstration()
+    results = []
+    with Parallel(n_jobs=jobs) as parallel:
+        for kind in kinds:
+            runs = parallel(delayed(_batch)(task, each, kind, seeds, plan) for each in teachers)
+            progress(len(teachers) * len(seeds))
+            for teacher, outcomes in zip(teachers, runs, strict=True):
+                results.append(_summarise(kind, teacher.label, outcomes, runs[0]))
+    return results
+
+
+def table(task: Task, results: Sequence[Result], plan: Plan) -> str:
+    header = ["demonstrations", "questions", "before", "predicts", "balanced", "lead", "passed"]
+    rows: list[list[str]] = []
+    for learner, group in groupby(results, lambda result: result.learner):
+        rows += [[], [learner, *header, "who predict"], *map(_row, group)]
+    actions = task.candidates.policy(task.robot)[_tested(task)]
+    notes = (
+        f"Means with 95% intervals, after at most {plan.demonstrations} demonstrations. before,"
+        f" predicts: right answers, slips included, in {len(actions):,} situations of episodes that"
+        f" no lesson used; the commonest action alone gets"
+        f" {np.bincount(actions).max() / len(actions):.0%}. balanced: with each action weighing"
+        f" equally, where one action gets {1 / len(set(actions)):.0%}. lead: points ahead of"
+        f" {results[0].method}, with the same learners. passed: learners called ready, and what"
+        " they predict."
+    )
+    return f"{aligned(rows)}\n\n{fill(notes, 100)}"
+
+
+def plot(results: Sequence[Result], title: str) -> Figure:
+    figure, axes = bar_panels(results, lambda r: (r.demonstrations, _percent(r.predicted)))
+    axes[-1, 0].set_xlabel("Demonstrations")
+    axes[-1, 1].set_xlabel("% of held-out situations predicted")
+    figure.suptitle(f"{title}\nMeans and 95% intervals".replace("$", r"\$"), fontsize=11)
+    return figure
+
+
+def _tested(task: Task) -> Rows:
+    """Evenly spread, so that each action keeps its share."""
+    assert task.bank
+    return np.sort(task.bank.held_out)[:: -(-len(task.bank.held_out) // MOST_TESTED)]
+
+
+def _scores(task: Task, learner: Learner) -> tuple[float, float]:
+    states = _tested(task)
+    actions = task.candidates.policy(task.robot)[states]
+    right = actions == [learner.answer(state) for state in states.tolist()]
+    return float(right.mean()), float(np.mean([right[actions == a].mean() for a in set(actions)]))
+
+
+def _batch(task: Task, teacher: Teacher, kind: str, seeds: Sequence[int], plan: Plan) -> list:
+    return [teach(task, teacher, kind, seed, plan) for seed in seeds]
+
+
+def _summarise(kind: str, label: str, found: list[Outcome], references: list[Outcome]) -> Result:
+    measures = "demonstrations", "questions", "before", "predicted", "balanced"
+    ready = [outcome.predicted for outcome in found if outcome.passed]
+    return Result(
+        kind,
+        label,
+        **{name: estimates.mean([getattr(o, name) for o in found], least=0) for name in measures},
+        lead=estimates.difference(*([o.predicted for o in each] for each in (found, references))),
+        passed=estimates.share([o.passed for o in found if o.passed is not None]),
+        predicted_by_passed=float(np.mean(ready)) if ready else None,
+        outcomes=tuple(found),
+    )
+
+
+def _row(result: Result) -> list[str]:
+    passed = result.passed
+    return [
+        f"  {result.method}",
+        f"{result.demonstrations.value:.1f}",
+        f"{result.questions.value:.0f}",
+        f"{result.before.value:.0%}",
+        f"{result.predicted:.0%}",
+        f"{result.balanced.value:.0%}",
+        f"{_percent(result.lead):+.1f}",
+        "-" if passed is None else f"{passed.value:.0%}",
+        "-" if result.predicted_by_passed is None else f"{result.predicted_by_passed:.0%}",
+    ]
+
+
+def _percent(share: Estimate) -> Estimate:
+    return Estimate(100 * share.value, 100 * share.low, 100 * share.high)
