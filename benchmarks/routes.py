@@ -32,7 +32,7 @@ from pps_core.study.engine import Engine
 from pps_core.study.steps import Answer, Join
 from pps_core.tutor.routes import RuleQuestion, Trip
 
-FIRST_SEED = 300_000
+FIRST_SEED = 400_000
 SITES = ("depot", 0, True), ("depot", 24, False), ("depot", 23, True), ("warehouse", 40, True)
 COMPARED = "already_right", "several_mistakes", "detours_round_slow"
 
@@ -70,7 +70,7 @@ def graphs(shared: Path, scratch: Path, runs: int) -> None:
 def _lessons(title: str, task: RouteTask, runs: int) -> None:
     seeds = range(FIRST_SEED, FIRST_SEED + runs)
     trace, *baselines = map(Teacher.parse, ("trace", "direct", "random"))
-    fewer = seeds[: max(runs // 5, 2)]  # random trips take long
+    fewer = seeds[: max(runs // 10, 2)]  # random trips take long
     results = route_lessons.compare(task, [trace], list(KINDS), seeds, jobs=-1)
     results += route_lessons.compare(task, baselines, COMPARED, fewer, jobs=-1)
     results.sort(key=lambda result: list(KINDS).index(result.learner))

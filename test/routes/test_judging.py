@@ -127,3 +127,12 @@ def test_a_trips_window_holds_its_route_and_does_not_tell_its_side(workshop):
     route = workshop.route(start, goal)
     assert (route > (west, south)).all() and (route < (east, north)).all()
     assert (south + north) / 2 == pytest.approx(7.9)
+
+
+def test_no_trip_turns_on_a_slit_that_the_robot_only_just_misses(hall):
+    hall.map("floor", [((3, 3), (5, 6), 0)])
+    zone = {"name": "bay", "box": [[5.15, 3], [10, 6]], "rule": "keep_out"}
+    for box, fair in (zone["box"], False), ([[4.5, 3], [10, 6]], True):
+        survey = hall.task(zones=[zone | {"box": box}], gaps=False).survey
+        ends = survey.places[survey.ends[survey.shuns[:, 0]]]
+        assert (ends[:, :, 0] > 5).all(axis=1).any() == fair

@@ -6,6 +6,7 @@ from tqdm import tqdm
 from pps_core.domains.routes.gaps import find_gaps, gap_zones, roomy
 from pps_core.domains.routes.places import trip_places, working_part
 from pps_core.domains.routes.probes import Arrays, probed
+from pps_core.domains.routes.slits import turn_on_a_slit
 from pps_core.domains.routes.trips import ROUNDS, SHORTEST, TripFinder
 from pps_core.errors import InputError
 from pps_core.routes.planner import Planner
@@ -42,6 +43,9 @@ def survey_arrays(site: RouteSite) -> Arrays:
         arrays = probed(site, zones, opened, bar)
         finder = TripFinder(site, zones, arrays, places, bar)
         arrays |= finder.find(trips, more=not site.answers)
+    fair = ~turn_on_a_slit(site, opened, places, arrays["ends"], arrays["lengths"])
+    for name in "ends", "lengths", "crosses", "shuns", "plain":
+        arrays[name] = arrays[name][fair]
     if not len(arrays["ends"]):
         raise InputError(
             f"no trip of {SHORTEST:g} m has room; check the robot's radius and the keep-out zones"

@@ -180,17 +180,12 @@ class Proof:
     def needed(self) -> Floats:
         """(K,): the evidence that each mistake still wants, where 1 is all that it did at first.
 
-        Three kinds that were never seen are let go: a gap that no trip is left for; those
-        `in_passing`, once a few slow zones have been crossed; and zones that were crossed only
-        once, as many as half of the `risk` pays for over all mistakes.
+        Two kinds that were never seen are let go: a gap that no trip is left for, and those
+        `in_passing` once a few slow zones have been crossed.
         """
         let_go = of_kind(self.task, "narrow", "shuns") & ~self.testable & ~self.seen
         crossed = self.in_passing & (self.odds <= SUSPICION * BY_CROSSING * ROUNDING)
         if crossed.sum() >= SLOW_CROSSINGS:
             let_go |= self.in_passing & (self.silences == 0)
-        once = (self.odds > SUSPICION * self.risk * ROUNDING) & ~self.seen & ~self.in_passing
-        once &= self.odds <= SUSPICION * BY_CROSSING * ROUNDING
-        paid_for = np.count_nonzero(self.odds) * self.risk / 2 / BY_CROSSING
-        let_go |= once & (once.cumsum() <= paid_for)
         excess = np.maximum(self.odds / (SUSPICION * self.risk * ROUNDING), 1)
         return np.log(excess) / -np.log(self.risk) * ~let_go
