@@ -12,6 +12,7 @@ from pps_core.study.entries import Event, Frozen, Refresher, TaskSummary, Turn, 
 from pps_core.study.log import FILE, Log
 from pps_core.study.migrations import FORMAT, migrate
 from pps_core.study.roster import Member, Roster
+from pps_core.study.standing import Standing, Standings
 from pps_core.study.stored import from_json
 
 
@@ -23,6 +24,7 @@ class Record:
     turns: list[Turn]
     events: list[Event]
     verdicts: list[Verdict]
+    standing: Standing | None  # in a training
 
     def lessons(self) -> list[list[Turn]]:
         """Its turns, parted where each refresher begins."""
@@ -58,9 +60,11 @@ def read(data: Path) -> Records:
             log = Log(stack.enter_context(closing(sqlite3.connect(""))))
             db.backup(log.db)
             migrate(log.db, version)
-        everyone = Roster(log).members(time.time())
-        sessions = [
-            Record(member, log.turns(member.id), log.events(member.id), log.verdicts(member.id))
-            for member in everyone
-        ]
-        return Records(log.frozen, sessions, log.versions)
+        now, standings = time.time(), Standings(log)
+
+        def record(member: Member) -> Record:
+            id_ = member.id
+            standing = standings.of(id_, now) if log.frozen.training else None
+            return Record(member, log.turns(id_), log.events(id_), log.verdicts(id_), standing)
+
+        return Records(log.frozen, [*map(record, Roster(log).members(now))], log.versions)

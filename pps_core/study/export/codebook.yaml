@@ -7,7 +7,7 @@ participants:
   status: &status done, active or dropout, at the time of export.
   answers: How many answers are stored.
   progress: The share of the study that was reached, 0 to 1.
-  ready: In training, the verdict on the last page; empty before it, and in other studies.
+  ready: In training, whether the person is ready for the present version; empty before a first verdict.
   seconds: From joining to the last answer, breaks included.
   joined_at: When the session began, in UTC.
   last_seen_at: When the current step was presented, in UTC.

@@ -14,6 +14,7 @@ from pps_core.study.export.cells import clock
 from pps_core.study.findings import found_mistakes
 from pps_core.study.kinds import KINDS
 from pps_core.study.records import Record, Records
+from pps_core.study.standing import READY
 from pps_core.tutor.routes import wording
 
 Row = dict[str, Any]
@@ -28,7 +29,7 @@ def participants(records: Records) -> Iterator[Row]:
             "method": records.study.arms.get(member.arm),
             "answers": sum(turn.reply is not None for turn in session.turns),
             "progress": member.progress,
-            "ready": session.turns[-1].step.ready,
+            "ready": _ready(session),
             "versions": _json(sorted({turn.version for turn in session.turns})),
             "language": next((t.reply.language for t in session.turns[::-1] if t.reply), ""),
             "seconds": round(member.last_seen - member.joined, 3),
@@ -211,6 +212,11 @@ TABLES: dict[str, Callable[[Records], Iterator[Row]]] = {
         versions,
     )
 }
+
+
+def _ready(session: Record) -> bool | None:
+    standing = session.standing
+    return standing.status == READY if standing and standing.finished else None
 
 
 def _who(session: Record) -> Row:

@@ -1,13 +1,14 @@
 """Whether each person is ready, on what evidence, and which mistakes remain."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from pps_core.study.entries import Frozen, Reply, TaskSummary, Turn
 from pps_core.study.findings import Found, found_mistakes, situation
 from pps_core.study.protocol import LONGEST_STEP
 from pps_core.study.records import Record, Records
+from pps_core.study.standing import DUE
 from pps_core.study.verdict import REFERRED
 from pps_core.tutor.routes import wording
 
@@ -44,7 +45,11 @@ def readiness(records: Records, task: str) -> list[Readiness]:
 
 
 def _assess(study: Frozen, session: Record, task: str) -> Readiness:
-    answered = [(t, t.reply) for t in session.turns if t.reply and t.reply.assessment]
+    lessons = (
+        turns for turns in session.lessons()[::-1] if any(t.basis.task == task for t in turns)
+    )
+    turns, standing = next(lessons, []), session.standing
+    answered = [(t, t.reply) for t in turns if t.reply and t.reply.assessment]
     answered = [(turn, reply) for turn, reply in answered if turn.basis.task == task]
     view = answered[-1][1].assessment if answered else None
     # Answers from before a software update say nothing of the policy that is taught now.
@@ -56,7 +61,10 @@ def _assess(study: Frozen, session: Record, task: str) -> Readiness:
         reply.score for _, reply in takewhile(lambda p: p[1].score is not None, answered[::-1])
     ]
     status, summary = session.member.status, study.tasks[task]
-    if view is None:
+    summary = replace(summary, descriptions=session.descriptions(task, summary))
+    if standing and standing.status == DUE:
+        why = f"Is due for a refresher. {standing.why}"
+    elif view is None:
         why = "Has not begun."
     elif view.taught != summary.robot:
         why = "Has not been taught the robot's present policy."
@@ -70,7 +78,7 @@ def _assess(study: Frozen, session: Record, task: str) -> Readiness:
         why = "Is still training." if status == "active" else "Stopped before the end."
     if why and view and not view.fits:
         why += " The answers fit no known mistake; go through them together."
-    found = found_mistakes(session.turns, task, summary.descriptions)
+    found = found_mistakes(turns, task, summary.descriptions)
     remaining = {f.name: 0.0 for f in found if f.status == "remaining"} | (
         view.mistakes if view else {}
     )
