@@ -6,10 +6,8 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from pps_core.errors import InputError
 from pps_core.study.entries import (
     Assessment,
     Basis,
@@ -22,7 +20,7 @@ from pps_core.study.entries import (
     Verdict,
     Worker,
 )
-from pps_core.study.migrations import CREW_TABLES, FORMAT
+from pps_core.study.migrations import CREW_TABLES
 from pps_core.study.steps import Step
 from pps_core.study.stored import from_json
 from pps_core.tutor.routes import Finding
@@ -84,18 +82,6 @@ class Log:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
-
-    def format(self, path: Path) -> int:
-        """The format of the data, or 0 if there is none yet."""
-        try:
-            [version] = self.db.execute("PRAGMA user_version").fetchone()
-        except sqlite3.DatabaseError as error:
-            raise InputError(f"{path} cannot be read ({error}); restore it from a copy") from None
-        if version > FORMAT:
-            raise InputError(
-                f"{path} has the data format {version}, newer than this PPS's {FORMAT}; upgrade PPS"
-            )
-        return int(version)
 
     @cached_property
     def versions(self) -> list[Frozen]:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from pps_core.errors import InputError
 from pps_core.study.entries import Event, Frozen, Refresher, TaskSummary, Turn, Verdict
-from pps_core.study.log import FILE, Log
+from pps_core.study.log import Log
 from pps_core.study.migrations import FORMAT, migrate
 from pps_core.study.roster import Member, Roster
+from pps_core.study.safekeeping import snapshot
 from pps_core.study.standing import Standing, Standings
 from pps_core.study.stored import from_json
 
@@ -46,16 +46,8 @@ class Records:
 
 
 def read(data: Path) -> Records:
-    path = Path(data) / FILE
-    missing = InputError(f"there is no study data in {data}; give the folder that holds {FILE}")
-    if not path.is_file():
-        raise missing
-    with ExitStack() as stack:
-        db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
-        log = Log(stack.enter_context(closing(db)))
-        db.execute("BEGIN")  # one snapshot
-        if not (version := log.format(path)):
-            raise missing
+    with snapshot(data) as (db, version), ExitStack() as stack:
+        log = Log(db)
         if version < FORMAT:  # reading changes nothing, so a passing copy is migrated
             log = Log(stack.enter_context(closing(sqlite3.connect(""))))
             db.backup(log.db)

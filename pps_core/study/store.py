@@ -17,6 +17,7 @@ from pps_core.study.findings import pitfalls
 from pps_core.study.log import FILE, TABLES, Log, folded
 from pps_core.study.migrations import FORMAT, migrate
 from pps_core.study.roster import Roster
+from pps_core.study.safekeeping import LOCK, checked_format
 from pps_core.study.steps import Join
 from pps_core.study.stored import to_json
 from pps_core.study.versions import continued, first_version
@@ -34,7 +35,7 @@ class Store(Log):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with ExitStack() as opened:
             try:
-                _lock(opened.enter_context(closing(_connect(folder / "server.lock"))), folder)
+                _lock(opened.enter_context(closing(_connect(folder / LOCK))), folder)
                 super().__init__(opened.enter_context(closing(_connect(folder / FILE))))
                 self.study = self._prepare(folder, study)
             except sqlite3.Error as error:
@@ -147,7 +148,7 @@ class Store(Log):
 
     def _prepare(self, folder: Path, study: Study) -> Study:
         """A study that is refused leaves the data as it was, in its format too."""
-        version = self.format(folder / FILE)
+        version = checked_format(self.db, folder / FILE)
         for setting in "synchronous=FULL", "foreign_keys=1", "secure_delete=1", "busy_timeout=5000":
             self.db.execute(f"PRAGMA {setting}")
         with self.db:

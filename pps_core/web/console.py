@@ -20,7 +20,7 @@ from pps_core.web.addresses import qr_code
 from pps_core.web.application import add_folder, application, reply
 from pps_core.web.bodies import Body
 from pps_core.web.crew_routes import crew_routes
-from pps_core.web.downloads import report_page, zipped_tables
+from pps_core.web.downloads import report_page, zipped
 from pps_core.web.private import hosted_privately
 
 PAGE = Path(__file__).parent / "console_page"
@@ -92,7 +92,15 @@ def _desk_routes(desk: Desk, data: Path) -> web.RouteTableDef:
     async def export(request: web.Request) -> web.Response:
         deidentify = (await Body.of(request)).flag("deidentify", False)
         async with reading:
-            archive = await asyncio.to_thread(zipped_tables, data, deidentify)
+            archive = await asyncio.to_thread(
+                zipped, "export", data, *["--deidentify"] * deidentify
+            )
+        return web.Response(body=archive, content_type="application/zip")
+
+    @routes.get("/api/backup")
+    async def backup(request: web.Request) -> web.Response:
+        async with reading:
+            archive = await asyncio.to_thread(zipped, "backup", data)
         return web.Response(body=archive, content_type="application/zip")
 
     @routes.get("/api/report")

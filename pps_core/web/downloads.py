@@ -1,4 +1,4 @@
-"""The console's downloads, made by `pps export` and `pps report` in a process of their own.
+"""The console's downloads, made by the commands of `pps` in a process of their own.
 
 On a thread, seconds of statistics and drawing would compete with participants for the interpreter.
 """
@@ -14,11 +14,12 @@ from pps_core.errors import Cause, Refusal
 TIMEOUT = 600  # seconds
 
 
-def zipped_tables(data: Path, deidentify: bool) -> bytes:
+def zipped(command: str, data: Path, *options: str) -> bytes:
+    """The folder that `pps export` or `pps backup` writes."""
     with TemporaryDirectory() as scratch:
-        tables = f"{scratch}/tables"
-        _pps("export", f"--data={data}", f"--out={tables}", *["--deidentify"] * deidentify)
-        return Path(shutil.make_archive(tables, "zip", tables)).read_bytes()
+        folder = f"{scratch}/out"
+        _pps(command, f"--data={data}", f"--out={folder}", *options)
+        return Path(shutil.make_archive(folder, "zip", folder)).read_bytes()
 
 
 def report_page(data: Path) -> bytes:

@@ -19,6 +19,7 @@ export const withdraw = (participant) => request("withdraw", { participant });
 export const arm = () => json("robot/arm", {});
 export const stop = () => json("robot/stop", {});
 export const tables = async (deidentify) => (await request("export", { deidentify })).blob();
+export const backup = async () => (await request("backup")).blob();
 export const report = async () => (await request("report")).blob();
 
 export const crew = () => json("crew");

@@ -49,6 +49,7 @@ byId("export").onclick = ({ target }) => {
   download(target, name, () => api.tables(deidentify));
 };
 byId("report").onclick = ({ target }) => download(target, "pps-report.html", api.report);
+byId("backup").onclick = ({ target }) => download(target, "pps-backup.zip", api.backup);
 byId("filter").oninput = show;
 addEventListener("acted", refresh);
 useIcons(await (await fetch("static/drawing/icons.svg")).text());
