@@ -20,7 +20,7 @@ from pps_core.study.roster import Roster
 from pps_core.study.safekeeping import LOCK, checked_format
 from pps_core.study.steps import Join
 from pps_core.study.stored import to_json
-from pps_core.study.versions import continued, first_version
+from pps_core.study.versions import begun, continued
 
 
 class Store(Log):
@@ -158,8 +158,8 @@ class Store(Log):
             if self._first("SELECT count(*) FROM sessions"):
                 versions, study = continued(self.versions, study, time.time(), folder)
                 self.is_new = len(versions) > len(self.versions)
-            else:  # nobody has joined yet, so the study may still change
-                versions = [first_version(study, time.time())]
+            else:
+                versions = [begun(self.versions, study, time.time())]
             self._keep(versions)
             for (session,) in (
                 self.db.execute("SELECT session FROM verdicts") if version == 1 else ()

@@ -44,6 +44,15 @@ def first_version(study: Study, time: float) -> Frozen:
     )
 
 
+def begun(versions: Sequence[Frozen], study: Study, time: float) -> Frozen:
+    """The one version of data that holds nobody, whose study may still change in any way."""
+    new = first_version(study, time)
+    if versions and versions[-1].admitted == new.admitted:  # IDs that were withdrawn stay out
+        kept = set(amendments.loaded(versions[-1].text).get("admit", ()))
+        return replace(new, text=amendments.without_ids(new.text, lambda id_: id_ not in kept))
+    return new
+
+
 def continued(
     versions: Sequence[Frozen], study: Study, time: float, folder: Path
 ) -> tuple[list[Frozen], Study]:

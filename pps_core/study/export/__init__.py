@@ -5,6 +5,7 @@ from pathlib import Path
 
 import yaml
 
+from pps_core.errors import InputError
 from pps_core.study import records
 from pps_core.study.export.cells import table_writer
 from pps_core.study.export.privacy import IDENTIFYING, deidentified
@@ -22,6 +23,11 @@ def export(data: Path, out: Path, *, deidentify: bool = False) -> list[Path]:
         for column, meaning in columns.items()
         if not (deidentify and column in IDENTIFYING)
     ]
+    if deidentify and (earlier := sorted(out.glob("study*.yaml"))):
+        raise InputError(
+            f"{earlier[0]} may list people's IDs, and would stay beside the de-identified tables;"
+            " choose a new folder, or delete it"
+        )
     out.mkdir(parents=True, exist_ok=True)
     written = []
     for table, rows in TABLES.items():
