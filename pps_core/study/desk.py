@@ -130,7 +130,10 @@ class Desk:
         if mark not in MARKS:
             raise Refusal(Cause.INVALID, unknown("mark", mark, MARKS))
         with self.engine.lock:
-            self.engine.note(self.engine.member(participant).id, "marked", mark)
+            member = self.engine.member(participant)
+            if member.status == "dropout":  # which they might not be among other peers
+                self.engine.note(member.id, "marked", "dropout")
+            self.engine.note(member.id, "marked", mark)
 
     def skip_robot(self, participant: str) -> None:
         """Show on the screen the demonstration for which a person is waiting."""

@@ -40,8 +40,8 @@ SELECT p.id, participant, study_id, session_id, p.time AS joined, s.time AS last
     (SELECT kind = 'released' FROM events WHERE session = p.id AND kind IN ('key', 'released')
         ORDER BY id DESC) AS released,
     CASE WHEN s.kind = 'done' THEN 'done'
-        WHEN (SELECT detail = 'dropout' AND number = s.number FROM events WHERE session = p.id
-            AND kind = 'marked' ORDER BY id DESC) THEN 'dropout'
+        WHEN EXISTS (SELECT 1 FROM events WHERE session = p.id AND kind = 'marked'
+            AND detail = 'dropout' AND number = s.number) THEN 'dropout'
         ELSE 'active' END AS status
 FROM sessions p JOIN steps s ON s.session = p.id
 WHERE p.id = ? ORDER BY s.number DESC LIMIT 1

@@ -3,6 +3,8 @@
 import { byId, html, setText } from "../static/dom.js";
 import { percent, redraw } from "./view.js";
 
+const ALSO = { dropout: "dropped out dropouts", done: "finished completed" }; // in a search
+
 const rows = new Map();
 
 function ago(seconds) {
@@ -63,7 +65,7 @@ export function showPeople(overview, selected, select) {
     const row = rows.get(member.id);
     const words = tags(member, robotState(overview, member));
     fillRow(row, member, words, now);
-    row.hidden = ![member.participant, member.arm, ...words]
+    row.hidden = ![member.participant, member.arm, ...words, ALSO[member.status]]
       .join(" ")
       .toLowerCase()
       .includes(wanted);

@@ -6,6 +6,13 @@ export const percent = (share) => `${Math.round(100 * share)}%`;
 
 export const tag = (text, style = "") => html("span", { class: `tag ${style}` }, text);
 
+// The second click of a double click would land on whatever the first has put in its place.
+addEventListener(
+  "click",
+  (event) => event.detail > 1 && event.target.closest("button:not(#stop)") && event.stopPropagation(),
+  { capture: true },
+);
+
 const drawn = new WeakMap();
 
 /** Fill `element` with the list `draw(data)`, unless it already shows this data. */
