@@ -85,6 +85,10 @@ class Turn:
     reply: Reply | None = None
     version: int = 1  # of the study, whose wording it has
 
+    def seconds_until(self, time: float) -> float:
+        """Never negative, though the clock may have been set back."""
+        return max(time - self.time, 0.0)
+
 
 @dataclass(frozen=True)
 class Event:

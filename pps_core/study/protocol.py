@@ -83,7 +83,7 @@ class Protocol:
             self._feedback = "" if reply.score is None else FEEDBACK[reply.score]
             if turn.step.kind == "demonstration":
                 self._told[name] = [*block.screens.run(turn).corrects, *self._told.get(name, ())]
-        spent = min(max(reply.time - turn.time, 0.0), LONGEST_STEP)
+        spent = min(turn.seconds_until(reply.time), LONGEST_STEP)
         self._at = Position(self._at.index + 1, self._at.seconds + spent)
         if self._at.index == block.length:
             self._enter(self._block + 1)

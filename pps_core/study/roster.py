@@ -32,6 +32,7 @@ class Member:
 
 MEMBER = """
 SELECT p.id, participant, study_id, session_id, p.time AS joined, s.time AS last_seen,
+    (SELECT min(rowid) FROM steps WHERE session = p.id) AS first_row, s.rowid AS last_row,
     s.number, s.kind, json_extract(basis, '$.task') AS task, progress,
     coalesce((SELECT detail FROM events WHERE session = p.id AND kind = 'marked'
         AND detail != 'dropout' AND role != 'bot' ORDER BY id DESC), role) AS role,
@@ -55,6 +56,7 @@ class Roster:
         self._db = log.db
         self._dropout_seconds = 60 * log.frozen.dropout_minutes
         self._members: dict[int, Member] = {}
+        self._rows: dict[int, tuple[int, int]] = {}  # where their first and last steps stand
         self._spellings: dict[str, dict[str, int]] = defaultdict(dict)
         self._touched = {id_ for (id_,) in log.db.execute("SELECT id FROM sessions")}
 
@@ -71,15 +73,17 @@ class Roster:
 
         Someone unfinished is a dropout if the experimenter says so, if they have been silent for
         `dropout_minutes`, or if a peer has done the whole study during their silence. An answer
-        makes them active again.
+        makes them active again. What came first is told by the log, since a clock may be set back.
         """
         self._catch_up()
         everyone = self._members.values()
-        overtaken_at = {member.role: member.joined for member in everyone if member.kind == "done"}
+        overtaken_at = {m.role: self._rows[m.id][0] for m in everyone if m.kind == "done"}
 
         def judged(member: Member) -> Member:
-            deadline = max(now - self._dropout_seconds, overtaken_at.get(member.role, 0))
-            silent = member.status == "active" and member.last_seen < deadline
+            silent = member.status == "active" and (
+                member.last_seen < now - self._dropout_seconds
+                or self._rows[member.id][1] < overtaken_at.get(member.role, 0)
+            )
             return replace(member, status="dropout") if silent else member
 
         return [judged(member) for member in everyone]
@@ -93,6 +97,7 @@ class Roster:
         cursor = self._db.execute(MEMBER, [session])
         if values := cursor.fetchone():
             row = {column[0]: v for column, v in zip(cursor.description, values, strict=True)}
+            self._rows[session] = row.pop("first_row"), row.pop("last_row")
             row["released"] = bool(row["released"])
             self._members[session] = Member(**row)
             self._spellings[folded(row["participant"])][row["participant"]] = session

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
@@ -32,7 +33,9 @@ def participants(records: Records) -> Iterator[Row]:
             "ready": _ready(session),
             "versions": _json(sorted({turn.version for turn in session.turns})),
             "language": next((t.reply.language for t in session.turns[::-1] if t.reply), ""),
-            "seconds": round(member.last_seen - member.joined, 3),
+            "seconds": round(
+                sum((a.seconds_until(b.time) for a, b in pairwise(session.turns)), 0.0), 3
+            ),
             "joined_at": clock(member.joined),
             "last_seen_at": clock(member.last_seen),
             "prolific_study_id": member.study_id,
@@ -54,7 +57,7 @@ def answers(records: Records) -> Iterator[Row]:
             "zone": turn.step.zone,
             "score": reply.score,
             "seconds": reply.seconds,
-            "server_seconds": round(reply.time - turn.time, 3),
+            "server_seconds": round(turn.seconds_until(reply.time), 3),
             "answered_at": clock(reply.time),
         }
 

@@ -93,7 +93,8 @@ def _assess(study: Frozen, session: Record, task: str) -> Readiness:
         right_since=since.count(1),
         asked_since=len(since),
         demonstrations=sum(turn.step.kind == "demonstration" for turn, _ in answered),
-        minutes=sum(min(reply.time - turn.time, LONGEST_STEP) for turn, reply in answered) / 60,
+        minutes=sum(min(turn.seconds_until(reply.time), LONGEST_STEP) for turn, reply in answered)
+        / 60,
         mistakes=[(summary.descriptions.get(k, k), p) for k, p in remaining.items()],
         corrected=[f for f in found if f.name not in remaining],
         misses=list(dict.fromkeys(_misses(answered, summary)))[-MISSES_SHOWN:],
