@@ -5,12 +5,11 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import astuple, replace
+from dataclasses import astuple
 from pathlib import Path
 
 from pps_core.errors import Cause, InputError, Refusal
 from pps_core.language import say
-from pps_core.study import amendments
 from pps_core.study.definition import Study
 from pps_core.study.entries import Event, Frozen, Reply, Turn, Verdict, Worker
 from pps_core.study.findings import pitfalls
@@ -20,7 +19,9 @@ from pps_core.study.roster import Roster
 from pps_core.study.safekeeping import LOCK, checked_format
 from pps_core.study.steps import Join
 from pps_core.study.stored import to_json
-from pps_core.study.versions import begun, continued
+from pps_core.study.versions import begun, continued, without
+
+PATIENCE = 5000  # milliseconds for which another program's hold on the data is waited out
 
 
 class Store(Log):
@@ -32,6 +33,7 @@ class Store(Log):
 
     def __init__(self, folder: Path, study: Study) -> None:
         self.is_new = False
+        self._traces = False  # whether the journal may still hold someone who was erased
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with ExitStack() as opened:
             try:
@@ -65,6 +67,8 @@ class Store(Log):
                     reason=str(error),
                 ),
             ) from error
+        if self._traces:
+            self._empty_journal(0)
 
     def add_session(self, join: Join, role: str, time: float) -> int:
         row = None, join.participant, role, join.study_id, join.session_id, time
@@ -109,30 +113,56 @@ class Store(Log):
             [folded(worker.participant), *astuple(worker)],
         )
 
-    def erase(self, participant: str, session: int | None) -> bool:
-        """Delete a person, and say whether their bytes have also left the files."""
+    def erase(self, participant: str, session: int | None, patient: bool = True) -> bool:
+        """Delete a person, and say whether their bytes have also left the files.
+
+        Deleting alone can leave copies in the gaps of pages, so the file is written anew. Unless
+        it may be `patient`, and if the person has only read and confirmed, just the small tables
+        that named them are; and a program that is reading them is outlasted, not waited for.
+        """
         key = folded(participant)
+        answered = "SELECT 1 FROM answers WHERE session = ? AND value != 'true'"
+        whole = patient or bool(self._first(answered, session))
         with self.transaction():
             self.db.execute("DELETE FROM sessions WHERE id = ?", [session])
             self.db.execute("DELETE FROM crew WHERE folded = ?", [key])
-            texts = (
-                amendments.without_ids(v.text, lambda id_: folded(id_) == key)
-                for v in self.versions
-            )
-            self._keep(
-                [replace(v, text=text) for v, text in zip(self.versions, texts, strict=True)]
-            )
+            self._keep([without(v, lambda id_: folded(id_) == key) for v in self.versions])
         if session:
             self.roster.touch(session)
-        return self._scrub()
+        return self._scrub(whole)
 
-    def _scrub(self) -> bool:
+    def _scrub(self, whole: bool) -> bool:
         try:
-            self.db.execute("VACUUM")  # deleting alone can leave copies in the gaps of pages
-            busy, *_ = self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if whole:
+                self.db.execute("VACUUM")
+            else:
+                self._rewrite("sessions", "crew", "events")
         except sqlite3.OperationalError:
             return False
-        return not busy
+        return self._empty_journal(PATIENCE * whole)
+
+    def _rewrite(self, *tables: str) -> None:
+        """A table that is emptied has its pages zeroed."""
+        self.db.execute("PRAGMA foreign_keys = 0")
+        try:
+            with self.db:
+                self.db.execute("BEGIN IMMEDIATE")
+                for table in tables:
+                    self.db.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table}")
+                    self.db.execute(f"DELETE FROM {table}")
+                    self.db.execute(f"INSERT INTO {table} SELECT * FROM kept")
+                    self.db.execute("DROP TABLE kept")
+        finally:
+            self.db.execute("PRAGMA foreign_keys = 1")
+
+    def _empty_journal(self, milliseconds: int) -> bool:
+        """Until that succeeds, it is tried again after each transaction."""
+        self._traces = True
+        self.db.execute(f"PRAGMA busy_timeout = {milliseconds}")
+        with suppress(sqlite3.OperationalError):
+            self._traces = bool(self._first("PRAGMA wal_checkpoint(TRUNCATE)"))
+        self.db.execute(f"PRAGMA busy_timeout = {PATIENCE}")
+        return not self._traces
 
     def _keep(self, versions: list[Frozen]) -> None:
         if versions != self.versions:
@@ -149,7 +179,12 @@ class Store(Log):
     def _prepare(self, folder: Path, study: Study) -> Study:
         """A study that is refused leaves the data as it was, in its format too."""
         version = checked_format(self.db, folder / FILE)
-        for setting in "synchronous=FULL", "foreign_keys=1", "secure_delete=1", "busy_timeout=5000":
+        for setting in (
+            "synchronous=FULL",
+            "foreign_keys=1",
+            "secure_delete=1",
+            f"busy_timeout={PATIENCE}",
+        ):
             self.db.execute(f"PRAGMA {setting}")
         with self.db:
             tables = "" if version else f"{TABLES} PRAGMA user_version = {FORMAT};"
@@ -166,7 +201,7 @@ class Store(Log):
             ):
                 self._add_mistakes(session, *self.verdicts(session))
         self.db.execute("PRAGMA journal_mode=WAL")
-        self._scrub()  # in case the last process ended in the middle of an erasure
+        self._scrub(whole=True)  # in case the last process ended in the middle of an erasure
         return study
 
 

@@ -9,7 +9,7 @@
 
 import logging
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -44,12 +44,17 @@ def first_version(study: Study, time: float) -> Frozen:
     )
 
 
+def without(version: Frozen, unwanted: Callable[[str], bool]) -> Frozen:
+    """Without some of the IDs that its file admits."""
+    return replace(version, text=amendments.without_ids(version.text, unwanted))
+
+
 def begun(versions: Sequence[Frozen], study: Study, time: float) -> Frozen:
     """The one version of data that holds nobody, whose study may still change in any way."""
     new = first_version(study, time)
     if versions and versions[-1].admitted == new.admitted:  # IDs that were withdrawn stay out
         kept = set(amendments.loaded(versions[-1].text).get("admit", ()))
-        return replace(new, text=amendments.without_ids(new.text, lambda id_: id_ not in kept))
+        return without(new, lambda id_: id_ not in kept)
     return new
 
 
@@ -84,9 +89,7 @@ def continued(
         said = said or ["The task has changed, in no way that alters what the robot does."]
         earlier.append(old)
         old = replace(
-            new,
-            # Otherwise an ID that has been withdrawn would come back into the data.
-            text=amendments.without_ids(new.text, lambda _: True),
+            without(new, lambda _: True),  # or an ID that has been withdrawn would come back
             edition=old.edition + bool(changed),
             changes=tuple(said),
         )
