@@ -1,15 +1,14 @@
-"""What the experimenter can see and do while a study runs. The console is its page."""
+"""What the experimenter can see while a study runs. The console is its page."""
 
 from dataclasses import dataclass, replace
 
-from pps_core.errors import Cause, Refusal, unknown
 from pps_core.scene import Floor, Place
 from pps_core.study.engine import Engine
 from pps_core.study.entries import Assessment, Reply, TaskSummary, Turn
 from pps_core.study.findings import Found, found_mistakes, situation
 from pps_core.study.kinds import KINDS
 from pps_core.study.robot import RobotStatus
-from pps_core.study.roster import MARKS, Member
+from pps_core.study.roster import Member
 from pps_core.tutor.routes import wording
 
 
@@ -78,36 +77,32 @@ class Desk:
 
     def overview(self) -> Overview:
         engine, study, robot = self.engine, self.engine.study, self.engine.robot
-        with engine.lock:
-            members = engine.members()
-            states = {member.participant: engine.dispatcher.state(member.id) for member in members}
+        snapshot = engine.snapshot()
         layouts = {name: task.view.layout for name, task in study.tasks.items()}
         return Overview(
             study.welcome.title,
             {name: arm.method for name, arm in study.arms.items()},
-            members,
+            snapshot.members,
             robot.status if robot else None,
-            {participant: state for participant, state in states.items() if state},
+            snapshot.demonstrations,
             {
                 name: robot.place(layout.floor)
                 for name, layout in layouts.items()
                 if layout and robot
             },
-            engine.store.frozen.training,
+            engine.has_records,
         )
 
     def beliefs(self, participant: str) -> list[Course]:
         """In a person's latest lesson."""
-        with self.engine.lock:
-            member, store = self.engine.member(participant), self.engine.store
-            began, refresher = store.lesson(member.id)
-            turns = store.turns(member.id, began)
-        courses, study = [], store.versions[turns[0].version - 1]
+        lesson, courses = self.engine.lesson(participant), []
+        turns, study, refresher = lesson.turns, lesson.study, lesson.refresher
         for name, summary in study.tasks.items():
-            added = (p for p in refresher.added if p.task == name) if refresher else ()
-            descriptions = store.frozen.tasks[name].descriptions | {
-                pitfall.name: pitfall.description for pitfall in added
-            }
+            descriptions = dict(summary.descriptions)
+            if task := self.engine.study.tasks.get(name):  # whose wording may have been mended
+                descriptions.update(zip(task.names, task.descriptions, strict=True))
+            added = refresher.added if refresher else ()
+            descriptions.update((p.name, p.description) for p in added if p.task == name)
             summary = replace(summary, descriptions=descriptions)
             points, view = [], None
             for turn in turns:
@@ -117,38 +112,6 @@ class Desk:
                         points.append(Point.of(turn, replace(reply, assessment=view), summary))
             floor = summary.floor if summary.has_routes else None
             found = found_mistakes(turns, name, descriptions)
-            listens = study.listens(member.arm, name)
+            listens = study.listens(lesson.arm, name)
             courses.append(Course(name, descriptions, listens, floor, found, points))
         return [course for course in courses if course.points]
-
-    def release(self, participant: str) -> None:
-        """Sign a person's tablet out, so that their ID resumes on the next to present it."""
-        with self.engine.lock:
-            self.engine.note(self.engine.member(participant).id, "released")
-
-    def mark(self, participant: str, mark: str) -> None:
-        if mark not in MARKS:
-            raise Refusal(Cause.INVALID, unknown("mark", mark, MARKS))
-        with self.engine.lock:
-            member = self.engine.member(participant)
-            if member.status == "dropout":  # which they might not be among other peers
-                self.engine.note(member.id, "marked", "dropout")
-            self.engine.note(member.id, "marked", mark)
-
-    def skip_robot(self, participant: str) -> None:
-        """Show on the screen the demonstration for which a person is waiting."""
-        with self.engine.lock:
-            self.engine.dispatcher.skip(self.engine.member(participant).id)
-
-    def withdraw(self, participant: str) -> None:
-        """Erase a person from the data folder, down to the bytes."""
-        with self.engine.lock:
-            session = self.engine.store.roster.spellings(participant).get(participant)
-            if not (session or self.engine.store.worker(participant)):
-                raise Refusal(Cause.NOT_FOUND, "no participant has this ID")
-            if not self.engine.erase(participant, session):
-                raise Refusal(
-                    Cause.NOT_STORED,
-                    "erased from the tables, but another program has the data open or the disk is"
-                    " full, so traces may remain in the files; mend that, and restart the study",
-                )

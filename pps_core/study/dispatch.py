@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pps_core.scene import Layout
 from pps_core.study.definition import Study
 from pps_core.study.entries import Event, Turn
-from pps_core.study.robot import TRANSITIONS, Phase, Robot
+from pps_core.study.robot import MOVING, TRANSITIONS, Phase, Robot
 from pps_core.study.steps import Step
 
 TABLET_TIMEOUT = 3.0  # seconds without a poll, after which a tablet is lost
@@ -33,6 +33,15 @@ class Booking:
         if following is not None:
             self.phase, self.armed_at = following, None
         return following is not None
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The step that onlookers see, and whose it is."""
+
+    session: int | None
+    step: Step  # with what the robot is doing for it, if the person waits for that
+    followed: bool  # whether the robot is performing it, waited for or not
 
 
 class Dispatcher:
@@ -120,6 +129,15 @@ class Dispatcher:
         booking = self._bookings.get(session)
         busy = booking is not None and bool(TRANSITIONS[booking.phase])
         return replace(step, robot=self.state(session), busy=busy)
+
+    def stage(self, session: int | None, step: Step) -> Stage:
+        running = self.running
+        if running and self.state(running.session) in MOVING:
+            session, step = running.session, running.step
+        followed = bool(
+            running and (running.session, running.step.number) == (session, step.number)
+        )
+        return Stage(session, step if session is None else self.dress(session, step), followed)
 
     def delivery(self, session: int) -> str:
         """How a demonstration that is no longer busy was really delivered."""

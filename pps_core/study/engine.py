@@ -9,19 +9,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pps_core.errors import Cause, InputError, Refusal
+from pps_core.errors import Cause, InputError, Refusal, unknown
 from pps_core.language import say
 from pps_core.media import Piece, piece
 from pps_core.scene import Floor
 from pps_core.study.admission import Admission
 from pps_core.study.crew import Crew
 from pps_core.study.definition import Study
-from pps_core.study.dispatch import Booking, Dispatcher
-from pps_core.study.entries import Assessment, Basis, Event, Reply
+from pps_core.study.dispatch import Booking, Dispatcher, Stage
+from pps_core.study.entries import Assessment, Basis, Event, Frozen, Refresher, Reply, Turn
 from pps_core.study.illustrations import served
 from pps_core.study.kinds import KINDS
 from pps_core.study.robot import NoRobot, Robot
-from pps_core.study.roster import Member
+from pps_core.study.roster import MARKS, Member
 from pps_core.study.sessions import Session, Sessions, trim
 from pps_core.study.steps import Answer, Join, Step, Welcome
 from pps_core.study.store import Store
@@ -44,6 +44,21 @@ class Change:
     basis: Basis
     assessment: Assessment | None  # after the answer that led here
     assessed_task: str
+    session: int = 0
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    members: list[Member]
+    demonstrations: dict[str, str]  # `Step.robot` of everyone whose step is meant for the robot
+
+
+@dataclass(frozen=True)
+class Transcript:
+    arm: str
+    turns: list[Turn]
+    study: Frozen  # the version that it began on
+    refresher: Refresher | None
 
 
 class Engine:
@@ -71,6 +86,7 @@ class Engine:
         self._salt = self.store.frozen.salt.encode()
         self._admission = Admission(study, self.store)
         self._sessions = Sessions(self.store)
+        self.has_records = self.store.frozen.training  # one for each worker, through any change
         self.crew = Crew(self.store, self._sessions.standings, self.lock)
         self._declined: dict[str, Step] = {}  # by token, so that a repeated "no" gets its reply
         if study.training:
@@ -117,7 +133,8 @@ class Engine:
                             " experimenter to release it"
                         ),
                     )
-                self.note(known, "key", key)
+                with self.store.transaction():
+                    self.store.note(known, "key", key)
             return token, self._current(self._open(token, returning=True))
 
     def step(self, token: str) -> Step:
@@ -150,7 +167,7 @@ class Engine:
             if step.busy:
                 raise Refusal(Cause.CONFLICT, say("the robot has not finished; wait until it has"))
             if answer.value is False:
-                self.erase(session.participant, session.id)
+                self._erase(session.participant, session.id, patient=False)
                 last = Step(step.number + 1, "done", *DECLINED, progress=1.0)
                 self._declined[token] = self.study.translated(last)
                 trim(self._declined)
@@ -173,23 +190,68 @@ class Engine:
         with self.lock:
             self.dispatcher.tick(time.monotonic())
 
-    # For the experimenter's desk, which holds the lock
+    # For the experimenter, and for onlookers
 
-    def members(self) -> list[Member]:
-        return self.store.roster.members(time.time())
+    def snapshot(self) -> Snapshot:
+        with self.lock:
+            members = self.store.roster.members(time.time())
+            states = ((m.participant, self.dispatcher.state(m.id)) for m in members)
+            return Snapshot(members, {participant: state for participant, state in states if state})
 
     def member(self, participant: str) -> Member:
-        for member in self.members():
+        for member in self.snapshot().members:
             if member.participant == participant:
                 return member
         raise Refusal(Cause.NOT_FOUND, "no participant has this ID")
 
-    def note(self, session: int, kind: str, detail: str = "") -> None:
-        with self.store.transaction():
-            self.store.note(session, kind, detail)
+    def lesson(self, participant: str) -> Transcript:
+        """A person's latest."""
+        with self.lock:
+            member, store = self.member(participant), self.store
+            began, refresher = store.lesson(member.id)
+            turns = store.turns(member.id, began)
+            return Transcript(member.arm, turns, store.versions[turns[0].version - 1], refresher)
 
-    def erase(self, participant: str, session: int | None) -> bool:
-        scrubbed = self.store.erase(participant, session)
+    def release(self, participant: str) -> None:
+        """Sign a person's tablet out, so that their ID resumes on the next to present it."""
+        with self.lock, self.store.transaction():
+            self.store.note(self.member(participant).id, "released")
+
+    def mark(self, participant: str, mark: str) -> None:
+        if mark not in MARKS:
+            raise Refusal(Cause.INVALID, unknown("mark", mark, MARKS))
+        with self.lock, self.store.transaction():
+            member = self.member(participant)
+            if member.status == "dropout":  # which they might not be among other peers
+                self.store.note(member.id, "marked", "dropout")
+            self.store.note(member.id, "marked", mark)
+
+    def skip_robot(self, participant: str) -> None:
+        """Show on the screen the demonstration for which a person is waiting."""
+        with self.lock:
+            self.dispatcher.skip(self.member(participant).id)
+
+    def withdraw(self, participant: str) -> None:
+        """Erase a person from the data folder, down to the bytes."""
+        with self.lock:
+            session = self.store.roster.spellings(participant).get(participant)
+            worker = self.store.worker(participant)
+            if not session and not (worker and worker.participant == participant):
+                raise Refusal(Cause.NOT_FOUND, "no participant has this ID")
+            if not self._erase(participant, session, patient=True):
+                raise Refusal(
+                    Cause.NOT_STORED,
+                    "erased from the tables, but another program has the data open or the disk is"
+                    " full, so traces may remain in the files; mend that, and restart the study",
+                )
+
+    def stage(self, session: int | None, step: Step) -> Stage:
+        """What to draw in place of this session's step: that of whoever has the moving robot."""
+        with self.lock:
+            return self.dispatcher.stage(session, step)
+
+    def _erase(self, participant: str, session: int | None, patient: bool) -> bool:
+        scrubbed = self.store.erase(participant, session, patient)
         if session:
             self.dispatcher.drop(session)
             self._sessions.forget(session)
@@ -215,7 +277,7 @@ class Engine:
     ) -> None:
         self.dispatcher.book(session.id, session.turn, time.monotonic())
         step, basis = self._current(session), session.turn.basis
-        self._listener(Change(session.participant, step, basis, assessment, task))
+        self._listener(Change(session.participant, step, basis, assessment, task, session.id))
 
     def _record(self, booking: Booking, kind: str, detail: str) -> bool:
         try:

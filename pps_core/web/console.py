@@ -44,7 +44,7 @@ def hosted_console(
     add_folder(app, "/console/", PAGE)
     app.add_routes(_desk_routes(Desk(engine), data))
     app.add_routes(_tablet_routes(tablet_urls))
-    if engine.store.frozen.training:
+    if engine.has_records:
         app.add_routes(crew_routes(engine.crew, lambda: next(iter(tablet_urls), local_url)))
     if engine.robot:
         app.add_routes(_robot_routes(engine.robot))
@@ -67,25 +67,25 @@ def _desk_routes(desk: Desk, data: Path) -> web.RouteTableDef:
 
     @routes.post("/api/release")
     async def release(request: web.Request) -> web.Response:
-        await asyncio.to_thread(desk.release, await _participant(request))
+        await asyncio.to_thread(desk.engine.release, await _participant(request))
         return reply({})
 
     @routes.post("/api/mark")
     async def mark(request: web.Request) -> web.Response:
         body = await Body.of(request)
-        await asyncio.to_thread(desk.mark, body.text("participant"), body.text("mark"))
+        await asyncio.to_thread(desk.engine.mark, body.text("participant"), body.text("mark"))
         return reply({})
 
     @routes.post("/api/skip")
     async def skip(request: web.Request) -> web.Response:
-        await asyncio.to_thread(desk.skip_robot, await _participant(request))
+        await asyncio.to_thread(desk.engine.skip_robot, await _participant(request))
         return reply({})
 
     @routes.post("/api/withdraw")
     async def withdraw(request: web.Request) -> web.Response:
         participant = await _participant(request)
         async with reading:
-            await asyncio.to_thread(desk.withdraw, participant)
+            await asyncio.to_thread(desk.engine.withdraw, participant)
         return reply({})
 
     @routes.post("/api/export")

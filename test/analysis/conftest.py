@@ -4,7 +4,6 @@ from types import SimpleNamespace
 import pytest
 from studies import play, study_from
 
-from pps_core.study.desk import Desk
 from pps_core.study.engine import Engine
 from pps_core.study.steps import Join
 
@@ -69,7 +68,7 @@ def trial(tmp_path_factory):
         for index, name in enumerate(REMARKS):
             take_part(engine, name, (2, 2, 1, 2, 1, 1)[index])
         take_part(engine, "leaver", 0, steps=4)
-        Desk(engine).mark("leaver", "dropout")
+        engine.mark("leaver", "dropout")
         engine.start(Join("reader", "key", study_id="prolific-study", session_id="prolific-visit"))
         take_part(engine, "pilot-1", 0)
         take_part(engine, "bot-1", 0, simulated=True)

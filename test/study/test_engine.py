@@ -117,7 +117,7 @@ def test_a_class_that_starts_together_is_balanced_in_random_order(engine):
 def test_marked_dropout_is_active_again_after_an_answer(engine):
     desk = Desk(engine)
     play(engine, "p", steps=1)
-    desk.mark("p", "dropout")
+    engine.mark("p", "dropout")
     assert desk.overview().members[0].status == "dropout"
     play(engine, "p", steps=1)
     assert desk.overview().members[0].status == "active"
@@ -125,7 +125,7 @@ def test_marked_dropout_is_active_again_after_an_answer(engine):
 
 def test_release_signs_the_old_tablet_out(engine):
     old, seen = play(engine, "p", steps=2)
-    Desk(engine).release("p")
+    engine.release("p")
     assert engine.start(Join("p", "another"))[1] == seen[-1]
     with pytest.raises(Refusal) as refusal:
         engine.step(old)

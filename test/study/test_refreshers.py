@@ -192,7 +192,7 @@ def test_withdrawal_erases_every_lesson_and_the_export_has_each(site):
     with serving(site, store="keep_out") as engine:
         train(engine, "ann")
         export(site / "data", site / "out")
-        Desk(engine).withdraw("ann")
+        engine.withdraw("ann")
         for table in "steps", "answers", "events", "verdicts", "mistakes":
             assert engine.store.db.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)
     with (site / "out/verdicts.csv").open(encoding="utf-8-sig") as file:
