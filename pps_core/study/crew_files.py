@@ -61,7 +61,7 @@ def crew_csv(workers: Iterable[Entry]) -> bytes:
     for worker in workers:
         times = {key: vars(worker)[key] for key in ("since", "passed_at", "until")}
         clocks = {key: time and clock(time, "seconds") for key, time in times.items()}
-        write(vars(worker) | clocks | {"id": worker.participant})
+        write([vars(worker) | clocks | {"id": worker.participant}])
     return text.getvalue().encode("utf-8-sig")
 
 

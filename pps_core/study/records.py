@@ -2,12 +2,13 @@
 
 import sqlite3
 import time
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from pps_core.study.entries import Event, Frozen, Refresher, TaskSummary, Turn, Verdict
+from pps_core.study.entries import Event, Frozen, Refresher, Turn, Verdict
 from pps_core.study.log import Log
 from pps_core.study.migrations import FORMAT, migrate
 from pps_core.study.roster import Member, Roster
@@ -31,11 +32,11 @@ class Record:
         firsts = [1, *(event.number for event in self.events if event.kind == "refresher")]
         return [self.turns[a - 1 : b - 1] for a, b in pairwise([*firsts, len(self.turns) + 1])]
 
-    def descriptions(self, task: str, summary: TaskSummary) -> dict[str, str]:
+    def descriptions(self, task: str, study: Frozen) -> dict[str, str]:
         """Of a task's candidates, with those that this person's refreshers added."""
         plans = (from_json(e.detail, Refresher) for e in self.events if e.kind == "refresher")
         added = {p.name: p.description for plan in plans for p in plan.added if p.task == task}
-        return summary.descriptions | added
+        return study.tasks[task].descriptions | added
 
 
 @dataclass(frozen=True)
@@ -45,18 +46,30 @@ class Records:
     versions: list[Frozen]
 
 
-def read(data: Path) -> Records:
-    with snapshot(data) as (db, version), ExitStack() as stack:
-        log = Log(db)
+class Archive:
+    """An open log, from which people are read one at a time, so that memory does not grow."""
+
+    def __init__(self, log: Log) -> None:
+        self._log, self._standings, self._now = log, Standings(log), time.time()
+        self.study, self.versions = log.frozen, log.versions
+        self.members = Roster(log).members(self._now)
+
+    def record(self, member: Member) -> Record:
+        log, id_ = self._log, member.id
+        standing = self._standings.of(id_, self._now) if self.study.training else None
+        return Record(member, log.turns(id_), log.events(id_), log.verdicts(id_), standing)
+
+
+@contextmanager
+def opened(data: Path) -> Iterator[Archive]:
+    with snapshot(data) as (db, version), closing(sqlite3.connect("")) as copy:
         if version < FORMAT:  # reading changes nothing, so a passing copy is migrated
-            log = Log(stack.enter_context(closing(sqlite3.connect(""))))
-            db.backup(log.db)
-            migrate(log.db, version)
-        now, standings = time.time(), Standings(log)
+            db.backup(copy)
+            migrate(copy, version)
+        yield Archive(Log(copy if version < FORMAT else db))
 
-        def record(member: Member) -> Record:
-            id_ = member.id
-            standing = standings.of(id_, now) if log.frozen.training else None
-            return Record(member, log.turns(id_), log.events(id_), log.verdicts(id_), standing)
 
-        return Records(log.frozen, [*map(record, Roster(log).members(now))], log.versions)
+def read(data: Path) -> Records:
+    """All of it at once."""
+    with opened(data) as archive:
+        return Records(archive.study, [*map(archive.record, archive.members)], archive.versions)

@@ -111,7 +111,8 @@ def test_operators_are_ready_only_on_their_answers(tmp_path):
         play(engine, "stubborn", believing(wrong))
         play(engine, "early", believing(task.robot), steps=1)
         engine.start(Join("new", "key"))
-    knows, stubborn, early, new = readiness(records.read(tmp_path / "data"), "t")
+    kept = records.read(tmp_path / "data")
+    knows, stubborn, early, new = (readiness(kept.study, one, "t") for one in kept.sessions)
     assert [person.ready for person in (knows, stubborn, early, new)] == [True, False, False, False]
     assert knows.right == knows.asked == knows.streak > 0
     assert stubborn.mistakes[0][0] == task.descriptions[wrong]

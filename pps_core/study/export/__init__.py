@@ -1,22 +1,21 @@
 """A study's data as tidy CSV tables, which Excel, R and pandas open as they are."""
 
-from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 import yaml
 
 from pps_core.errors import InputError
 from pps_core.study import records
+from pps_core.study.export import tables
 from pps_core.study.export.cells import table_writer
 from pps_core.study.export.privacy import IDENTIFYING, deidentified
-from pps_core.study.export.tables import TABLES, Row
 
 CODEBOOK = Path(__file__).with_name("codebook.yaml")
 
 
 def export(data: Path, out: Path, *, deidentify: bool = False) -> list[Path]:
     """Write each table and a codebook into the folder `out`. Safe while a server runs."""
-    everything = deidentified(records.read(data)) if deidentify else records.read(data)
     codebook = [
         {"table": table, "column": column, "meaning": meaning}
         for table, columns in yaml.safe_load(CODEBOOK.read_text(encoding="utf-8")).items()
@@ -28,14 +27,27 @@ def export(data: Path, out: Path, *, deidentify: bool = False) -> list[Path]:
             f"{earlier[0]} may list people's IDs, and would stay beside the de-identified tables;"
             " choose a new folder, or delete it"
         )
-    out.mkdir(parents=True, exist_ok=True)
-    written = []
-    for table, rows in TABLES.items():
-        columns = [entry["column"] for entry in codebook if entry["table"] == table]
-        written.append(_write(out / f"{table}.csv", columns, rows(everything)))
-    written.append(_write(out / "codebook.csv", ("table", "column", "meaning"), codebook))
+    headers = {"codebook": ["table", "column", "meaning"]}
+    for entry in codebook:
+        headers.setdefault(entry["table"], []).append(entry["column"])
+    written = [out / f"{table}.csv" for table in headers]
+    with records.opened(data) as archive, ExitStack() as files:
+        out.mkdir(parents=True, exist_ok=True)
+        # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+        write = {
+            path.stem: table_writer(
+                files.enter_context(path.open("w", encoding="utf-8-sig", newline="")), columns
+            )
+            for path, columns in zip(written, headers.values(), strict=True)
+        }
+        write["codebook"](codebook)
+        write["candidates"](tables.candidates(archive.study))
+        write["versions"](tables.versions(archive.versions))
+        for record in deidentified(archive) if deidentify else map(archive.record, archive.members):
+            for table, rows in tables.OF_EACH_PERSON.items():
+                write[table](rows(archive.study, record))
     if not deidentify:  # the study file may list the IDs that it admits
-        first, *later = (version.text.encode() for version in everything.versions)
+        first, *later = (version.text.encode() for version in archive.versions)
         written.append(_write_study(out, first))
         for number, text in enumerate(later, start=2):
             written.append(out / f"study-version-{number}.yaml")
@@ -49,13 +61,4 @@ def _write_study(out: Path, content: bytes) -> Path:
     if path.exists() and path.read_bytes() != content:
         path = out / "study-as-run.yaml"
     path.write_bytes(content)
-    return path
-
-
-def _write(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> Path:
-    # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        write = table_writer(file, columns)
-        for row in rows:
-            write(row)
     return path

@@ -2,19 +2,21 @@
 
 import csv
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timezone
 from typing import Any, TextIO
+
+Row = dict[str, Any]
 
 FORMULA = re.compile(r"'*([\t\r]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])")  # and full-width forms
 NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
-def table_writer(file: TextIO, columns: Sequence[str]) -> Callable[[Mapping[str, Any]], object]:
-    """Write a CSV header, and give a function that adds a row."""
+def table_writer(file: TextIO, columns: Sequence[str]) -> Callable[[Iterable[Row]], None]:
+    """Write a CSV header, and give a function that adds rows."""
     writer = csv.writer(file)
     writer.writerow(columns)
-    return lambda row: writer.writerow([_cell(row[column]) for column in columns])
+    return lambda rows: writer.writerows([_cell(row[key]) for key in columns] for row in rows)
 
 
 def clock(time: float, precision: str = "milliseconds") -> str:

@@ -1,11 +1,12 @@
 """Records with nothing in them that names a person."""
 
 import random
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pps_core.study.entries import Turn
 from pps_core.study.kinds import KINDS
-from pps_core.study.records import Records
+from pps_core.study.records import Archive, Record
 
 IDENTIFYING = (
     "joined_at",
@@ -19,21 +20,13 @@ IDENTIFYING = (
 REMOVED = "[removed]"
 
 
-def deidentified(records: Records) -> Records:
+def deidentified(archive: Archive) -> Iterator[Record]:
     """People are shuffled and then numbered. The order is kept nowhere, so it cannot be undone."""
-    sessions = random.SystemRandom().sample(records.sessions, len(records.sessions))
-    digits = max(3, len(str(len(sessions))))
-    return replace(
-        records,
-        sessions=[
-            replace(
-                session,
-                member=replace(session.member, participant=f"person-{number:0{digits}}"),
-                turns=[_untyped(turn) for turn in session.turns],
-            )
-            for number, session in enumerate(sessions, start=1)
-        ],
-    )
+    members = random.SystemRandom().sample(archive.members, len(archive.members))
+    digits = max(3, len(str(len(members))))
+    for number, member in enumerate(members, start=1):
+        record = archive.record(replace(member, participant=f"person-{number:0{digits}}"))
+        yield replace(record, turns=[_untyped(turn) for turn in record.turns])
 
 
 def _untyped(turn: Turn) -> Turn:

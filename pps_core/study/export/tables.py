@@ -2,49 +2,45 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
 from pps_core.routes import lines
-from pps_core.study.entries import Reply, Turn
-from pps_core.study.export.cells import clock
+from pps_core.study.entries import Frozen, Reply, Turn
+from pps_core.study.export.cells import Row, clock
 from pps_core.study.findings import found_mistakes
 from pps_core.study.kinds import KINDS
-from pps_core.study.records import Record, Records
+from pps_core.study.records import Record
 from pps_core.study.standing import READY
 from pps_core.tutor.routes import wording
-
-Row = dict[str, Any]
 
 NUMERIC = "number", "slider", "scale"  # kinds of field
 
 
-def participants(records: Records) -> Iterator[Row]:
-    for session in records.sessions:
-        member = session.member
-        yield _who(session) | {
-            "method": records.study.arms.get(member.arm),
-            "answers": sum(turn.reply is not None for turn in session.turns),
-            "progress": member.progress,
-            "ready": _ready(session),
-            "versions": _json(sorted({turn.version for turn in session.turns})),
-            "language": next((t.reply.language for t in session.turns[::-1] if t.reply), ""),
-            "seconds": round(
-                sum((a.seconds_until(b.time) for a, b in pairwise(session.turns)), 0.0), 3
-            ),
-            "joined_at": clock(member.joined),
-            "last_seen_at": clock(member.last_seen),
-            "prolific_study_id": member.study_id,
-            "prolific_session_id": member.session_id,
-        }
+def participants(study: Frozen, session: Record) -> Iterator[Row]:
+    member = session.member
+    yield _who(session) | {
+        "method": study.arms.get(member.arm),
+        "answers": sum(turn.reply is not None for turn in session.turns),
+        "progress": member.progress,
+        "ready": _ready(session),
+        "versions": _json(sorted({turn.version for turn in session.turns})),
+        "language": next((t.reply.language for t in session.turns[::-1] if t.reply), ""),
+        "seconds": round(
+            sum((a.seconds_until(b.time) for a, b in pairwise(session.turns)), 0.0), 3
+        ),
+        "joined_at": clock(member.joined),
+        "last_seen_at": clock(member.last_seen),
+        "prolific_study_id": member.study_id,
+        "prolific_session_id": member.session_id,
+    }
 
 
-def answers(records: Records) -> Iterator[Row]:
-    for row, turn, reply in _answered(records):
+def answers(study: Frozen, session: Record) -> Iterator[Row]:
+    for row, turn, reply in _answered(session):
         labels = [choice.label for choice in turn.step.choices]
         right = turn.basis.correct
         yield row | {
@@ -62,32 +58,31 @@ def answers(records: Records) -> Iterator[Row]:
         }
 
 
-def demonstrations(records: Records) -> Iterator[Row]:
-    for session in records.sessions:
-        aborts = [event for event in session.events if event.kind == "aborted"]
-        for turn in session.turns:
-            if turn.step.kind == "demonstration":
-                start = turn.step.frames[0].robot
-                reasons = [event.detail for event in aborts if event.number == turn.step.number]
-                yield _where(session, turn) | {
-                    "taught": turn.basis.taught,
-                    "column": start and start.column,
-                    "row": start and start.row,
-                    "states": _json(turn.basis.states),
-                    "actions": _json([choice.label for choice in turn.step.choices]),
-                    "route": _json(turn.step.route) if turn.step.route else None,
-                    "corrects": _json(turn.basis.corrects),
-                    "text": turn.step.text,
-                    "reason": turn.basis.reason,
-                    "delivery": turn.reply and turn.reply.delivery,
-                    "aborts": len(reasons),
-                    "abort_reasons": _json(reasons),
-                    "seconds": turn.reply and turn.reply.seconds,
-                }
+def demonstrations(study: Frozen, session: Record) -> Iterator[Row]:
+    aborts = [event for event in session.events if event.kind == "aborted"]
+    for turn in session.turns:
+        if turn.step.kind == "demonstration":
+            start = turn.step.frames[0].robot
+            reasons = [event.detail for event in aborts if event.number == turn.step.number]
+            yield _where(session, turn) | {
+                "taught": turn.basis.taught,
+                "column": start and start.column,
+                "row": start and start.row,
+                "states": _json(turn.basis.states),
+                "actions": _json([choice.label for choice in turn.step.choices]),
+                "route": _json(turn.step.route) if turn.step.route else None,
+                "corrects": _json(turn.basis.corrects),
+                "text": turn.step.text,
+                "reason": turn.basis.reason,
+                "delivery": turn.reply and turn.reply.delivery,
+                "aborts": len(reasons),
+                "abort_reasons": _json(reasons),
+                "seconds": turn.reply and turn.reply.seconds,
+            }
 
 
-def drawings(records: Records) -> Iterator[Row]:
-    for row, turn, reply in _answered(records):
+def drawings(study: Frozen, session: Record) -> Iterator[Row]:
+    for row, turn, reply in _answered(session):
         if turn.step.start and turn.step.goal and (found := reply.finding):
             yield row | {
                 **dict(zip(("start_x", "start_y"), turn.step.start, strict=True)),
@@ -99,21 +94,20 @@ def drawings(records: Records) -> Iterator[Row]:
                 "refutes": _json(found.refutes),
                 "fault": found.fault,
                 **dict(zip(("x", "y"), found.place or (None, None), strict=True)),
-                "finding": wording.finding(found, records.study.tasks[row["task"]].descriptions),
+                "finding": wording.finding(found, session.descriptions(row["task"], study)),
                 "seconds": reply.seconds,
             }
 
 
-def mistakes(records: Records) -> Iterator[Row]:
-    for session in records.sessions:
-        for task, summary in records.study.tasks.items():
-            for lesson in session.lessons():
-                for found in found_mistakes(lesson, task, session.descriptions(task, summary)):
-                    yield _who(session) | {"task": task, "candidate": found.name} | vars(found)
+def mistakes(study: Frozen, session: Record) -> Iterator[Row]:
+    for task in study.tasks:
+        for lesson in session.lessons():
+            for found in found_mistakes(lesson, task, session.descriptions(task, study)):
+                yield _who(session) | {"task": task, "candidate": found.name} | vars(found)
 
 
-def survey(records: Records) -> Iterator[Row]:
-    for row, turn, reply in _answered(records):
+def survey(study: Frozen, session: Record) -> Iterator[Row]:
+    for row, turn, reply in _answered(session):
         if turn.step.kind == "survey" and isinstance(reply.value, tuple):
             for field, text in zip(turn.step.fields, reply.value, strict=True):
                 yield row | {
@@ -127,8 +121,8 @@ def survey(records: Records) -> Iterator[Row]:
                 }
 
 
-def rankings(records: Records) -> Iterator[Row]:
-    for row, turn, reply in _answered(records):
+def rankings(study: Frozen, session: Record) -> Iterator[Row]:
+    for row, turn, reply in _answered(session):
         if turn.step.kind == "ranking" and isinstance(reply.value, tuple):
             suggested = [choice.label for choice in turn.step.choices]
             deleted = [(None, text) for text in suggested if text not in reply.value]
@@ -138,56 +132,54 @@ def rankings(records: Records) -> Iterator[Row]:
                 yield row | {"rank": rank, "objective": text} | origin
 
 
-def scores(records: Records) -> Iterator[Row]:
-    for session in records.sessions:
-        marks = defaultdict(list)
-        for turn in session.turns:
-            if turn.reply and turn.reply.score is not None:
-                marks[turn.basis.task, turn.basis.section].append(turn.reply.score)
-        for (task, section), each in marks.items():
-            yield _who(session) | {
-                "task": task,
-                "section": section,
-                "answers": len(each),
-                "score": round(fmean(each), 6),
-            }
+def scores(study: Frozen, session: Record) -> Iterator[Row]:
+    marks = defaultdict(list)
+    for turn in session.turns:
+        if turn.reply and turn.reply.score is not None:
+            marks[turn.basis.task, turn.basis.section].append(turn.reply.score)
+    for (task, section), each in marks.items():
+        yield _who(session) | {
+            "task": task,
+            "section": section,
+            "answers": len(each),
+            "score": round(fmean(each), 6),
+        }
 
 
-def assessments(records: Records) -> Iterator[Row]:
-    for row, _, reply in _answered(records):
+def assessments(study: Frozen, session: Record) -> Iterator[Row]:
+    for row, _, reply in _answered(session):
         if view := reply.assessment:
             yield row | vars(view) | {"probability": view.belief[view.taught]}
 
 
-def beliefs(records: Records) -> Iterator[Row]:
-    for row in assessments(records):
+def beliefs(study: Frozen, session: Record) -> Iterator[Row]:
+    for row in assessments(study, session):
         for candidate, probability in row["belief"].items():
             yield row | {"candidate": candidate, "probability": probability}
 
 
-def candidates(records: Records) -> Iterator[Row]:
-    for task, summary in records.study.tasks.items():
+def candidates(study: Frozen) -> Iterator[Row]:
+    for task, summary in study.tasks.items():
         for name, description in summary.descriptions.items():
             robot = name == summary.robot
             yield {"task": task, "candidate": name, "description": description, "robot": robot}
 
 
-def verdicts(records: Records) -> Iterator[Row]:
-    for session in records.sessions:
-        for verdict in session.verdicts:
-            yield (
-                _who(session)
-                | vars(verdict)
-                | {
-                    "step": verdict.number,
-                    "first_step": verdict.began,
-                    "ended_at": clock(verdict.time),
-                }
-            )
+def verdicts(study: Frozen, session: Record) -> Iterator[Row]:
+    for verdict in session.verdicts:
+        yield (
+            _who(session)
+            | vars(verdict)
+            | {
+                "step": verdict.number,
+                "first_step": verdict.began,
+                "ended_at": clock(verdict.time),
+            }
+        )
 
 
-def versions(records: Records) -> Iterator[Row]:
-    for number, version in enumerate(records.versions, start=1):
+def versions(versions: Sequence[Frozen]) -> Iterator[Row]:
+    for number, version in enumerate(versions, start=1):
         for change in version.changes or [""]:
             yield {
                 "version": number,
@@ -197,7 +189,7 @@ def versions(records: Records) -> Iterator[Row]:
             }
 
 
-TABLES: dict[str, Callable[[Records], Iterator[Row]]] = {
+OF_EACH_PERSON: dict[str, Callable[[Frozen, Record], Iterator[Row]]] = {
     rows.__name__: rows
     for rows in (
         participants,
@@ -211,8 +203,6 @@ TABLES: dict[str, Callable[[Records], Iterator[Row]]] = {
         assessments,
         beliefs,
         verdicts,
-        candidates,
-        versions,
     )
 }
 
@@ -239,11 +229,10 @@ def _where(session: Record, turn: Turn) -> Row:
     }
 
 
-def _answered(records: Records) -> Iterator[tuple[Row, Turn, Reply]]:
-    for session in records.sessions:
-        for turn in session.turns:
-            if turn.reply:
-                yield _where(session, turn), turn, turn.reply
+def _answered(session: Record) -> Iterator[tuple[Row, Turn, Reply]]:
+    for turn in session.turns:
+        if turn.reply:
+            yield _where(session, turn), turn, turn.reply
 
 
 def _json(value: object) -> str:

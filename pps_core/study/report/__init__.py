@@ -8,7 +8,6 @@ import jinja2
 
 from pps_core.study import records
 from pps_core.study.report import drawings, figures, statistics
-from pps_core.study.report.readiness import readiness
 from pps_core.study.report.results import QUIZ, Results
 
 NO_VALUE = "\N{EN DASH}"
@@ -16,7 +15,11 @@ NO_VALUE = "\N{EN DASH}"
 
 def report(data: Path) -> str:
     """Safe while a server runs. Pilots are left out, and bots are reported apart from people."""
-    everything = records.read(data)
+    with records.opened(data) as archive:
+        results = {role: Results(archive.study, role) for role in ("participant", "bot")}
+        for member in archive.members:
+            if member.role in results:
+                results[member.role].add(archive.record(member))
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -27,12 +30,13 @@ def report(data: Path) -> str:
     templates.filters.update(
         mean=statistics.mean, spread=statistics.spread, number=_number, estimate=_estimate, p=_p
     )
-    templates.globals.update(drawings=drawings, figures=figures, readiness=readiness, QUIZ=QUIZ)
+    templates.globals.update(drawings=drawings, figures=figures, QUIZ=QUIZ)
     return templates.get_template("page.html.jinja").render(
-        study=everything.study,
-        people=Results(everything, "participant"),
-        bots=Results(everything, "bot"),
-        pilots=sum(session.member.role == "pilot" for session in everything.sessions),
+        study=archive.study,
+        versions=archive.versions,
+        people=results["participant"],
+        bots=results["bot"],
+        pilots=sum(member.role == "pilot" for member in archive.members),
         now=datetime.now(timezone.utc),
     )
 

@@ -1,22 +1,22 @@
 """The drawings of a route task, for the report: each beside the robot's route, and all together."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import ndimage
 
 from pps_core.routes import lines
 from pps_core.routes.lines import Floats
 from pps_core.routes.terrain import pixels
 from pps_core.scene import Floor, Place
-from pps_core.study.records import Records
-from pps_core.study.report.results import Results
+from pps_core.study.records import Record
 from pps_core.tutor.routes import wording
 
 APART = 1.0  # metres from the robot's route, beyond which a drawing expects it elsewhere
 SQUARE = 0.25  # metres, in the heat map
+MOST_SHOWN = 200  # people whose drawings are on the page
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +36,18 @@ class Drawing:
         return "{:.1f} {:.1f} {:.1f} {:.1f}".format(*corner, *(both.max(axis=0) + 1.5 - corner))
 
 
-def by_person(records: Records, task: str) -> dict[str, list[Drawing]]:
-    descriptions, drawings = records.study.tasks[task].descriptions, {}
-    for session in records.sessions:
-        drawings[session.member.participant] = [
+class Gallery:
+    """The drawings of the last people to join, and where everyone's went wrong."""
+
+    def __init__(self, floor: Floor) -> None:
+        rows, columns = (int(n * floor.cell / SQUARE) + 1 for n in (floor.rows, floor.columns))
+        self.coarse = Floor(columns, rows, cell=SQUARE, x=floor.x, y=floor.y)
+        self.heat = np.zeros((rows, columns), dtype=int)  # people who wrongly expect it there
+        self.people = 0
+        self.latest: deque[tuple[str, list[Drawing]]] = deque(maxlen=MOST_SHOWN)
+
+    def add(self, session: Record, task: str, descriptions: Mapping[str, str]) -> None:
+        each = [
             Drawing(
                 turn.step.number,
                 lines.simplified(np.array(turn.reply.value), 0.03),
@@ -54,24 +62,17 @@ def by_person(records: Records, task: str) -> dict[str, list[Drawing]]:
             and turn.reply
             and (found := turn.reply.finding)
         ]
-    return {participant: each for participant, each in drawings.items() if each}
-
-
-def heat(floor: Floor, drawings: Mapping[str, Sequence[Drawing]]) -> tuple[Floor, NDArray[np.int_]]:
-    """A coarser floor, and for each square of it how many people wrongly expect the robot there."""
-    rows, columns = (int(n * floor.cell / SQUARE) + 1 for n in (floor.rows, floor.columns))
-    coarse = Floor(columns, rows, cell=SQUARE, x=floor.x, y=floor.y)
-    counts = np.zeros((rows, columns), dtype=int)
-    for each in drawings.values():
-        theirs = np.zeros_like(counts, dtype=bool)
+        if not each:
+            return
+        self.people += 1
+        self.latest.append((session.member.participant, each))
+        theirs = np.zeros_like(self.heat, dtype=bool)
         for drawing in each:
             if not drawing.right:
                 places = lines.divided(drawing.drawn, SQUARE / 2)
-                theirs[pixels(coarse, places[lines.distances(places, drawing.route) > APART])] = (
-                    True
-                )
-        counts += ndimage.maximum_filter(theirs, 3)
-    return coarse, counts
+                astray = places[lines.distances(places, drawing.route) > APART]
+                theirs[pixels(self.coarse, astray)] = True
+        self.heat += ndimage.maximum_filter(theirs, 3)
 
 
 def outlines(floor: Floor) -> Iterator[tuple[str, float, str]]:
@@ -79,10 +80,6 @@ def outlines(floor: Floor) -> Iterator[tuple[str, float, str]]:
     for area in sorted(floor.areas, key=lambda area: area.kind != "zone"):
         path = "".join(f"M{c} {r}h{w}v{h}h-{w}z" for c, r, w, h in area.boxes)
         yield area.colour, 0.4 if area.kind == "zone" else 1, path
-
-
-def floor_id(results: Results, task: str) -> str:
-    return f"floor-{list(results.study.tasks).index(task)}" + "-simulated" * results.simulated
 
 
 def points(line: Floats) -> str:

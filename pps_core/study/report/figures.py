@@ -17,7 +17,7 @@ from matplotlib.ticker import MaxNLocator
 
 from pps_core.domains.preview import draw_floor
 from pps_core.domains.routes.picture import draw_site, placed
-from pps_core.study.report import drawings, statistics
+from pps_core.study.report import statistics
 from pps_core.study.report.results import Results
 
 COLOURS = "#8C8C8C", "#E69F00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
@@ -56,17 +56,14 @@ def starts(results: Results, task: str) -> str:
     """Figure 8: where the chosen demonstrations start. A dot's area is how often."""
     floor = results.study.tasks[task].floor
     assert floor
-    counts = {
-        arm: Counter((row["column"], row["row"]) for row in rows)
-        for arm, rows in results.chosen[task].items()
-    }
+    counts = {arm: starts.cells for arm, starts in results.chosen[task].items()}
     most = max(max(count.values(), default=1) for count in counts.values())
     height = 0.6 + 4.2 * min(max(floor.rows / floor.columns, 0.4), 1.6)
     with _figure(4.6 * len(counts), height) as figure:
         panels = figure.subplots(1, len(counts), squeeze=False)[0]
         for axes, (arm, count) in zip(panels, counts.items(), strict=True):
             draw_floor(axes, floor)
-            for item in results.landmarks(task):  # as cells, so that only starts are dots
+            for item in results.landmarks[task]:  # as cells, so that only starts are dots
                 axes.add_patch(Rectangle((item.column, item.row), 1, 1, fc=item.colour, alpha=0.3))
                 place = item.column + 0.5, item.row
                 axes.text(*place, _plain(item.label), size=7, ha="center", va="bottom", zorder=6)
@@ -78,11 +75,12 @@ def starts(results: Results, task: str) -> str:
         return _data_url(figure)
 
 
-def expected(results: Results, task: str, drawn: dict[str, list[drawings.Drawing]]) -> str:
+def expected(results: Results, task: str) -> str:
     """A heat map of where people drew the robot, and it does not go."""
     summary = results.study.tasks[task]
     assert summary.floor
-    floor, (coarse, counts) = summary.floor, drawings.heat(summary.floor, drawn)
+    floor, gallery = summary.floor, results.drawings[task]
+    coarse, counts = gallery.coarse, gallery.heat
     with _figure(9.5, 1 + 8 * min(max(floor.rows / floor.columns, 0.3), 1.2)) as figure:
         axes = figure.subplots()
         draw_site(axes, floor)

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pps_core.study.entries import Frozen, Reply, TaskSummary, Turn
 from pps_core.study.findings import Found, found_mistakes, situation
 from pps_core.study.protocol import LONGEST_STEP
-from pps_core.study.records import Record, Records
+from pps_core.study.records import Record
 from pps_core.study.standing import DUE
 from pps_core.study.verdict import REFERRED
 from pps_core.tutor.routes import wording
@@ -34,17 +34,10 @@ class Readiness:
     misses: list[str]  # the latest wrong answers that no later right one in that state made good
 
 
-def readiness(records: Records, task: str) -> list[Readiness]:
-    """Everyone in an arm whose method checks mastery with questions."""
-    study = records.study
-    return [
-        _assess(study, session, task)
-        for session in records.sessions
-        if study.arms.get(session.member.arm) in CERTIFYING or study.tasks[task].has_routes
-    ]
-
-
-def _assess(study: Frozen, session: Record, task: str) -> Readiness:
+def readiness(study: Frozen, session: Record, task: str) -> Readiness | None:
+    """None unless the person's method checks mastery with questions."""
+    if study.arms.get(session.member.arm) not in CERTIFYING and not study.tasks[task].has_routes:
+        return None
     lessons = (
         turns for turns in session.lessons()[::-1] if any(t.basis.task == task for t in turns)
     )
@@ -61,7 +54,7 @@ def _assess(study: Frozen, session: Record, task: str) -> Readiness:
         reply.score for _, reply in takewhile(lambda p: p[1].score is not None, answered[::-1])
     ]
     status, summary = session.member.status, study.tasks[task]
-    summary = replace(summary, descriptions=session.descriptions(task, summary))
+    summary = replace(summary, descriptions=session.descriptions(task, study))
     if standing and standing.status == DUE:
         why = f"Is due for a refresher. {standing.why}"
     elif view is None:

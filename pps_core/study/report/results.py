@@ -1,14 +1,17 @@
 """What a study found in one group: people, or simulated participants, and never both."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from pps_core.scene import Item
+from pps_core.scene import Item, Pose
+from pps_core.study.entries import Frozen, Turn
 from pps_core.study.export import tables
-from pps_core.study.records import Records
+from pps_core.study.export.cells import Row
+from pps_core.study.records import Record
 from pps_core.study.report import statistics
+from pps_core.study.report.drawings import Gallery
+from pps_core.study.report.readiness import Readiness, readiness
 
 ACTION, TASK, QUIZ = "Action-level", "Task-level", "Quizzes"
 MEASURES = {"action": ACTION, "teamwork": ACTION, "ranking": TASK, "quiz": QUIZ}
@@ -41,39 +44,110 @@ class SurveyQuestion:
         return None
 
 
-class Results:
-    """Counts of people and of deliveries take in everyone; all else, those who finished."""
+@dataclass
+class Starts:
+    """Where the demonstrations that one arm's method chose on one task began."""
 
-    def __init__(self, records: Records, role: str) -> None:
-        self.study, self.simulated = records.study, role == "bot"
-        self.everyone = replace(
-            records, sessions=[s for s in records.sessions if s.member.role == role]
-        )
-        self.finished = replace(
-            records, sessions=[s for s in self.everyone.sessions if s.member.status == "done"]
-        )
-        arms = self.study.arms
+    cells: Counter[tuple[int, int]] = field(default_factory=Counter)
+    states: set[int] = field(default_factory=set)
+    series: set[tuple[int, ...]] = field(default_factory=set)  # the different ones that people saw
+
+
+class Results:
+    """Sums over people, who are added one at a time.
+
+    Counts of people and of deliveries take in everyone; all else, those who finished.
+    """
+
+    def __init__(self, study: Frozen, role: str) -> None:
+        self.study, self.simulated = study, role == "bot"
+        arms = study.arms
         self.baseline = next((arm for arm in arms if arms[arm] == BASELINE), next(iter(arms)))
         self.arms = sorted(arms, key=lambda arm: arm != self.baseline)
+        self.finished = 0
+        self.headcount = Counter[tuple[str, str]]()  # by arm, empty before consent, and status
+        self.deliveries: dict[str, Counter[str]] = defaultdict(Counter)  # of each kind, by arm
+        self.aborts = Counter[str]()
+        self.readiness: dict[str, list[Readiness]] = {task: [] for task in study.lessons}
+        self.drawings = {
+            n: Gallery(t.floor) for n, t in study.tasks.items() if t.floor and t.has_routes
+        }
+        self.scores: dict[str, dict[str, ByArm]] = {}  # each one's percentage, by task and measure
+        self.chosen: dict[str, dict[str, Starts]] = {}  # by task and arm
+        self.landmarks: dict[str, dict[Item, None]] = defaultdict(dict)  # that a scene began with
+        self.own_objectives: list[Row] = []
+        self._held: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+        self._survey: dict[tuple[int, str], tuple[int, SurveyQuestion]] = {}
 
-    @cached_property
-    def headcount(self) -> Counter[tuple[str, str]]:
-        """By arm and status. The arm is empty before consent."""
-        return Counter((s.member.arm, s.member.status) for s in self.everyone.sessions)
+    def add(self, session: Record) -> None:
+        study, arm = self.study, session.member.arm
+        self.headcount[arm, session.member.status] += 1
+        self.aborts.update(arm for event in session.events if event.kind == "aborted")
+        for turn in session.turns:
+            if turn.reply and turn.reply.delivery:
+                self.deliveries[turn.reply.delivery][arm] += 1
+        for task, people in self.readiness.items():
+            people += filter(None, [readiness(study, session, task)])
+        for task, gallery in self.drawings.items():
+            gallery.add(session, task, session.descriptions(task, study))
+        if session.member.status != "done":
+            return
+        self.finished += 1
+        self._add_turns(session.turns, arm)
+        self._add_beliefs(session, arm)
+        for row in tables.survey(study, session):
+            self._add_reply(row, arm)
+        self.own_objectives += (r for r in tables.rankings(study, session) if r["origin"] == "own")
 
-    @cached_property
-    def scores(self) -> dict[str, dict[str, ByArm]]:
-        """Each person's percentage, by task, measure and arm."""
-        marks: dict[tuple[str, str, str], dict[str, list[float]]] = {}
-        for row in tables.answers(self.finished):
-            if row["score"] is not None:
-                key = row["task"], MEASURES.get(row["section"]) or row["section"], row["arm"]
-                marks.setdefault(key, defaultdict(list))[row["participant"]].append(row["score"])
-        scores: dict[str, dict[str, ByArm]] = {}
-        for (task, measure, arm), people in marks.items():
-            by_arm = scores.setdefault(task, {}).setdefault(measure, {a: [] for a in self.arms})
-            by_arm[arm] = [round(100 * sum(each) / len(each), 9) for each in people.values()]
-        return scores
+    def _add_turns(self, turns: list[Turn], arm: str) -> None:
+        marks, series = defaultdict(list), defaultdict(list)
+        for turn in turns:
+            step, task, section = turn.step, turn.basis.task, turn.basis.section
+            if turn.reply and turn.reply.score is not None:
+                marks[task, MEASURES.get(section, section)].append(turn.reply.score)
+            if step.frames:
+                self.landmarks[task].update(dict.fromkeys(step.frames[0].items))
+            if section == "demonstration" and not step.route:
+                starts = self.chosen.setdefault(task, {a: Starts() for a in self.arms})[arm]
+                pose = step.frames[0].robot or Pose(0, 0)
+                starts.cells[pose.column, pose.row] += 1
+                series[task].append(turn.basis.states[0])
+        for (task, measure), each in marks.items():
+            by_arm = self.scores.setdefault(task, {}).setdefault(
+                measure, {a: [] for a in self.arms}
+            )
+            by_arm[arm].append(round(100 * sum(each) / len(each), 9))
+        for task, states in series.items():
+            self.chosen[task][arm].states.update(states)
+            self.chosen[task][arm].series.add(tuple(states))
+
+    def _add_beliefs(self, session: Record, arm: str) -> None:
+        views = ((t.basis.task, t.reply and t.reply.assessment) for t in session.turns)
+        for task, last in {task: view for task, view in views if view}.items():
+            most = max(last.belief.values())
+            name, *others = (name for name, chance in last.belief.items() if chance == most)
+            if not last.fits:
+                view = "answers as no candidate would"
+            elif others:
+                view = "is as likely to hold any of several candidates"
+            else:
+                view = session.descriptions(task, self.study).get(name, name)
+                view += " (the taught policy)" * (name == last.taught)
+            self._held[task][view][arm] += 1
+
+    def _add_reply(self, row: Row, arm: str) -> None:
+        """A question has its latest wording, and an option is known by its place."""
+        key = row["block"], row["field"]
+        version, question = self._survey.get(key) or (0, None)
+        if question is None or row["version"] > version:
+            reworded = dict(zip(question.options if question else (), row["options"], strict=False))
+            earlier = question.answers if question else {}
+            answers = {a: [reworded.get(t, t) for t in earlier.get(a, ())] for a in self.arms}
+            question = SurveyQuestion(row["question"], row["kind"], row["options"], answers)
+            self._survey[key] = row["version"], question
+        if row["answer"].strip():
+            options = dict(enumerate(question.options, start=1))
+            question.answers[arm].append(options.get(row["option"], row["answer"]))
 
     @cached_property
     def tested(self) -> dict[str, dict[str, ByArm]]:
@@ -95,73 +169,13 @@ class Results:
         corrected = statistics.holm([contrast.p for *_, contrast in found])
         return [Comparison(*row, p) for row, p in zip(found, corrected, strict=True)]
 
-    @cached_property
-    def chosen(self) -> dict[str, dict[str, list[tables.Row]]]:
-        """The demonstrations that the methods chose, by task and arm."""
-        chosen: dict[str, dict[str, list[tables.Row]]] = {}
-        for row in tables.demonstrations(self.finished):
-            if row["section"] == "demonstration" and not row["route"]:
-                chosen.setdefault(row["task"], {a: [] for a in self.arms})[row["arm"]].append(row)
-        return chosen
-
-    def landmarks(self, task: str) -> tuple[Item, ...]:
-        """The items, such as doors, that any scene of a task began with."""
-        turns = (turn for session in self.finished.sessions for turn in session.turns)
-        scenes = (t.step.frames[0] for t in turns if t.basis.task == task and t.step.frames)
-        return tuple(dict.fromkeys(item for scene in scenes for item in scene.items))
-
-    @staticmethod
-    def sequences(demonstrations: Iterable[tables.Row]) -> int:
-        """How many different series of demonstrations people saw."""
-        seen = defaultdict(list)
-        for row in demonstrations:
-            seen[row["participant"]].append(row["state"])
-        return len(set(map(tuple, seen.values())))
-
-    @cached_property
-    def deliveries(self) -> dict[str, Counter[str]]:
-        """Confirmed demonstrations, by how they were delivered and by arm."""
-        deliveries: dict[str, Counter[str]] = defaultdict(Counter)
-        for row in tables.demonstrations(self.everyone):
-            if row["delivery"]:
-                deliveries[row["delivery"]][row["arm"]] += 1
-        return dict(deliveries)
-
-    @cached_property
-    def aborts(self) -> Counter[str]:
-        sessions = self.everyone.sessions
-        return Counter(s.member.arm for s in sessions for e in s.events if e.kind == "aborted")
-
-    @cached_property
+    @property
     def beliefs(self) -> dict[str, list[tuple[str, Counter[str]]]]:
         """For each task, the candidates that people were likeliest to hold at the end, by arm."""
-        last = {(row["task"], row["participant"]): row for row in tables.assessments(self.finished)}
-        held: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
-        for (task, _), row in last.items():
-            most = max(row["belief"].values())
-            likeliest = [name for name, chance in row["belief"].items() if chance == most]
-            if not row["fits"]:
-                view = "answers as no candidate would"
-            elif len(likeliest) > 1:
-                view = "is as likely to hold any of several candidates"
-            else:
-                view = self.study.tasks[task].descriptions.get(likeliest[0], likeliest[0])
-                view += " (the taught policy)" * (likeliest[0] == row["taught"])
-            held[task][view][row["arm"]] += 1
-        return {t: sorted(v.items(), key=lambda pair: -pair[1].total()) for t, v in held.items()}
+        return {
+            t: sorted(v.items(), key=lambda pair: -pair[1].total()) for t, v in self._held.items()
+        }
 
-    @cached_property
+    @property
     def survey(self) -> list[SurveyQuestion]:
-        questions: dict[tuple[int, str], SurveyQuestion] = {}
-        for row in tables.survey(self.finished):
-            blank = SurveyQuestion(
-                row["question"], row["kind"], row["options"], {arm: [] for arm in self.arms}
-            )
-            question = questions.setdefault((row["block"], row["field"]), blank)
-            if row["answer"].strip():
-                question.answers[row["arm"]].append(row["answer"])
-        return list(questions.values())
-
-    @cached_property
-    def own_objectives(self) -> list[tables.Row]:
-        return [row for row in tables.rankings(self.finished) if row["origin"] == "own"]
+        return [question for _, question in self._survey.values()]
