@@ -1,4 +1,5 @@
 import json
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -6,8 +7,10 @@ from click.testing import CliRunner
 
 from pps_core import load_task
 from pps_core.cli import main
-from pps_core.simulation import paper
+from pps_core.simulation import paper, schoolyard
 from pps_core.simulation.teachers import Teacher
+
+PANELS = {"figure4": 3, "figure5": 6, "figure8": 6, "schoolyard": 6}
 
 
 def pps(out, *arguments):
@@ -35,9 +38,26 @@ def test_reproduce_draws_every_figure_with_its_numbers(tmp_path, monkeypatch):
     monkeypatch.setattr("pps_core.simulation.figures.PARTICIPANTS", 2)
     monkeypatch.setattr("pps_core.simulation.figures.PRIORS", ("similar",))
     assert pps(tmp_path, "reproduce", "--runs", "2", "--format", "svg").exit_code == 0
-    for name in ("figure4", "figure5", "figure8", "schoolyard"):
-        assert (tmp_path / f"{name}.svg").stat().st_size > 10_000
-        assert json.loads((tmp_path / f"{name}.json").read_text())
+    numbers = {name: json.loads((tmp_path / f"{name}.json").read_text()) for name in PANELS}
+    for name, count in PANELS.items():
+        drawing = ElementTree.parse(tmp_path / f"{name}.svg")
+        assert sum(part.get("id", "").startswith("axes_") for part in drawing.iter()) == count
+
+    rescue, users = load_task("rescue"), paper.users(2, 0)
+    curves = np.array([paper.estimation(rescue, paper.User("similar", seed)) for seed in (0, 1)])
+    assert numbers["figure4"]["rescue, similar"] == {
+        "true": pytest.approx(0.7),
+        "mean": pytest.approx(curves.mean(axis=0).tolist()),
+        "spread": pytest.approx((np.ptp(curves, axis=0) / 2**0.5).tolist()),
+    }
+    reading, teacher = paper.READINGS[0], Teacher.parse("generic")
+    ends = [paper.software_update(rescue, teacher, u, reading, u.seed)[0][-1, 1] for u in users]
+    learnt = numbers["figure5"][f"rescue, {reading.title}"]
+    assert learnt["generic"]["belief_in_new_policy"][-1]["value"] == pytest.approx(np.mean(ends))
+    assert learnt["paper"]["lead_of_paper"] == {"value": 0, "low": 0, "high": 0}
+    assert [sum(n for *_, n in places) for places in numbers["figure8"].values()] == [2 * 6] * 6
+    for title, by_rule in schoolyard.experiments(0).items():
+        assert numbers["schoolyard"][title] == {k: v.tolist() for k, v in by_rule.items()}
 
 
 def test_a_user_learns_the_old_policy_and_then_the_new():

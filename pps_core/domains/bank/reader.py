@@ -19,7 +19,7 @@ from pps_core.dynamics import Dynamics
 from pps_core.files import Document, load_schema
 from pps_core.language import written
 from pps_core.scene import Choice
-from pps_core.spelling import one_of
+from pps_core.spelling import match, one_of
 from pps_core.task import Task
 
 SCHEMA = load_schema(Path(__file__).with_name("bank.schema.yaml"))
@@ -140,10 +140,9 @@ def _sorted_out(
 
 
 def _rivals(document: Document, recorded: Recorded) -> Iterator[Expectation]:
-    known = [name for name in recorded.table.columns if name.startswith("rival_")]
     for given, sentence in document.data.get("rivals", {}).items():
-        with document.blaming("rivals", given):
-            name = one_of("column", f"rival_{given}", known)
+        if not (name := match(f"rival {given}", recorded.table.columns)):
+            raise document.error(["rivals", given], f"the table has no column 'rival {given}'")
         yield Expectation(name.replace("_", " "), sentence, recorded.actions(name))
 
 
