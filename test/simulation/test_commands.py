@@ -10,7 +10,7 @@ from pps_core.cli import main
 from pps_core.simulation import paper, schoolyard
 from pps_core.simulation.teachers import Teacher
 
-PANELS = {"figure4": 3, "figure5": 6, "figure8": 6, "schoolyard": 6}
+PANELS = {"figure4": 3, "figure5": 6, "figure8": 6, "schoolyard": 9}
 
 
 def pps(out, *arguments):
