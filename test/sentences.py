@@ -1,6 +1,7 @@
 """Every sentence that the source marks for translation, and a pseudo-language made of them."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from babel.messages import Catalog
@@ -18,6 +19,7 @@ GREEK = str.maketrans(
 )
 
 
+@cache
 def marked():
     """(context, English) of each."""
     methods = [("**.py", "python"), ("**.js", "javascript")]

@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,8 @@ class Catalogue:
         found = self._sentences.get(forms[0])
         if isinstance(found, tuple):
             translated, rule = found
-            return translated[rule(2 if count % 1 else int(count))]  # gettext has no fractions
+            form = rule(2 if count % 1 else int(count))  # gettext has no fractions
+            return translated[min(form, len(translated) - 1)]
         return found or forms[0 if count == 1 else -1]
 
     def phrases(self) -> dict[str, str]:
@@ -108,8 +110,8 @@ class Catalogue:
         messages = read_messages(path)
         rule = gettext.c2py(messages.plural_expr)
         for message in messages:
-            english, forms = _forms(message.id), _forms(message.string)
-            if not message.id or message.fuzzy or not all(forms):
+            english, forms = _forms(message.id), (*takewhile(bool, _forms(message.string)),)
+            if not message.id or message.fuzzy or not forms:
                 continue
             if wrong := {*BLANK.findall(english[-1])} ^ {*BLANK.findall(" ".join(forms))}:
                 raise InputError(

@@ -53,7 +53,7 @@ class Pair:
         return old != new
 
     def for_worker(self) -> str:
-        old, new, label = self.old, self.new, self.zone.label
+        old, new, label = self.old, self.new, self.zone.shown
         if not old:
             return say("“{zone}” is new.", zone=label)
         if not new:

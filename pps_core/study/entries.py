@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from pps_core.language import written
 from pps_core.scene import Box, Floor, Place
 from pps_core.study.steps import Step, Value
 from pps_core.tutor import METHODS, Tutor
@@ -167,6 +168,12 @@ class ZoneSummary:
     boxes: tuple[Box, ...]
     pace: float
     mistakes: tuple[str, ...]  # the candidates that are wrong about it alone
+    wordings: tuple[tuple[str, str], ...] = ()  # its label by language, where that differs
+
+    @property
+    def shown(self) -> str:
+        """Its label for a participant, which outlasts the zone in every language."""
+        return written(dict(self.wordings), self.label)
 
 
 @dataclass(frozen=True)

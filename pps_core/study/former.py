@@ -71,16 +71,12 @@ def held(task: Any, changed: Sequence[Pair]) -> list[str]:
 
 def mark(task: Any, summary: ZoneSummary) -> Mark:
     """A zone of any version, with its rule in the task's own words."""
-    grid = not isinstance(task, RouteTask)
-    today = task.view.layout.floor.areas if grid else task.site.zones
-    # Only today's labels have their translations with them.
-    same = next((zone for zone in today if zone.label == summary.label), None)
-    label = same.label if same else summary.label
-    if grid:
-        return updates.mark(_on_grid(replace(summary, label=label)))
+    if not isinstance(task, RouteTask):
+        return updates.mark(_on_grid(summary))
+    same = next((zone for zone in task.site.zones if zone.label == summary.label), None)
     kind = type(same) if same else Lane if task.site.network else Zone
     nowhere = (slice(0), slice(0)), np.empty((0, 0), dtype=bool)
-    return kind(summary.name, label, summary.rule, *nowhere, summary.boxes).mark()
+    return kind(summary.name, summary.shown, summary.rule, *nowhere, summary.boxes).mark()
 
 
 def _vacated(task: RouteTask, pair: Pair) -> Zone | None:
@@ -96,7 +92,7 @@ def _vacated(task: RouteTask, pair: Pair) -> Zone | None:
     if not cells.any():
         return None
     name = _unused(old.name, site.zones)
-    label = old.label if name == old.name else say("{zone} (old place)", zone=old.label)
+    label = old.shown if name == old.name else say("{zone} (old place)", zone=old.shown)
     return Vacated(**vars(regions.zone(name, "none", cells, label=label, suspected=(old.rule,))))
 
 
@@ -105,5 +101,5 @@ def _unused(name: str, zones: Sequence[Any]) -> str:
 
 
 def _on_grid(zone: ZoneSummary) -> model.Zone:
-    area = Area("zone", zone.label, "", zone.boxes)
-    return model.Zone(zone.name, zone.label, area, zone.rule, zone.pace)
+    area = Area("zone", zone.shown, "", zone.boxes)
+    return model.Zone(zone.name, zone.shown, area, zone.rule, zone.pace)

@@ -1,16 +1,18 @@
 """A task reduced to what the log keeps of it: enough to analyse it, and to tell what changed."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from hashlib import sha256
 
 from pps_core.domains.site.guide import SiteGuide
+from pps_core.language.catalogue import Catalogue
 from pps_core.routes.task import RouteTask
 from pps_core.study import fingerprints
 from pps_core.study.entries import TaskSummary, ZoneSummary
 from pps_core.task import Task
 
 
-def summary(task: Task | RouteTask) -> TaskSummary:
+def summary(task: Task | RouteTask, languages: Sequence[Catalogue] = ()) -> TaskSummary:
     about = defaultdict(list)
     for candidate, zone in disputed(task).items():
         about[zone].append(candidate)
@@ -29,7 +31,15 @@ def summary(task: Task | RouteTask) -> TaskSummary:
         task.names[task.robot],
         task.view.layout.floor if task.view.layout else None,
         tuple(
-            ZoneSummary(name, label, rule, boxes, pace if rule == "slow" else 1.0, (*about[name],))
+            ZoneSummary(
+                name,
+                label,
+                rule,
+                boxes,
+                pace if rule == "slow" else 1.0,
+                (*about[name],),
+                _wordings(label, languages),
+            )
             for name, label, rule, boxes, pace in zones
         ),
         {aspect: sha256(repr(facts).encode()).hexdigest() for aspect, facts in _rest(task).items()},
@@ -45,6 +55,11 @@ def disputed(task: Task | RouteTask) -> dict[str, str]:
         return {}
     wrong = ({rule.zone for rule in plan.rules ^ guide.site.plan.rules} for plan in guide.plans)
     return {name: min(z) for name, z in zip(task.names, wrong, strict=True) if len(z) == 1}
+
+
+def _wordings(label: str, languages: Sequence[Catalogue]) -> tuple[tuple[str, str], ...]:
+    said = ((language.code, language.spell(label)) for language in languages)
+    return tuple(sorted((code, words) for code, words in said if words != label))
 
 
 def _rest(task: Task | RouteTask) -> dict[str, object]:

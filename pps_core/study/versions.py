@@ -33,7 +33,7 @@ def first_version(study: Study, time: float) -> Frozen:
         secrets.token_hex(16),
         study.dropout_minutes,
         {name: arm.method for name, arm in study.arms.items()},
-        {name: outline.summary(task) for name, task in study.tasks.items()},
+        {name: outline.summary(task, study.languages) for name, task in study.tasks.items()},
         tuple(dict.fromkeys(lesson.settings["task"] for lesson in study.lessons)),
         fingerprints.VERSION,
         study.built_in,
@@ -140,6 +140,9 @@ def _in_task(old: TaskSummary, new: TaskSummary) -> Iterator[str]:
     yield from Changes.since([old], new).for_trainer()
     if old.rest:
         yield from (pair.for_trainer() for pair in pairs(old.zones, new.zones) if not pair.matters)
+        then = {zone.label: zone.wordings for zone in old.zones}
+        if any(then.get(zone.label, zone.wordings) != zone.wordings for zone in new.zones):
+            yield "The zones' labels have new translations."
         before, after = ({task.title, *task.labels} for task in (old, new))
         yield from (f"The label “{label}” is gone." for label in sorted(before - after))
         yield from (f"The label “{label}” is new." for label in sorted(after - before))

@@ -63,7 +63,7 @@ function slider(field, id, caption, given) {
   set(Boolean(given));
   input.oninput = () => set(true);
   // Not every browser moves a slider to a tap, and none reports a tap where it already is.
-  input.onclick = ({ clientX }) => {
+  input.onpointerup = ({ clientX }) => {
     if (!input.classList.contains("unset")) return;
     const { left, width } = input.getBoundingClientRect();
     input.value = min + ((max - min) * (clientX - left)) / width;
