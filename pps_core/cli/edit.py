@@ -31,4 +31,9 @@ def command(task: Path, port: int) -> None:
         while not ended.wait(0.2):  # a signal that lands on another thread ends no plain wait
             pass
     if editor.unsaved:
-        click.echo(f"Some changes were not saved in {task}. {editor.save(copy=True)}")
+        try:
+            told = editor.save(copy=True)
+        except InputError as error:
+            copy = editor.file.copy(editor.draft.document.text)
+            told = f"Saved a copy as {copy.name}, but no masks: {error}"
+        click.echo(f"Some changes were not saved in {task}. {told}")

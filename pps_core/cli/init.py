@@ -82,6 +82,7 @@ def command(planner: str | None, out: Path, **options: Any) -> None:
         click.echo(f"Warning: {note}", err=True)
     click.echo(
         f"Wrote {task} and {study}: {holds}.\n"
-        f"Edit the task, and see it drawn:  pps check {shlex.quote(str(task))}\n"
-        f"Train someone:                    pps serve {shlex.quote(str(study))}"
+        f"Name and draw its zones:  pps edit {shlex.quote(str(task))}\n"
+        f"Check it, and see trips:  pps check {shlex.quote(str(task))}\n"
+        f"Train someone:            pps serve {shlex.quote(str(study))}"
     )

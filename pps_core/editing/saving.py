@@ -1,6 +1,7 @@
 """A task's file on the disk, which others may change while it is being edited."""
 
 import os
+import re
 import shutil
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
@@ -19,7 +20,7 @@ class TaskFile:
     def __init__(self, path: Path) -> None:
         read_text(path, MAX_BYTES)  # which refuses what is not a small text file
         self.path, self._seen = path, path.read_bytes()
-        self.text = self._seen.decode("utf-8-sig").replace("\r\n", "\n")
+        self.text = re.sub("\r\n?", "\n", self._seen.decode("utf-8-sig"))
 
     def changed(self) -> bool:
         return not self.path.is_file() or self.path.read_bytes() != self._seen
@@ -49,7 +50,8 @@ class TaskFile:
 
     def _encoded(self, text: str) -> bytes:
         mark = BOM_UTF8 * self._seen.startswith(BOM_UTF8)
-        return mark + text.replace("\n", "\r\n" if b"\r\n" in self._seen else "\n").encode()
+        end = re.search(b"\r\n?", self._seen)
+        return mark + text.encode().replace(b"\n", end[0] if end else b"\n")
 
 
 def changed_meanwhile(what: str) -> Refusal:

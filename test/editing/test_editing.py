@@ -91,10 +91,11 @@ def test_a_value_that_an_anchor_shares_is_never_changed_in_passing(routes):
     assert [things(editor)[name].rule for name in "ab"] == ["slow", "avoid"]
 
 
-def test_the_files_spelling_line_ends_mode_and_link_stay(routes):
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_the_files_spelling_line_ends_mode_and_link_stay(routes, end):
     text = routes.read_text().replace("goals", "Goals").replace("at:", "At:")
     real = routes.with_name("real.yaml")
-    real.write_bytes(before := text.replace("\n", "\r\n").encode("utf-8-sig"))
+    real.write_bytes(before := text.replace("\n", end).encode("utf-8-sig"))
     real.chmod(0o640)
     routes.unlink()
     routes.symlink_to(real)

@@ -1,4 +1,5 @@
-# Where your Nav2 robot drives. After each edit, `pps check task.yaml` checks this file and draws it.
+# Where your Nav2 robot drives. `pps edit task.yaml` edits this on the map, and keeps comments.
+# After editing it as text, run `pps check task.yaml`.
 # Places are [x, y] in metres in the `map` frame.
 format: 2
 planner: nav2

@@ -1,5 +1,5 @@
 # What your robot does on your map. The goals and zones are EXAMPLES: replace them with your own.
-# After each edit, `pps check task.yaml` checks this file and draws it, with axes in metres.
+# `pps edit task.yaml` edits them on the map. After editing this as text, run `pps check task.yaml`.
 # Places are [x, y] in metres in the `map` frame. East is +x and north is +y.
 format: 1
 title: $title
