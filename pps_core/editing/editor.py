@@ -75,6 +75,8 @@ class Editor:
         """
         draft, told = self.draft, []
         document = draft.document
+        if draft.faults:
+            told.append("It cannot be used until the entries in red are mended.")
         with ExitStack() as stack:
             if with_masks := masks or self.repainted:
                 if not isinstance(draft, RouteDraft):

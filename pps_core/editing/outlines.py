@@ -16,9 +16,9 @@ MAX_CORNERS = 200
 
 
 def shape_of(region: Zone, ground: Ground, exact: bool) -> dict[str, Any]:
-    """Unless it is `exact`, a slanted side becomes a line, and not a corner for each pixel."""
+    """Unless it is `exact`, it may cover obstacles too, and a slanted side becomes one line."""
     floor, (rows, columns) = ground.floor, region.window
-    cells = region.cells | ~ground.free[region.window]  # a zone may as well cover obstacles
+    cells = region.cells if exact else region.cells | ~ground.free[region.window]
     if cells.all():
         return {"box": region.corners(floor).round(9).tolist()}
     holes, _ = ndimage.label(ndimage.binary_fill_holes(region.cells) & ~region.cells)

@@ -144,7 +144,8 @@ class RouteDraft(Draft[RouteTask]):
         return RouteDraft(self.holding(data), ground, self.stored)
 
     def lifted(self, regions: list[Zone], values: Mapping[str, Any] | None = None) -> "RouteDraft":
-        """With these regions as typed zones: to the pixel, or with `values` simple to reshape."""
+        """With these regions as typed zones. They keep every pixel, or workers would be told that
+        they moved; unless `values` only repeat the rule, which asks for a shape to drag."""
         data, remarks = self.data(), {}
         given = {entry["name"]: index for index, entry in enumerate(data["regions"])}
         for region in regions:
@@ -152,7 +153,8 @@ class RouteDraft(Draft[RouteTask]):
             if (index := given.get(entry["name"])) is not None:
                 entry = updated(data["regions"][index], {"at": None, "mask": None})
                 remarks[len(data["zones"])] = source.remark(self.document.text, ("regions", index))
-            entry |= shape_of(region, self.ground, exact=values is None) | self._rule(region)
+            exact = values != {"rule": region.rule}
+            entry |= shape_of(region, self.ground, exact) | self._rule(region)
             data["zones"].append(updated(entry, values or {}))
         draft = self.without(regions, data)
         text = draft.document.text

@@ -119,6 +119,16 @@ def test_a_region_with_a_hole_keeps_every_pixel_when_a_zone_touches_it(routes, r
     assert {zone.name: zone.boxes for zone in load_task(routes).site.zones} == before
 
 
+def test_a_new_rule_does_not_move_a_region_by_a_pixel(routes, repaint):
+    repaint("keepout", ((6.2, 5.2), (8, 7), 100), ((8, 5.2), (8.1, 6), 100))  # it meets the pillar
+    routes.write_text("planner: nav2\nfloor: {map: floor.yaml, keepout: keepout.yaml}\n")
+    [before], editor = load_task(routes).site.zones, Editor(routes)
+    editor.change("zone", before.name, {"rule": "slow"})
+    editor.save()
+    [after] = load_task(routes).site.zones
+    assert (after.boxes, after.rule) == (before.boxes, "slow")
+
+
 def test_masks_that_would_mean_something_else_are_refused(routes):
     editor = drawn(routes, {"name": "most", "box": [[-2, 1], [7, 9]], "rule": "avoid"})
     with pytest.raises(InputError, match="mostly grey means lanes"):

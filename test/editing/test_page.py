@@ -81,7 +81,10 @@ def open_editor(browser):
 
 
 def test_a_site_is_drawn_named_tried_and_saved_with_its_masks(routes, open_editor):
+    routes.write_text(routes.read_text().replace("[-1, 2]", "[50, 2]"))
     desk = open_editor(routes)
+    desk.press("dock")
+    desk.click((-1, 2))
     page, name = desk.page, "<b>bay</b> #2"
     desk.press("Box")
     desk.drag((0, 3), (1, 6))

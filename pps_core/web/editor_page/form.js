@@ -2,7 +2,7 @@
 
 import { html } from "../static/dom.js";
 import { RULES } from "../static/drawing/marks.js";
-import { cornersOf, shapeOf } from "./geometry.js";
+import { cornersOf, isAstray, shapeOf } from "./geometry.js";
 import { remarks } from "./lists.js";
 
 const ORIGINS = {
@@ -114,7 +114,8 @@ function goalFields({ site }, { values }, send) {
   ];
 }
 
-function whereabouts(thing) {
+function whereabouts({ floor }, thing) {
+  if (isAstray(floor, thing)) return "Click the map to put it there";
   const shape = shapeOf(thing);
   if (!shape) return ORIGINS[thing.source] ?? "A name that no region has now";
   if (shape.at) return `At [${shape.at.join(", ")}]`;
@@ -127,7 +128,13 @@ export function form(page, thing) {
   const send = (values) => page.change(thing, values);
   const heading = [
     html("h2", { dir: "auto" }, thing.name),
-    html("p", { class: "hint" }, whereabouts(thing), thing.fixed && `: ${thing.fixed}`, "."),
+    html(
+      "p",
+      { class: "hint" },
+      whereabouts(page.site, thing),
+      thing.fixed && `: ${thing.fixed}`,
+      ".",
+    ),
     html("div", {}, remarks(page, thing)),
   ];
   if (thing.fixed) return heading;

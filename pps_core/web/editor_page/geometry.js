@@ -13,6 +13,12 @@ export function shapeOf({ values: { box, polygon, at }, source, kind, fault }) {
   return at && !source && (kind === "goal" || fault) ? { at } : null;
 }
 
+/** Whether a thing lies off the floor, where it cannot be dragged. */
+export function isAstray({ x, y, cell, columns, rows }, thing) {
+  const [east, north] = shapeOf(thing)?.at ?? [x, y];
+  return east < x || north < y || east > x + columns * cell || north > y + rows * cell;
+}
+
 export function cornersOf({ box, polygon, at }) {
   if (!box) return polygon ?? [at];
   const [[west, south], [east, north]] = box;

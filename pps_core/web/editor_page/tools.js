@@ -4,7 +4,16 @@ import { apart } from "../static/drawing/outline.js";
 import { toPlace } from "../static/drawing/shapes.js";
 import { inUnits } from "../static/drawing/trip.js";
 import { ROOMY } from "./canvas.js";
-import { boxOf, handlesOf, holds, shapeOf, shifted, sizeOf, snapped } from "./geometry.js";
+import {
+  boxOf,
+  handlesOf,
+  holds,
+  isAstray,
+  shapeOf,
+  shifted,
+  sizeOf,
+  snapped,
+} from "./geometry.js";
 
 const REACH = 12; // pixels
 
@@ -109,6 +118,9 @@ export function attachTools(page, canvas) {
       return sketch({ polygon: [...corners] });
     }
     if (page.tool !== "select" || handleAt(place)) return null;
+    if (page.chosen && isAstray(floor, page.chosen)) {
+      return page.change(page.chosen, { at: snap(place) });
+    }
     const here = under(place); // another click chooses what lies beneath
     return page.choose(here[(here.indexOf(page.chosen) + 1) % here.length]);
   }
