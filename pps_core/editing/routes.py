@@ -10,14 +10,13 @@ import numpy as np
 from pps_core.domains.routes import reader, review, route_task
 from pps_core.domains.routes.ground import Ground, read_ground
 from pps_core.domains.routes.reader import source_of
-from pps_core.domains.routes.regions import background, deepest
 from pps_core.editing import masks, source
 from pps_core.editing.draft import Data, Draft, Thing, edit, updated
+from pps_core.editing.entries import is_network, names_any, naming, rule_of
 from pps_core.editing.outlines import shape_of
 from pps_core.errors import InputError
 from pps_core.files.documents import Document, parse_yaml
 from pps_core.routes.task import RouteTask
-from pps_core.routes.terrain import pixels
 from pps_core.routes.zones import ANSWERS, Zone
 from pps_core.scene import Place
 
@@ -94,7 +93,7 @@ class RouteDraft(Draft[RouteTask]):
                 zone = None if thing.fault else zones.pop(thing.name, None)
                 yield _shown(thing, zone, key == "regions") if zone else thing
         for zone in zones.values():
-            fixed = "it stands for all the graph's lanes" * (self._is_network(zone))
+            fixed = "it stands for all the graph's lanes" * is_network(zone, self.site.site)
             yield _shown(Thing("zone", zone.name, fixed=fixed), zone, True)
 
     def warnings(self) -> list[str]:
@@ -118,7 +117,7 @@ class RouteDraft(Draft[RouteTask]):
             edit(data, place, values)
         else:
             [zone] = (zone for zone in self.site.site.zones if zone.name == thing.name)
-            data["regions"].append(updated(self._naming(zone), values or {}))
+            data["regions"].append(updated(naming(zone, self.site.site), values or {}))
         in_mask = self.repainted or _painted(thing.values) in self.stored.zones
         if repaints and in_mask and (not self.repainted or thing.rule == "lane"):
             return self.without([], data)
@@ -132,8 +131,8 @@ class RouteDraft(Draft[RouteTask]):
         data = self.data() if data is None else data
         gone = [*gone, *(() if self.repainted else self.stored.regions)]
         named = {values["name"] for values in data["regions"]}
-        data["regions"] = [v for v in data["regions"] if not self._names_any(v, gone)] + [
-            self._naming(zone)
+        data["regions"] = [v for v in data["regions"] if not names_any(v, gone, self.floor)] + [
+            naming(zone, self.site.site)
             for region, zone in self.regions().items()
             if region not in gone and zone.name not in named
         ]
@@ -154,42 +153,13 @@ class RouteDraft(Draft[RouteTask]):
                 entry = updated(data["regions"][index], {"at": None, "mask": None})
                 remarks[len(data["zones"])] = source.remark(self.document.text, ("regions", index))
             exact = values != {"rule": region.rule}
-            entry |= shape_of(region, self.ground, exact) | self._rule(region)
+            entry |= shape_of(region, self.ground, exact) | rule_of(region, self.ground)
             data["zones"].append(updated(entry, values or {}))
         draft = self.without(regions, data)
         text = draft.document.text
         for index, remark in remarks.items():
             text = source.remarked(text, ("zones", index), remark)
         return draft.following(parse_yaml(text, self.document.path, self.schema))
-
-    def _rule(self, region: Zone) -> Data:
-        mask = self.ground.keepout
-        grey = background(mask, self.ground.reachable)
-        cost = int(np.median(mask[region.window][region.cells])) - grey
-        more: dict[str, Data] = {"slow": {"pace": max(region.pace, 0.05)}, "lane": {"cost": grey}}
-        more["avoid"] = {"cost": min(max(cost, 1), 99)}
-        return {"rule": region.rule, **more.get(region.rule, {})}
-
-    def _naming(self, zone: Zone) -> Data:
-        """An entry of `regions`. Lanes meet, so its place is in no other of the same source."""
-        rows, columns = np.indices(zone.cells.shape)
-        rows, columns = rows + zone.window[0].start, columns + zone.window[1].start
-        own = zone.cells.copy()
-        for other in self.site.site.zones:
-            if source_of(other) == "graph" and other is not zone and not self._is_network(other):
-                own &= ~other.holds(rows, columns)
-        inside = deepest(replace(zone, cells=own) if own.any() else zone)
-        at = [round(value, 3) for value in self.floor.to_map(*inside[::-1])]
-        return {"name": zone.name, "at": at, "mask": source_of(zone)}
-
-    def _names_any(self, entry: Data, regions: list[Zone]) -> bool:
-        under = pixels(self.floor, np.array([entry["at"]], dtype=float))
-        return any(
-            z.holds(*under)[0] and entry.get("mask") in (None, source_of(z)) for z in regions
-        )
-
-    def _is_network(self, zone: Zone) -> bool:
-        return bool(self.site.site.network) and zone is self.site.site.zones[0]
 
     def _stored(self) -> Stored:
         regions = self.replaced()
