@@ -30,7 +30,7 @@ def turn_on_a_slit(
     """
     floor, reach = site.floor, 2 * math.ceil(DOUBT / site.floor.cell) + 1
     kept_out, fits = site.mask == 100, np.isfinite(opened.terrain.prices)
-    core = ndimage.minimum_filter(kept_out | ~fits, reach) & kept_out
+    core = ndimage.minimum_filter(kept_out | site.walls, reach) & kept_out
     between = ndimage.maximum_filter(kept_out & fits, reach) & ndimage.maximum_filter(~fits, reach)
     candidates = np.flatnonzero((between & ~core)[pixels(floor, opened.nodes)])
     slits = candidates[lines.spread(opened.nodes[candidates], 1.0, MOST)]
