@@ -1,7 +1,9 @@
 """Recorded episodes as a task's view. A state is a row of the recording: one picture."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -14,6 +16,8 @@ from pps_core.media import Media
 from pps_core.scene import Frame, Layout
 
 Rows = NDArray[np.intp]
+
+READING = say("{feature}: {number}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +60,11 @@ class Bank:
         return int(self.held_out[int(number) - 1] if key == "held_out" else number)
 
     def _after(self, first: int, state: int) -> Frame:
+        values = self.features[state].tolist()
         readings = (
-            say("{feature}: {number}", feature=self.feature_names[f], number=rounded(value))
-            for f, value in zip(self.readings, self.features[state, [*self.readings]], strict=True)
-            if np.isfinite(value)
+            say(READING, feature=self.feature_names[f], number=round(values[f], decimals) + 0.0)
+            for f, decimals in self._decimals.items()
+            if math.isfinite(values[f])
         )
         return Frame(
             caption=joined("  ·  ", readings),
@@ -68,7 +73,8 @@ class Bank:
             seconds=round((state - first) * self.seconds, 3),
         )
 
-
-def rounded(number: float, digits: int = 3) -> float:
-    """To some significant digits, at most six decimals, and never -0."""
-    return round(float(f"{number:.{digits}g}"), 6) + 0.0
+    @cached_property
+    def _decimals(self) -> dict[int, int]:
+        """For each reading, enough to show a hundredth of its spread."""
+        spreads = {f: np.nanstd(self.features[:, f]) or 1.0 for f in self.readings}
+        return {f: max(2 - math.floor(math.log10(spread)), 0) for f, spread in spreads.items()}

@@ -135,7 +135,7 @@ def test_a_bank_is_never_written_over(record):
 def test_simulate_tests_learners_on_held_out_episodes(folder, tmp_path):
     options = "--method trace --method highlights --learner exemplars --runs 3 --jobs 1 --out"
     arguments = ["simulate", str(folder / "task.yaml"), *options.split(), str(tmp_path)]
-    assert "135 situations of episodes" in CliRunner().invoke(main, arguments).output
+    assert "129 situations of episodes" in CliRunner().invoke(main, arguments).output
     trace, highlights = json.loads((tmp_path / "comparison.json").read_text())["results"]
     assert trace["before"] == highlights["before"]
     assert trace["before"]["value"] == pytest.approx(0.25, abs=0.06)

@@ -109,13 +109,12 @@ def _sorted_out(
     if spared >= count:
         raise document.error(["held_out"], f"there are {count:,} episodes; leave some to teach")
     rows = situations[np.diff(bank.episodes, prepend=-1)[situations] == 0]  # each has a lead-up
-    if values is None:
-        clear = ~fairness.wavering(bank.features[rows], robot[rows]) | (data.get("margin") == 0)
-        why = "the agent chose otherwise in nearly the same situation"
-    else:
+    clear = ~fairness.wavering(bank.features[rows], robot[rows]) | (data.get("margin") == 0)
+    why = "the agent chose otherwise in nearly the same situation"
+    if values is not None:
         leads = fairness.leads(values[rows], robot[rows])
-        clear = leads > (margin := data.get("margin", fairness.usual_margin(leads)))
-        why = f"its action leads the next best by no more than the `margin` of {margin:.3g}"
+        clear &= leads > (margin := data.get("margin", fairness.usual_margin(leads)))
+        why += f", or its action's value leads by no more than the `margin` of {margin:.3g}"
     fair = fairness.distinct(bank, rows[clear], robot)
     states, held_out = np.split(fair, [np.count_nonzero(bank.episodes[fair] < count - spared)])
     left = (

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.bank import Rows, rounded
+from pps_core.bank import Rows
 from pps_core.language import listed, say
 
 Floats = NDArray[np.float64]
@@ -15,6 +15,7 @@ Bounds = dict[int, tuple[float, float]]  # for some features: low < value <= hig
 MOST_FEATURES = 4  # in one rule
 CUTS = 40  # the most thresholds that are tried on a feature, in one part of the tree
 FEWEST, SMALLEST = 5, 0.005  # a rule covers at least this many situations, and this share
+VISIBLE = 0.25  # standard deviations between the medians on a cut's two sides, and between two cuts
 OPEN = -np.inf, np.inf
 
 
@@ -72,11 +73,16 @@ def fit(features: Floats, actions: NDArray[np.integer], most: int, without: int 
         without: A feature that no rule may use.
     """
     taken = np.eye(actions.max() + 1, dtype=np.intp)[actions]
+    least = VISIBLE * features.std(axis=0)
     fewest = max(FEWEST, int(SMALLEST * len(actions)))
 
     def part(rows: Rows, bounds: Bounds) -> _Part:
-        usable = bounds if len(bounds) == MOST_FEATURES else range(features.shape[1])
-        cuts = ((*_cut(features[rows, f], taken[rows], fewest), f) for f in usable if f != without)
+        allowed = bounds if len(bounds) == MOST_FEATURES else range(features.shape[1])
+        cuts = (
+            (*_cut(features[rows, f], taken[rows], fewest, least[f], *bounds.get(f, OPEN)), f)
+            for f in allowed
+            if f != without
+        )
         gain, threshold, feature = max(cuts, key=lambda cut: cut[0], default=(0.0, 0.0, 0))
         return _Part(rows, bounds, taken[rows].sum(axis=0), (gain, feature, threshold))
 
@@ -106,19 +112,28 @@ def predicted(rules: Sequence[Rule], features: Floats) -> NDArray[np.intp]:
     return actions
 
 
-def _cut(values: Floats, taken: NDArray[np.intp], fewest: int) -> tuple[float, float]:
-    """The gain and the threshold of the best cut at a short number."""
+def _cut(
+    values: Floats, taken: NDArray[np.intp], fewest: int, least: float, low: float, high: float
+) -> tuple[float, float]:
+    """The gain and the threshold of the best cut at a short number, if a person could see it."""
     order = values.argsort(kind="stable")
     ordered, running = values[order], taken[order].cumsum(axis=0)
     tried = np.unique(ordered[np.linspace(0, len(values) - 1, CUTS).astype(int)]).tolist()
-    thresholds = np.array([rounded(value, digits) for digits in (1, 2, 3) for value in tried])
+    thresholds = np.array([_rounded(value, digits) for digits in (1, 2, 3) for value in tried])
+    thresholds = thresholds[(thresholds >= low + least) & (thresholds <= high - least)]
     sizes = ordered.searchsorted(thresholds, "right")
-    if not (fair := (sizes >= fewest) & (len(values) - sizes >= fewest)).any():
+    apart = ordered[(sizes + len(values) - 1) // 2] - ordered[sizes // 2]
+    if not (fair := (sizes >= fewest) & (len(values) - sizes >= fewest) & (apart >= least)).any():
         return 0.0, 0.0
     below = running[sizes[fair] - 1]
     gains = _purity(below) + _purity(running[-1] - below) - _purity(running[-1])
     shortest = (gains >= 0.98 * gains.max() - 1e-9).argmax()  # fewer digits are worth a little
     return round(float(gains.max()), 6), float(thresholds[fair][shortest])
+
+
+def _rounded(number: float, digits: int) -> float:
+    """To some significant digits, and never -0."""
+    return float(f"{number:.{digits}g}") + 0.0
 
 
 def _purity(counts: NDArray[np.intp]) -> Floats:
@@ -128,7 +143,7 @@ def _purity(counts: NDArray[np.intp]) -> Floats:
 def _within(name: str, values: Floats, low: float, high: float) -> str:
     met = np.unique(values[(values > low) & (values <= high)])
     if len(met) == 1:
-        return say("{feature} is {number}", feature=name, number=rounded(met[0]))
+        return say("{feature} is {number}", feature=name, number=_rounded(met[0], 4))
     if low == -np.inf:
         return say("{feature} is at most {number}", feature=name, number=high)
     if high == np.inf:
