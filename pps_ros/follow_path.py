@@ -10,12 +10,14 @@ from nav_msgs.msg import Path
 from rclpy.action import ActionClient
 from rclpy.action.client import ClientGoalHandle
 from rclpy.task import Future
+from std_msgs.msg import Header
 
 from pps_core.errors import InputError
+from pps_core.study.robot import Phase
 from pps_ros import robot_messages as messages
 from pps_ros.driving.curve import Curve
 from pps_ros.driving.follower import Limits
-from pps_ros.driving.geometry import Pose2D
+from pps_ros.driving.geometry import Pose2D, wrap
 from pps_ros.driving.plan import Leg
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.settings import Settings
@@ -25,6 +27,8 @@ from pps_ros.node import Node
 RENEW = 0.25  # the share of `controller_horizon` after which the controller is given more
 INSIST = 5.0  # seconds for which a cancellation is repeated, until its goal has ended
 STRIDE = 2  # of a curve's points from one pose of a path to the next, so about a costmap's cell
+TURNED = 1.0  # radians of a turn on the spot that may have used up the controller's patience
+SET_OFF = 0.5  # metres within which it may have
 PLUGINS = "controller_id", "goal_checker_id", "progress_checker_id"
 
 
@@ -58,7 +62,9 @@ class Controller:
         if complaint := self.complaint():
             raise Ending(Reason.CONTROLLER_FAILED, complaint)
         places = curve.points[[*range(first, last, STRIDE), last]].tolist()
-        path: Path = route_message(messages.header(messages.clock(self._node), MAP), places)
+        # Nav2 gives up on a last pose that is dated after its newest transform. Time 0 is "latest".
+        path: Path = route_message(Header(frame_id=MAP), places)
+        path.header = messages.header(messages.clock(self._node), MAP)
         if last == len(curve.points) - 1 and curve.final_yaw is not None:
             path.poses[-1].pose = pose_message(places[-1][0], places[-1][1], curve.final_yaw)
         return self._client.send_goal_async(self._action.Goal(path=path, **self._plugins))
@@ -96,20 +102,25 @@ class Delegate:
         self._controller, self._horizon = controller, settings.controller_horizon
         self._curve: Curve | None = None
         self._sent_at = 0.0  # the metres that the robot had come when the newest goal was sent
+        self._sent_from: Pose2D | None = None  # its pose then; None if that goal was a second try
         self._newest: Future | None = None
         self._running: dict[Future, ClientGoalHandle] = {}  # by its result
         self._succeeded, self._failure, self._released = False, "", False
+        self._stalled = False  # whether the failure is for want of progress
 
     def steer(self, leg: Leg | Curve, pose: Pose2D, seconds: float) -> None:
+        if again := self._was_turning(leg, pose):
+            self._failure, self._stalled = "", False
         if self._failure:
             raise Ending(Reason.CONTROLLER_FAILED, self._failure)
         if not isinstance(leg, Curve):
             return
         come = leg.foot(pose)[0]
         due = not self._has_the_end(leg) and come > self._sent_at + RENEW * self._horizon
-        if leg is not self._curve or due:
+        if leg is not self._curve or due or again:
             self._curve, self._sent_at, self._succeeded = leg, come, False
-            first = leg.index(come) if due else 0
+            self._sent_from = None if again else pose
+            first = leg.index(come) if due or again else 0
             self._newest = self._controller.send(leg, first, leg.index(come + self._horizon))
             self._newest.add_done_callback(self._on_reply)
 
@@ -127,6 +138,13 @@ class Delegate:
         while self._running:
             result, goal = self._running.popitem()
             self._controller.cancel(goal, result)
+
+    def _was_turning(self, leg: Leg | Curve, pose: Pose2D) -> bool:
+        """Whether a journey was given up only since Nav2's progress checker counts no turning."""
+        if not self._stalled or self._sent_from is None or leg.phase != Phase.TRAVELLING:
+            return False
+        turned = abs(wrap(pose.yaw - self._sent_from.yaw))
+        return leg is self._curve and turned > TURNED and pose.distance(self._sent_from) < SET_OFF
 
     def _has_the_end(self, curve: Curve) -> bool:
         return curve is self._curve and self._sent_at + self._horizon >= curve.length
@@ -149,3 +167,4 @@ class Delegate:
             self._succeeded |= reply is self._newest
         elif reply is self._newest or outcome.status == GoalStatus.STATUS_CANCELED:
             self._failure = self._controller.explain(outcome.status, outcome.result)
+            self._stalled = messages.nav2_error(outcome.result) == "failed to make progress"

@@ -6,27 +6,20 @@ import random
 import signal
 import subprocess
 import threading
-import time
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import rclpy
 import yaml
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 from ros import workspace
+from serving import wait_until
 
 CONFIG = workspace.PREFIX / "share" / "pps_ros" / "config"
 DEFAULTS = yaml.safe_load((CONFIG / "defaults.yaml").read_text())["/**"]["ros__parameters"]
 PATIENCE = 90.0  # seconds; only a failing test waits this long
-
-
-def until(condition, timeout=PATIENCE):
-    """Wait for `condition()` to be true, and return its value."""
-    deadline = time.monotonic() + timeout
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"still not true after {timeout:g} s"
-        time.sleep(0.02)
-    return value
+until = partial(wait_until, timeout=PATIENCE)
 
 
 @contextmanager

@@ -124,6 +124,15 @@ class Rig:
         seen = len(self.truths)
         until(lambda: len(self.truths) > seen + 5 and self.truths[-1].pose == self.truths[-5].pose)
 
+    def stays_still(self, reports=20):
+        """For so many of the driver's reports. Two of them are as long as its notice."""
+        commands, statuses, place = len(self.commands), len(self.statuses), self.truth
+        until(lambda: len(self.statuses) > statuses + reports)
+        assert {status.phase for status in self.statuses[statuses:]} <= {"disarmed", "idle"}
+        # From the command that stopped it on, so there is at least one.
+        assert {velocity for _, velocity in self.commands[commands - 1 :]} == {STILL}
+        assert self.truth == place
+
 
 class RealRig(Rig):
     """robot:=real, with the simulated base on a real robot's topics.

@@ -27,11 +27,13 @@ class StandIn:
     """Steers for a point on the newest path. As in Nav2, a new goal aborts the one before it.
 
     `mood` may be refuse, fail, lie (succeed at once) or stall. `gate` holds up the next reply.
+    It gives up `impatient` times, each once the robot has turned by 80 degrees.
     """
 
     def __init__(self, rig):
         self.rig, self.mood, self.gate = rig, "", None
         self.paths, self.cancelled, self.goal = [], 0, None
+        self.impatient, self.stamps = 0, set()
         node, self._ends = rig.graph.node, {}
         self._commands = node.create_publisher(Twist, "/cmd_vel", 1)
         ActionServer(
@@ -47,6 +49,8 @@ class StandIn:
 
     def _admit(self, goal):
         self.paths.append(np.array([read_pose(pose.pose) for pose in goal.path.poses]))
+        self.stamps |= {messages.seconds(pose.header.stamp) for pose in goal.path.poses}
+        self._began = self.rig.truth
         if self.gate:
             self.gate.wait(30)
         return GoalResponse.REJECT if self.mood == "refuse" else GoalResponse.ACCEPT
@@ -74,6 +78,8 @@ class StandIn:
         end = (
             "canceled" if self.goal.is_cancel_requested else "abort" if self.mood == "fail" else end
         )
+        if self.impatient and abs(self._began.sees(robot).yaw) > 1.4:
+            end, self.impatient = "abort", self.impatient - 1
         self._commands.publish(messages.to_twist(STILL if end or self.mood else velocity))
         if end:
             self.cancelled += end == "canceled"
@@ -102,6 +108,7 @@ def rig(shared_rig):
     nav2 = shared_rig.nav2
     until(lambda: nav2.goal is None)
     nav2.mood, nav2.gate, nav2.paths, nav2.cancelled = "", None, [], 0
+    nav2.impatient = 0
     yield shared_rig
     print(shared_rig.driver.output)
 
@@ -116,6 +123,16 @@ def test_the_controller_is_given_the_journey_and_then_the_route_piece_by_piece(r
     assert max(lines.distances(piece[:, :2], lesson.route).max() for piece in pieces) < 0.08
     assert (*pieces[0][0, :2], *pieces[-1][-1, :2]) == pytest.approx((1, 0, 2.5, 2))
     assert rig.truth.distance(Pose2D(2.5, 2)) < 0.3 and rig.status.phase == "idle"
+    assert rig.nav2.stamps == {0}  # so Nav2 takes its latest transform, however late that is
+
+
+@pytest.mark.parametrize(
+    ("start", "reason", "goals"), [(-0.6, "finished", 3), (0, "controller failed", 1)]
+)
+def test_only_a_journey_is_sent_again_if_nav2_gave_up_while_it_turned(rig, start, reason, goals):
+    rig.nav2.impatient = 1
+    assert rig.send(trip((start, 0), (start - 0.6, 0))).result().reason == reason
+    assert len(rig.nav2.paths) == goals
 
 
 def test_the_steps_of_a_grid_task_are_not_left_to_it(rig):

@@ -43,24 +43,14 @@ def drive(rig, lesson=HALL):
     return goal
 
 
-def assert_only_zeros_since(rig, seen, place):
-    """Zero commands have come, and no other, in the time in which a robot would have set off."""
-    heard = len(rig.truths)
-    until(lambda: len(rig.commands) > seen and len(rig.truths) > heard + 10)
-    assert {velocity for _, velocity in rig.commands[seen:]} == {STILL}
-    assert rig.truth == place
-
-
 def assert_latched(rig, goal, reason):
     assert goal.result().reason == reason
     assert goal.reply.result().status == GoalStatus.STATUS_ABORTED
     rig.stopped()
-    seen = len(rig.commands) - 1  # from a zero command on
     until(lambda: rig.status.phase == "disarmed")
     assert rig.status.reason == reason
-    rested = rig.truth
     assert not rig.send(HALL).accepted
-    assert_only_zeros_since(rig, seen, rested)
+    rig.stays_still(5)
 
 
 def test_it_starts_disarmed_and_silent(shared_rig):
@@ -204,7 +194,8 @@ def test_a_real_robot_far_from_the_floor_refuses_with_a_reason(rig):
     seen = len(rig.commands)
     result = rig.send(course("..", (0, 0), (1, 0), x=3.0)).result()
     assert result.reason == "no route" and "3.26 m from the nearest free cell" in result.detail
-    assert_only_zeros_since(rig, seen, Pose2D())
+    until(lambda: len(rig.commands) > seen)
+    assert {velocity for _, velocity in rig.commands[seen:]} == {STILL} and rig.truth == Pose2D()
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGTSTP])

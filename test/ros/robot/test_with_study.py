@@ -9,8 +9,6 @@ from ros.robot.rig import RealRig
 from ros.robot.visit import BRISK, PLACEMENT, Visit, study_file
 from serving import Person, call
 
-from pps_ros.driving.geometry import STILL
-
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
@@ -54,14 +52,6 @@ def set_off(lab, rig, visit):
     visit.sees("travelling")
 
 
-def assert_stays_still(rig):
-    """For twenty of the driver's reports, which is ten times its notice."""
-    commands, statuses = len(rig.commands), len(rig.statuses)
-    until(lambda: len(rig.statuses) > statuses + 20)
-    assert all(velocity == STILL for _, velocity in rig.commands[commands:])
-    assert {status.phase for status in rig.statuses[statuses:]} <= {"disarmed", "idle"}
-
-
 def test_an_abort_is_logged_not_credited_and_repeated_once_armed(lab, rig, arrive):
     visit = arrive("ada")
     person = visit.person
@@ -76,7 +66,7 @@ def test_an_abort_is_logged_not_credited_and_repeated_once_armed(lab, rig, arriv
     assert [point["kind"] for point in beliefs["points"]] == ["question"]
 
     Person(lab.url, "ada", person.join["key"])  # a reload, which resumes
-    assert_stays_still(rig)
+    rig.stays_still()
 
     rig.carry(visit.pose(0))
     lab.console.call("/api/robot/arm", {}).ok()
@@ -105,7 +95,7 @@ def test_losing_the_tablet_stops_it_and_its_return_does_not_start_it(lab, rig, a
     rig.stopped()
     visit.polling = True
     visit.sees("stopped")
-    assert_stays_still(rig)
+    rig.stays_still()
 
 
 def test_two_participants_get_the_robot_in_turn(lab, rig, arrive):
@@ -129,7 +119,7 @@ def test_a_killed_study_stops_it_and_a_restarted_one_does_not_move_it(lab, rig, 
     lab.start("study").ready()
     visit.sees("stopped")
     until(lambda: rig.status.reason == "study restarted")
-    assert_stays_still(rig)
+    rig.stays_still()
     assert visit.aborts == ["study restarted"]
 
 
@@ -142,6 +132,6 @@ def test_a_killed_driver_ends_the_demonstration_and_comes_back_disarmed(lab, rig
     rig.driver = rig.graph.start("driver", **rig.options)
     until(lambda: robot_on_console(lab)["phase"] == "disarmed")
     rig.stopped()  # the study's stop has reached the new driver, which sends what the old could not
-    assert_stays_still(rig)
+    rig.stays_still()
     set_off(lab, rig, visit)
     assert visit.aborts == ["robot offline"]
