@@ -32,7 +32,7 @@ def draw_comparison(
     floor, worst = site.floor, comparison.differing[: report.LISTED]
     top, panel = WIDTH * float(np.clip(floor.rows / floor.columns, 0.3, 0.9)), WIDTH / ACROSS
     rows = math.ceil(len(worst) / ACROSS)
-    figure = Figure(figsize=(WIDTH, top + rows * panel), dpi=100, constrained_layout=True)
+    figure = Figure(figsize=(WIDTH, top + rows * panel), dpi=80, constrained_layout=True)
     grid = figure.add_gridspec(1 + rows, ACROSS, height_ratios=[top] + [panel] * rows)
     ax = figure.add_subplot(grid[0, :])
     draw_site(ax, floor, site.zones)

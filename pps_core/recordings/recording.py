@@ -17,7 +17,7 @@ from pps_core.transforms import Link, Transforms
 
 SOURCES = "tf", "amcl_pose", "plan"  # the best first
 BASES = "base_footprint", "base_link"
-PERIOD = 0.1  # seconds between the places that are taken from transforms
+PERIOD = 0.2  # seconds between the places that are taken from transforms
 
 
 @dataclass(frozen=True)
