@@ -5,6 +5,7 @@ import socket
 import struct
 from ipaddress import ip_address
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import qrcode
 
@@ -29,7 +30,8 @@ def tablet_urls(host: str, port: int, public_url: str = "") -> list[str]:
                 f"the public URL {public_url!r} must start with http:// or https://, "
                 "like https://study.example.org/"
             )
-        return [public_url]
+        parts = urlsplit(public_url)  # the page finds its files from the last slash
+        return [parts._replace(path=parts.path.rstrip("/") + "/").geturl()]
     if host in EVERY_INTERFACE:
         return [local_url(address, port) for address in _interface_addresses()]
     return [] if _is_loopback(host) else [local_url(host, port)]

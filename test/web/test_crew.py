@@ -142,3 +142,23 @@ def test_the_page_imports_filters_and_prints_a_page_for_each_worker(server, brow
     expect(page.locator("#worker code")).not_to_contain_text(code[:4])
     assert not errors
     page.close()
+
+
+def test_a_double_click_acts_once_and_dropped_finds_a_dropout(shared_server, browser):
+    server, page = shared_server("quick"), browser.new_page()
+    server.join("clicked twice")
+    server.console.act("mark", "clicked twice", mark="dropout")
+    page.goto(server.console.link)
+    page.get_by_label("Find participants").fill("dropped")
+    page.get_by_role("button", name="clicked twice").click()
+    page.get_by_role("button", name="Mark as pilot").click()
+    undo = page.get_by_role("button", name="Count as participant")
+    undo.dispatch_event("click", {"detail": 2})  # the second of two, once the page has changed
+    page.get_by_role("button", name="Withdraw").click()
+    member = server.console.members()["clicked twice"]
+    assert (member["role"], member["status"]) == ("pilot", "dropout")
+    page.get_by_role("button", name="Erase for good").dblclick()
+    expect(page.locator("#person")).to_be_hidden()
+    expect(page.locator("#failure")).to_be_empty()
+    assert server.console.call("/api/backup").body.startswith(b"PK")
+    page.close()
