@@ -5,7 +5,8 @@ import hmac
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -95,6 +96,12 @@ class Engine:
     def close(self) -> None:
         with self.lock:
             self.store.close()
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """Calls inside share one wait for the disk. Pass on no result of theirs before it ends."""
+        with self.lock, self.store.batch():
+            yield
 
     def welcome(self) -> Welcome:
         with self.lock:

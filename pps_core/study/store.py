@@ -70,6 +70,19 @@ class Store(Log):
         if self._traces:
             self._empty_journal(0)
 
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """The transactions inside reach the disk together, at the end, and so wait for it once."""
+        changes = self.db.total_changes
+        self.db.execute("PRAGMA synchronous=NORMAL")
+        try:
+            yield
+        finally:
+            self.db.execute("PRAGMA synchronous=FULL")
+        if self.db.total_changes != changes:
+            with self.transaction():  # any write now flushes the whole journal
+                self.db.execute(f"PRAGMA user_version = {FORMAT}")
+
     def add_session(self, join: Join, role: str, time: float) -> int:
         row = None, join.participant, role, join.study_id, join.session_id, time
         return self._insert("sessions", *row)

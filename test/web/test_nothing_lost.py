@@ -163,3 +163,16 @@ def test_data_is_refused_to_a_second_server_a_changed_study_and_an_older_pps(
 
     server.start()
     assert person.current().ok() == person.step
+
+
+def test_in_a_crowd_each_gets_their_own_reply_and_a_refusal_touches_no_other(server):
+    people = [server.join(f"crowd {n}") for n in range(12)]
+    for person in people:
+        person.advance("question")
+    values = [0, 1, 99] * 4
+    with ThreadPoolExecutor(12) as pool:
+        replies = list(pool.map(lambda p, value: p.send(p.step["number"], value), people, values))
+    for person, value, reply in zip(people, values, replies, strict=True):
+        kept = [] if value == 99 else [[person.step["number"], value]]
+        assert reply.status == (200 if kept else 400)
+        assert stored(server, person) == [*confirmed(person), *kept]
