@@ -11,7 +11,8 @@ from crashing import answer_through_crashes, assert_stored_once
 from serving import assert_one_line, assert_refused, pps, wait_until
 
 from pps_core.study import records
-from pps_core.study.log import FILE, FORMAT
+from pps_core.study.log import FILE
+from pps_core.study.migrations import FORMAT
 
 
 def stored(server, person):
