@@ -19,7 +19,7 @@ from pps_core.domains.site.starter import Starter, write_site
 from pps_core.estimates import Estimate
 from pps_core.simulation.comparison import compare, summarise
 from pps_core.simulation.kinds import LEARNING, NOT_LEARNING, PAPER_USERS
-from pps_core.simulation.lessons import Outcome, Plan, names_held_policy
+from pps_core.simulation.lessons import Effort, Schedule, names_held_policy
 from pps_core.simulation.presentation import aligned
 from pps_core.simulation.teachers import Teacher
 
@@ -27,7 +27,7 @@ FIRST_SEED = 100_000
 MAPS = 4  # generated warehouses, among which the learners are divided
 DEPOT = Path(__file__).parents[2] / "shared" / "maps" / "depot.yaml"
 EXAMPLES = Path(__file__).parents[1] / "examples"
-ROUNDS, LED, VERDICTS_ONLY = Plan(questions=8), Plan(), Plan(demonstrations=0)
+ROUNDS, LED, VERDICTS_ONLY = Schedule(questions=8), Schedule(), Schedule(demonstrations=0)
 
 Rows = Iterator[list[str]]
 
@@ -68,8 +68,8 @@ def generated_warehouse(seed: int) -> Task:
 
 
 def lessons(
-    tasks: Sequence[Task], method: str, kind: str, plan: Plan, runs: int, jobs: int
-) -> list[Outcome]:
+    tasks: Sequence[Task], method: str, kind: str, plan: Schedule, runs: int, jobs: int
+) -> list[Effort]:
     """`runs` learners, divided among the tasks."""
     shares = np.array_split(range(FIRST_SEED, FIRST_SEED + runs), len(tasks))
     return [
@@ -86,7 +86,7 @@ def judged(estimate: Estimate | None, spec: str, low: float = -np.inf, high: flo
     return f"{estimate:{spec}}" + ("" if low <= estimate.value <= high else " MISSED")
 
 
-def demonstrations(outcomes: Sequence[Outcome]) -> str:
+def demonstrations(outcomes: Sequence[Effort]) -> str:
     """The mean, and in brackets any runs that were cut off at the limit."""
     mean = np.mean([outcome.demonstrations for outcome in outcomes])
     unfinished = sum(not outcome.finished for outcome in outcomes)

@@ -13,7 +13,7 @@ from pps_core.errors import InputError
 from pps_core.recordings import report
 from pps_core.recordings.comparison import compare
 from pps_core.recordings.findings import findings
-from pps_core.recordings.recording import SOURCES, Reading
+from pps_core.recordings.recording import SOURCES, ReadOptions
 from pps_core.routes.task import RouteTask
 
 
@@ -32,12 +32,14 @@ from pps_core.routes.task import RouteTask
     type=click.Choice(SOURCES),
     help="The topic to read.  [default: the first of these that places the robot]",
 )
-@click.option("--map-frame", default=Reading.map_frame, show_default=True, help="The map's frame.")
+@click.option(
+    "--map-frame", default=ReadOptions.map_frame, show_default=True, help="The map's frame."
+)
 @click.option("--base-frame", help="The robot's frame.  [default: base_footprint or base_link]")
 @click.option(
     "--pause",
     type=click.FloatRange(0.5),
-    default=Reading.pause,
+    default=ReadOptions.pause,
     show_default=True,
     help="The seconds at rest that end a trip.",
 )
@@ -55,7 +57,7 @@ def command(
     if not isinstance(task, RouteTask):
         raise InputError(f"{name} is no route task; make one with `pps init --planner nav2`")
     folders = [bag.parent if bag.name == "metadata.yaml" else bag for bag in bags]
-    comparison = compare(task, folders, Reading(**how))
+    comparison = compare(task, folders, ReadOptions(**how))
     found = findings(task.site, comparison)
     for note in comparison.notes:
         click.echo(f"Warning: {note}", err=True)

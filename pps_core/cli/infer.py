@@ -9,7 +9,7 @@ import numpy as np
 from pps_core import InputError, load_task
 from pps_core.likelihood import RULES
 from pps_core.simulation.inference import Inference, infer
-from pps_core.simulation.logs import Log, read_log
+from pps_core.simulation.logs import ActionLog, read_log
 from pps_core.task import Task
 
 LISTED = 5  # candidates, and lines of the log
@@ -57,7 +57,7 @@ def command(
     click.echo(_json(task, log, found) if as_json else _text(task, log, found, slip))
 
 
-def _text(task: Task, log: Log, found: Inference, slip: float) -> str:
+def _text(task: Task, log: ActionLog, found: Inference, slip: float) -> str:
     ranked = np.argsort(-found.posterior, kind="stable")
     best, unexplained = ranked[0], [log.lines[row] for row in found.unexplained]
     equals = np.count_nonzero(found.posterior >= found.posterior[best] * (1 - 1e-6))
@@ -79,7 +79,7 @@ def _text(task: Task, log: Log, found: Inference, slip: float) -> str:
     return "\n".join(lines)
 
 
-def _json(task: Task, log: Log, found: Inference) -> str:
+def _json(task: Task, log: ActionLog, found: Inference) -> str:
     record = {
         "fits": found.fits,
         "posterior": dict(zip(task.names, found.posterior.tolist(), strict=True)),

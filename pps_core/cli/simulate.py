@@ -13,7 +13,7 @@ from pps_core.files.text import fold
 from pps_core.simulation import presentation, route_lessons, transfer, workers
 from pps_core.simulation.comparison import compare
 from pps_core.simulation.kinds import BY_LIKENESS, KINDS
-from pps_core.simulation.lessons import Plan
+from pps_core.simulation.lessons import Schedule
 from pps_core.simulation.teachers import Teacher
 from pps_core.task import COMPUTED_VALUES
 from pps_core.tutor import METHODS
@@ -55,9 +55,9 @@ EPILOG = (
 @click.option(
     "--limit",
     type=click.IntRange(1),
-    help=f"Most demonstrations.  [default: {Plan.demonstrations}; on a bank {RECORDED_LIMIT}]",
+    help=f"Most demonstrations.  [default: {Schedule.demonstrations}; on a bank {RECORDED_LIMIT}]",
 )
-@click.option("--horizon", default=Plan.horizon, help="The most steps in a demonstration.")
+@click.option("--horizon", default=Schedule.horizon, help="The most steps in a demonstration.")
 @click.option("--jobs", type=click.IntRange(1), help="Processes.  [default: one for each core]")
 @click.option(
     "--out",
@@ -90,10 +90,13 @@ def command(
     bank = task.bank if isinstance(task, Task) else None
     usual = LEARNERS + BY_LIKENESS * bool(bank and bank.feature_names)
     kinds = list(dict.fromkeys(map(fold, learners or usual)))
-    limit = limit or (RECORDED_LIMIT if bank else Plan.demonstrations)
-    plan, seeds = Plan(questions, demonstrations=limit, horizon=horizon), range(seed, seed + runs)
+    limit = limit or (RECORDED_LIMIT if bank else Schedule.demonstrations)
+    plan, seeds = (
+        Schedule(questions, demonstrations=limit, horizon=horizon),
+        range(seed, seed + runs),
+    )
     if on_routes := isinstance(task, RouteTask):
-        if plan != Plan():
+        if plan != Schedule():
             raise InputError("--questions, --limit and --horizon are not for a route task")
         teachers = teachers or [Teacher.parse(method) for method in ROUTE_METHODS]
     elif not teachers:

@@ -12,7 +12,7 @@ from pps_core.captions import Captions
 from pps_core.domains.tabular import sources, toy_text
 from pps_core.domains.tabular.pictures import Pictures
 from pps_core.domains.tabular.tasks import build_task
-from pps_core.domains.tabular.world import Outcomes, World, build_world, check_size
+from pps_core.domains.tabular.world import Outcomes, TabularWorld, build_world, check_size
 from pps_core.errors import InputError
 from pps_core.files.text import brief, one_of
 from pps_core.scene import Choice
@@ -35,7 +35,7 @@ def gym_title(env: Any) -> str:
     return board.title if board else type(env).__name__
 
 
-def gym_world(env: Any) -> World:
+def gym_world(env: Any) -> TabularWorld:
     """The environment is only read: it is never reset, stepped or drawn on."""
     env = getattr(env, "unwrapped", env)
     if not hasattr(env, "P"):

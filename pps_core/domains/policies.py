@@ -10,7 +10,7 @@ from pps_core.domains.tabular import sources
 from pps_core.domains.tabular.imports import import_function, importing_from
 from pps_core.domains.tabular.tasks import build_task
 from pps_core.domains.tabular.transitions import read_world
-from pps_core.domains.tabular.world import World
+from pps_core.domains.tabular.world import TabularWorld
 from pps_core.files import Document, load_schema
 from pps_core.likelihood import RULES
 from pps_core.spelling import one_of
@@ -46,7 +46,7 @@ def policy_task(document: Document, allow_code: bool = False) -> Task:
         return task.with_likelihood(one_of("likelihood rule", data["likelihood"], RULES))
 
 
-def _world(document: Document) -> tuple[World, str]:
+def _world(document: Document) -> tuple[TabularWorld, str]:
     """The world, and a title for it."""
     data = document.data
     labels = data.get("actions", [])
@@ -66,7 +66,7 @@ def _world(document: Document) -> tuple[World, str]:
     return world, gym.gym_title(env)
 
 
-def _policy(document: Document, key: str, world: World) -> sources.Policy:
+def _policy(document: Document, key: str, world: TabularWorld) -> sources.Policy:
     if not CODE.fullmatch(name := document.data[key]):
         return sources.from_file(world, document.file(key))
     with document.blaming(key):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pps_core.domains.routes.ground import Ground
+from pps_core.domains.routes.ground import Rasters
 from pps_core.domains.routes.reader import source_of
 from pps_core.domains.routes.regions import background, deepest
 from pps_core.editing.draft import Data
@@ -15,7 +15,7 @@ from pps_core.routes.zones import Zone
 from pps_core.scene import Floor
 
 
-def rule_of(region: Zone, ground: Ground) -> Data:
+def rule_of(region: Zone, ground: Rasters) -> Data:
     grey = background(ground.keepout, ground.reachable)
     cost = int(np.median(ground.keepout[region.window][region.cells])) - grey
     more: dict[str, Data] = {

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pps_core.domains.routes.ground import Ground, read_ground
+from pps_core.domains.routes.ground import Rasters, read_ground
 from pps_core.editing import masks
 from pps_core.editing.routes import RouteDraft
 from pps_core.errors import InputError
@@ -14,7 +14,7 @@ TRIES = 3
 @dataclass(frozen=True, eq=False)
 class Export:
     draft: RouteDraft
-    ground: Ground  # with the masks to write
+    ground: Rasters  # with the masks to write
     kinds: list[str]  # of those; none if the masks on the disk are the same
     lifted: list[str]  # the regions that became typed zones
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from pps_core.domains.site import reader, review, site_task
 from pps_core.domains.site.floors import drawn_floor, map_grid
-from pps_core.domains.site.model import Goal, Site
+from pps_core.domains.site.model import Goal, GridSite
 from pps_core.domains.site.nav2 import read_map
 from pps_core.domains.site.planner import Roads
-from pps_core.domains.site.world import World
+from pps_core.domains.site.world import GridWorld
 from pps_core.editing.draft import Data, Draft, Thing, edit
 from pps_core.errors import InputError
 from pps_core.files import Document
@@ -20,7 +20,7 @@ from pps_core.scene import Floor, Place
 from pps_core.spelling import fold
 
 
-class GridDraft(Draft[Site]):
+class GridDraft(Draft[GridSite]):
     """The whole map is shown, while a task keeps only the part of it that has goals."""
 
     schema = reader.SCHEMA
@@ -31,7 +31,7 @@ class GridDraft(Draft[Site]):
         self.floor = floor or _whole_floor(document)
         self.lattice = *self.floor.to_map(0, 0), self.floor.cell
 
-    def read(self, document: Document) -> Site:
+    def read(self, document: Document) -> GridSite:
         return reader.grid_site(document)
 
     @property
@@ -55,7 +55,7 @@ class GridDraft(Draft[Site]):
 
     def route(self, start: Place, goal: Place) -> np.ndarray:
         """A robot with a front starts facing the quickest way."""
-        world, grid = World(self.site), self.site.grid
+        world, grid = GridWorld(self.site), self.site.grid
         first, last = (Goal("", "", "", "", *grid.cell(at), "always", None) for at in (start, goal))
         way = Roads(world, self.site.plan.rules).to(last)
         poses = [min(world.arrivals(first), key=way.distance.__getitem__)]

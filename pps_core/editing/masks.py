@@ -10,7 +10,7 @@ import yaml
 from PIL import Image
 from scipy import ndimage
 
-from pps_core.domains.routes.ground import Ground
+from pps_core.domains.routes.ground import Rasters
 from pps_core.domains.routes.reader import source_of
 from pps_core.domains.routes.regions import FRINGE, background, speed_limits
 from pps_core.domains.site.nav2 import OCCUPIED, UNKNOWN
@@ -23,7 +23,7 @@ KINDS = ("keepout", "speed")
 NEAR = 0.05  # of full speed: how far a mask's nearest limit may be from a zone's pace
 
 
-def wiped(ground: Ground, gone: Sequence[Zone], lanes_gone: bool) -> Ground:
+def wiped(ground: Rasters, gone: Sequence[Zone], lanes_gone: bool) -> Rasters:
     """Without these regions and their soft edges. The other regions keep every pixel.
 
     With the last lane goes the grey that lay off the lanes.
@@ -44,7 +44,7 @@ def wiped(ground: Ground, gone: Sequence[Zone], lanes_gone: bool) -> Ground:
     return replace(ground, **masks)
 
 
-def painted(ground: Ground, site: RouteSite, typed: Sequence[Zone]) -> Ground:
+def painted(ground: Rasters, site: RouteSite, typed: Sequence[Zone]) -> Rasters:
     """With the typed zones in its masks. Where speed limits overlap, the lowest holds."""
     limits, speed = speed_limits(ground.robot), ground.speed.copy()
     for zone in typed:
@@ -60,7 +60,7 @@ def painted(ground: Ground, site: RouteSite, typed: Sequence[Zone]) -> Ground:
     return replace(ground, keepout=site.mask, speed=speed)
 
 
-def mask_files(ground: Ground, kind: str) -> dict[str, bytes]:
+def mask_files(ground: Rasters, kind: str) -> dict[str, bytes]:
     """A mask's YAML file and image, by name. White is 0, black 100 and transparent unknown.
 
     White would open unmapped space to the robot, so a keep-out mask's unknown pixels stay so.
@@ -82,7 +82,7 @@ def mask_files(ground: Ground, kind: str) -> dict[str, bytes]:
     return {f"{kind}.yaml": text.encode(), name: image.getvalue()}
 
 
-def same(one: Ground, other: Ground, kind: str) -> bool:
+def same(one: Rasters, other: Rasters, kind: str) -> bool:
     return np.array_equal(getattr(one, kind), getattr(other, kind))
 
 
@@ -94,7 +94,7 @@ def overlap(one: Zone, other: Zone) -> bool:
     return bool(other.holds(rows + one.window[0].start, columns + one.window[1].start).any())
 
 
-def _cells(ground: Ground, zones: Iterable[Zone]) -> Mask:
+def _cells(ground: Rasters, zones: Iterable[Zone]) -> Mask:
     cells = np.zeros_like(ground.free)
     for zone in zones:
         cells[zone.window] |= zone.cells

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import ndimage
 
-from pps_core.domains.routes.ground import Ground
+from pps_core.domains.routes.ground import Rasters
 from pps_core.errors import InputError
 from pps_core.routes import lines
 from pps_core.routes.zones import Mask, Zone
@@ -15,7 +15,7 @@ from pps_core.routes.zones import Mask, Zone
 MAX_CORNERS = 200
 
 
-def shape_of(region: Zone, ground: Ground, exact: bool) -> dict[str, Any]:
+def shape_of(region: Zone, ground: Rasters, exact: bool) -> dict[str, Any]:
     """Unless it is `exact`, it may cover obstacles too, and a slanted side becomes one line."""
     floor, (rows, columns) = ground.floor, region.window
     cells = region.cells if exact else region.cells | ~ground.free[region.window]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pps_core.domains.routes import reader, review, route_task
-from pps_core.domains.routes.ground import Ground, read_ground
+from pps_core.domains.routes.ground import Rasters, read_ground
 from pps_core.domains.routes.reader import source_of
 from pps_core.editing import masks, source
 from pps_core.editing.draft import Data, Draft, Thing, edit, updated
@@ -28,7 +28,7 @@ UNMASKED = "none of the robot's masks"
 class Stored:
     """The masks as they are on the disk, and the typed zones that are painted in them."""
 
-    ground: Ground
+    ground: Rasters
     regions: list[Zone]  # those that the zones stand for
     zones: list[list[Any]]  # their PAINTED values
 
@@ -41,7 +41,7 @@ class RouteDraft(Draft[RouteTask]):
     lattice = 0.0, 0.0, 0.05
 
     def __init__(
-        self, document: Document, ground: Ground | None = None, stored: Stored | None = None
+        self, document: Document, ground: Rasters | None = None, stored: Stored | None = None
     ) -> None:
         self.ground = ground or read_ground(document)
         super().__init__(document)

@@ -20,13 +20,13 @@ BLANK = re.compile(r"\{(\w+)\}")
 class Text(str):
     """A wording, and a function that gives the same from another language's catalogue."""
 
-    translate: Callable[["Catalogue"], str]
+    through: Callable[["Catalogue"], str]
 
 
 def text(wording: str, translate: Callable[..., str], *arguments: Any) -> Text:
     """In another language it is `translate(*arguments, catalogue)`."""
     made = Text(wording)
-    made.translate = partial(translate, *arguments)
+    made.through = partial(translate, *arguments)
     return made
 
 
@@ -67,8 +67,10 @@ def written(given: str | Mapping[str, str] | None, name: str = "") -> str:
 
     A label that is not given, or not in English, has its thing's `name` as the original.
     """
-    if isinstance(given, str) or not given:
-        return given or name
+    if not given:
+        return name
+    if isinstance(given, str):
+        return given
     english = any(code.lower().startswith(ENGLISH) for code in given)
     wordings = dict(given) if english or not name else {ENGLISH: name, **given}
     return text(next(iter(wordings.values())), _chosen, wordings)

@@ -53,7 +53,7 @@ class Catalogue:
     def spell(self, value: Any) -> str:
         """Any text or number in this language."""
         if isinstance(value, Text):
-            return value.translate(self)
+            return value.through(self)
         if isinstance(value, str):
             return self._name(value)
         return format_decimal(value, locale=self.locale)
@@ -87,7 +87,8 @@ class Catalogue:
     def lacking(self, texts: Iterable[str]) -> list[str]:
         """The words of users' files, in these texts, that it can only leave as they are."""
         trial = copy.copy(self)
-        trial._unknown = unknown = {}
+        unknown: dict[str, str] = {}
+        trial._unknown = unknown
         for words in texts:
             trial.spell(words)
         return [words for words in unknown.values() if any(map(str.isalpha, words))]

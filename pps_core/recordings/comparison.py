@@ -8,8 +8,8 @@ from tqdm import tqdm
 
 from pps_core.errors import InputError
 from pps_core.recordings.fit import check_map, impossible
-from pps_core.recordings.recording import Reading, read_recording
-from pps_core.recordings.trips import Trip
+from pps_core.recordings.recording import ReadOptions, read_recording
+from pps_core.recordings.trips import RecordedTrip
 from pps_core.routes import lines
 from pps_core.routes.lines import Floats
 from pps_core.routes.task import RouteTask
@@ -23,7 +23,7 @@ class Pair:
     """A trip, and the route that the task teaches for it. If there is none, `problem` says why."""
 
     number: int  # from 1
-    trip: Trip
+    trip: RecordedTrip
     taught: Floats | None = None
     gap: float | None = None
     problem: str = ""
@@ -44,7 +44,7 @@ class Comparison:
         return sorted((p for p in self.pairs if not p.agrees), key=lambda p: -(p.gap or 1e9))
 
 
-def compare(task: RouteTask, bags: Sequence[Path], reading: Reading) -> Comparison:
+def compare(task: RouteTask, bags: Sequence[Path], reading: ReadOptions) -> Comparison:
     trips, notes = [], []
     for path in {path.resolve(): path for path in bags}.values():
         try:
@@ -63,7 +63,7 @@ def compare(task: RouteTask, bags: Sequence[Path], reading: Reading) -> Comparis
     return Comparison([_pair(task, number, trip) for number, trip in enumerate(shown, 1)], notes)
 
 
-def _pair(task: RouteTask, number: int, trip: Trip) -> Pair:
+def _pair(task: RouteTask, number: int, trip: RecordedTrip) -> Pair:
     if problem := impossible(task.site, trip.line):
         return Pair(number, trip, problem=f"it {problem}")
     try:

@@ -20,7 +20,7 @@ OFTEN = 2  # trips that must go round it
 
 
 @dataclass(frozen=True)
-class Finding:
+class Discrepancy:
     kind: str  # "entered" or "avoided"
     at: Place
     zone: str | None  # the name of the one that it lies in
@@ -28,7 +28,7 @@ class Finding:
     text: str
 
 
-def findings(site: RouteSite, comparison: Comparison) -> list[Finding]:
+def findings(site: RouteSite, comparison: Comparison) -> list[Discrepancy]:
     """A trip that enters a keep-out zone forgoes the way round it, which shows nothing more."""
     driven = [lines.divided(p.trip.line.clip(*site.floor.corners), 0.05) for p in comparison.pairs]
     entered = list(_entered(site, comparison.pairs, driven))
@@ -41,7 +41,7 @@ def findings(site: RouteSite, comparison: Comparison) -> list[Finding]:
     return [*entered, *_avoided(site, routes, np.vstack(driven))]
 
 
-def _entered(site: RouteSite, pairs: list[Pair], driven: list[Floats]) -> Iterator[Finding]:
+def _entered(site: RouteSite, pairs: list[Pair], driven: list[Floats]) -> Iterator[Discrepancy]:
     """A zone that is too thin to get deep into is entered by a trip that is off its route there."""
     under = [pixels(site.floor, places) for places in driven]
     for zone in site.zones:
@@ -66,10 +66,10 @@ def _entered(site: RouteSite, pairs: list[Pair], driven: list[Floats]) -> Iterat
                 f" {counted(len(deepest))}. Check that its keep-out filter runs, and that its mask"
                 " has this zone."
             )
-            yield Finding("entered", at, zone.name, list(deepest), text)
+            yield Discrepancy("entered", at, zone.name, list(deepest), text)
 
 
-def _avoided(site: RouteSite, routes: dict[int, Floats], driven: Floats) -> Iterator[Finding]:
+def _avoided(site: RouteSite, routes: dict[int, Floats], driven: Floats) -> Iterator[Discrepancy]:
     """Places on the taught routes that no trip comes near. Each trip counts for one at most."""
     if len(routes) < OFTEN:
         return
@@ -92,7 +92,7 @@ def _avoided(site: RouteSite, routes: dict[int, Floats], driven: Floats) -> Iter
             f" {counted(shown.sum())}, and the robot never came within {away[best]:.1f} m. If"
             " something bars the way, add it to the map or give it a `keep_out` zone."
         )
-        yield Finding(
+        yield Discrepancy(
             "avoided", at, zone.name if zone else None, sorted(numbers[shown].tolist()), text
         )
 

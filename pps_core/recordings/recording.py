@@ -11,7 +11,7 @@ import numpy as np
 
 from pps_core.errors import InputError
 from pps_core.recordings import bags
-from pps_core.recordings.trips import Trip, cut, is_replan
+from pps_core.recordings.trips import RecordedTrip, cut, is_replan
 from pps_core.routes.lines import Floats
 from pps_core.transforms import Link, Transforms
 
@@ -21,7 +21,7 @@ PERIOD = 0.2  # seconds between the places that are taken from transforms
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """How to read a recording."""
 
     source: str | None = None  # one of SOURCES; by default the first that has places
@@ -30,10 +30,10 @@ class Reading:
     pause: float = 2.0  # seconds at rest that end a trip
 
 
-class Robot:
+class RobotTopics:
     """The topics of one namespace. It keeps three numbers for each place, and no replanned path."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: ReadOptions) -> None:
         self._reading, self._map_frame = reading, reading.map_frame.lstrip("/")
         self._bases = (reading.base_frame,) if reading.base_frame else BASES
         self._transforms, self._due = Transforms(), -math.inf
@@ -95,14 +95,14 @@ class Robot:
 @dataclass(frozen=True)
 class Recording:
     path: Path
-    trips: list[Trip]
+    trips: list[RecordedTrip]
     maps: list[Any]  # each robot's last OccupancyGrid, if it was recorded
     notes: list[str]
 
 
-def read_recording(path: Path, reading: Reading) -> Recording:
+def read_recording(path: Path, reading: ReadOptions) -> Recording:
     """The trips of every robot in it, from the best source that it has."""
-    robots: dict[str, Robot] = defaultdict(lambda: Robot(reading))
+    robots: dict[str, RobotTopics] = defaultdict(lambda: RobotTopics(reading))
     for namespace, topic, second, message in bags.messages(path):
         robots[namespace].hear(topic, second, message)
     complaints = [text for name, robot in robots.items() for text in robot.complaints(name)]
@@ -127,7 +127,7 @@ def read_recording(path: Path, reading: Reading) -> Recording:
         parts = robot.plans
         if source != "plan":
             parts = cut(np.reshape(robot.tracks[source], (-1, 3)), reading.pause, plans)
-        trips += [Trip(path, f"{name}/{source}", second, line) for second, line in parts]
+        trips += [RecordedTrip(path, f"{name}/{source}", second, line) for second, line in parts]
     maps = [robot.map for robot in found.values() if robot.map is not None]
     notes = [] if reading.source else [f"{text}, so it is left out" for text in complaints]
     return Recording(path, trips, maps, notes)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from pps_core.recordings.comparison import WITHIN, Comparison, Pair
-from pps_core.recordings.findings import Finding, counted
+from pps_core.recordings.findings import Discrepancy, counted
 from pps_core.routes import lines
 
 LISTED = 10  # trips that differ
@@ -25,7 +25,7 @@ def outcome(pair: Pair) -> str:
     return pair.problem or f"{pair.gap:.1f} m apart"
 
 
-def sentences(comparison: Comparison, findings: Sequence[Finding]) -> Iterator[str]:
+def sentences(comparison: Comparison, findings: Sequence[Discrepancy]) -> Iterator[str]:
     topics = dict.fromkeys(pair.trip.topic for pair in comparison.pairs)
     yield f"{headline(comparison)}, by {', '.join(topics)}."
     for number, finding in enumerate(findings, 1):
@@ -40,7 +40,7 @@ def sentences(comparison: Comparison, findings: Sequence[Finding]) -> Iterator[s
         yield f"And {more:,} more; --json lists them all."
 
 
-def as_data(comparison: Comparison, findings: Sequence[Finding]) -> dict[str, Any]:
+def as_data(comparison: Comparison, findings: Sequence[Discrepancy]) -> dict[str, Any]:
     agreeing = sum(pair.agrees for pair in comparison.pairs)
     return {
         "trips": len(comparison.pairs),

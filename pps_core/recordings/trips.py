@@ -20,7 +20,7 @@ MEET = 0.4
 
 
 @dataclass(frozen=True, eq=False)
-class Trip:
+class RecordedTrip:
     bag: Path
     topic: str
     second: float  # since the recording began

@@ -15,7 +15,7 @@ from scipy.spatial import cKDTree
 from pps_core.routes import costmap, lines
 from pps_core.routes.lines import Floats
 from pps_core.routes.site import RouteSite
-from pps_core.routes.survey import ALONG_LANE, CLEARLY, HAND, SAVING, Survey, crossed, saving
+from pps_core.routes.survey import ALONG_LANE, CLEARLY, HAND, SAVING, TripSurvey, crossed, saving
 from pps_core.routes.terrain import Terrain, ladder, pixels
 from pps_core.routes.zones import BARRED, Mask
 from pps_core.scene import Place
@@ -29,7 +29,7 @@ TRESPASS = 300.0  # the price of a barred pixel
 
 
 @dataclass(frozen=True)
-class Reading:
+class Judgement:
     """Zones go by index. A wrong drawing proves nothing, so it neither crosses nor shuns."""
 
     crosses: tuple[int, ...] = ()
@@ -43,7 +43,7 @@ class Reading:
 class Judge:
     """Holds the floor as a person sees it: walls and zones, without the robot's inflation."""
 
-    def __init__(self, site: RouteSite, survey: Survey) -> None:
+    def __init__(self, site: RouteSite, survey: TripSurvey) -> None:
         self.site, self.survey, self.zones = site, survey, survey.zones
         self.owners = site.owners(self.zones)
         hard = np.array([False, *(zone.rule in BARRED for zone in self.zones), True])
@@ -53,19 +53,19 @@ class Judge:
         prices = np.maximum(site.greys, np.minimum(costmap.prices(static, site.parameters), 5))
         self.seen = Terrain(site.floor, np.where(self.barred, np.float32(TRESPASS), prices), GRAIN)
 
-    def read(self, drawn: Floats, route: Floats) -> Reading:
+    def read(self, drawn: Floats, route: Floats) -> Judgement:
         """Judge a drawing of the trip on which the robot takes `route`."""
         drawn = lines.simplified(
             np.vstack([route[:1], lines.steadied(drawn, 0.9 * HAND), route[-1:]]), 0.15
         )
         if lines.length(drawn) > WANDERING * (lines.length(route) + 5):
-            return Reading(fault="detour", place=farthest(drawn, route))
+            return Judgement(fault="detour", place=farthest(drawn, route))
         rungs = ladder(drawn, HAND)
         meant = self.seen.climb(rungs)
         fine = lines.divided(meant, GRAIN / 2)
         wrong = self._trespass(fine[self.barred[pixels(self.site.floor, fine)]], drawn, route)
         if wrong and wrong.missed and self._slips_by(fine, drawn):
-            return Reading()
+            return Judgement()
         if wrong:
             return wrong
         straight = lines.simplified(meant, 0.06)
@@ -82,9 +82,9 @@ class Judge:
         clear = (saved > SAVING + max(theirs - (1 + CLEARLY) * its, 0)) & self._goes_by(
             self._within(straight)
         )
-        return Reading(tuple(by_choice), tuple(np.flatnonzero(clear).tolist()))
+        return Judgement(tuple(by_choice), tuple(np.flatnonzero(clear).tolist()))
 
-    def _trespass(self, places: Floats, drawn: Floats, route: Floats) -> Reading | None:
+    def _trespass(self, places: Floats, drawn: Floats, route: Floats) -> Judgement | None:
         """Where the robot itself squeezes by, a drawing may too."""
         if len(places) < 2 or not len(places := places[lines.distances(places, route) > 0.3]):
             return None
@@ -96,7 +96,7 @@ class Judge:
         owners = set((self.owners[pixels(self.site.floor, places)] - 1).tolist())
         entered = [z for z in barring if z in owners or self.zones[z].holds(*under).any()]
         place = lines.as_places(places[len(places) // 2 :])[0]
-        return Reading(missed=tuple(entered), fault="" if entered else "obstacle", place=place)
+        return Judgement(missed=tuple(entered), fault="" if entered else "obstacle", place=place)
 
     def _slips_by(self, meant: Floats, drawn: Floats) -> bool:
         """Whether a slit beside the zones, however thin, lets the drawing by within the rules."""
@@ -117,22 +117,24 @@ class Judge:
 
     def _detour(
         self, line: Floats, route: Floats, crosses: list[int], theirs: float, its: float
-    ) -> Reading | None:
+    ) -> Judgement | None:
         """The zones that account for a dear line; None if none does, and it is not far off."""
         place, by_line, by_robot = farthest(line, route), self._within(line), self._within(route)
         rules = self._rules
         missed = (rules == "avoid") & (by_line > by_robot + HAND)
         missed |= (rules == "lane") & (by_robot > by_line + ALONG_LANE)
         if missed.any() and lines.length(line) <= AS_SHORT * lines.length(route):
-            return Reading(missed=tuple(np.flatnonzero(missed).tolist()), place=place)
+            return Judgement(missed=tuple(np.flatnonzero(missed).tolist()), place=place)
         avoided = ~np.isin(rules, BARRED) & ~np.isin(np.arange(len(rules)), crosses)
         avoided &= ~np.array([self._holds_an_end(z, route) for z in range(len(rules))], dtype=bool)
         suspects = np.flatnonzero(avoided & (by_robot > 0)).tolist()
         if suspects and theirs <= NOT_FAR_OFF * self._cost_round(avoided, route) + SLACK:
             saved = self._savings(line)
             dodged = [z for z in suspects if saved[z] > SAVING] or suspects
-            return Reading(dodged=tuple(sorted(dodged, key=lambda z: -by_robot[z])), place=place)
-        return Reading(fault="detour", place=place) if theirs > NOT_FAR_OFF * its + SLACK else None
+            return Judgement(dodged=tuple(sorted(dodged, key=lambda z: -by_robot[z])), place=place)
+        return (
+            Judgement(fault="detour", place=place) if theirs > NOT_FAR_OFF * its + SLACK else None
+        )
 
     def _crossed(self, rungs: Floats) -> list[int]:
         rows, columns = pixels(self.site.floor, rungs[1:-1])

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pps_core.routes import lines
-from pps_core.routes.judge import AS_SHORT, NOT_FAR_OFF, SLACK, Reading, farthest
+from pps_core.routes.judge import AS_SHORT, NOT_FAR_OFF, SLACK, Judgement, farthest
 from pps_core.routes.lanes import Lane
 from pps_core.routes.lines import Floats
 from pps_core.routes.network import ON_LANE, Indexes, Network
@@ -37,7 +37,7 @@ class LaneJudge:
         self.dear = np.isin(self.owners, dear)
         self.known = np.where(self.dear | np.isinf(network.costs), network.costs, network.lengths)
 
-    def read(self, drawn: Floats, route: Floats) -> Reading:
+    def read(self, drawn: Floats, route: Floats) -> Judgement:
         """Judge a drawing of the trip on which the robot takes `route`."""
         network = self.network
         start, goal = network.nearest(route[[0, -1]])
@@ -46,7 +46,7 @@ class LaneJudge:
         )
         place, its = farthest(drawn, route), network.way(network.costs, start, goal)
         if lines.length(drawn) > 6 * (lines.length(route) + 5):
-            return Reading(fault="detour", place=place)
+            return Judgement(fault="detour", place=place)
         off = lines.distances(network.along(9).reshape(-1, 2), drawn).reshape(9, -1)
         nearness = network.lengths * np.tile(0.01 + (off**2).mean(axis=0), 2)
         for allowed in np.isfinite(network.costs), self._believable():
@@ -54,12 +54,12 @@ class LaneJudge:
             if len(way) and self._fits(way, drawn, route):
                 return self._read(way, its, place)
         if lines.gap(drawn, route) <= ON_LANE:
-            return Reading()
+            return Judgement()
         lanes = network.along(100)[:, np.isfinite(network.costs).reshape(2, -1).any(axis=0)]
         strays = max(np.hypot(*(lanes.reshape(-1, 2) - p).T).min() for p in lines.divided(drawn, 1))
         if strays > ON_LANE or lines.length(drawn) <= NOT_FAR_OFF * lines.length(route):
-            return Reading(missed=(self.whole,), place=place)
-        return Reading(fault="detour", place=place)
+            return Judgement(missed=(self.whole,), place=place)
+        return Judgement(fault="detour", place=place)
 
     def shown(self, ways: Sequence[Indexes], spare: float = 0.0) -> tuple[Mask, Mask, Mask]:
         """(T, Z) each: what lawful ways cross, shun and cross plainly, as in a `Survey`.
@@ -117,7 +117,7 @@ class LaneJudge:
         line = np.vstack([route[:1], self.network.line(way), route[-1:]])
         return lines.gap(line, drawn) <= ON_LANE
 
-    def _read(self, way: Indexes, its: Indexes, place: tuple[float, float]) -> Reading:
+    def _read(self, way: Indexes, its: Indexes, place: tuple[float, float]) -> Judgement:
         network, known = self.network, self.known
         start, goal = network.visited(way)[[0, -1]]
 
@@ -125,20 +125,20 @@ class LaneJudge:
             return tuple(z for z in dict.fromkeys(self.owners[arcs].tolist()) if z >= 0)
 
         if len(unlawful := way[np.isinf(known[way])]):
-            return Reading(missed=lanes_of(unlawful), place=place)
+            return Judgement(missed=lanes_of(unlawful), place=place)
         cost = known[way].sum()
         if cost > AS_SHORT * known[its].sum() + SLACK:
             dear = lanes_of(np.setdiff1d(way[self.dear[way]], its))
             if dear and network.lengths[way].sum() <= AS_SHORT * network.lengths[its].sum() + SLACK:
-                return Reading(missed=dear, place=place)
+                return Judgement(missed=dear, place=place)
             round_it = {
                 z: network.search(self.lanes[z].closed(network, known), start)[0][goal]
                 for z in lanes_of(its)
                 if z not in lanes_of(way) and self.lanes[z].rule in ("none", "slow", "avoid")
             }
             if dodged := [z for z, least in round_it.items() if cost <= AS_SHORT * least < np.inf]:
-                return Reading(dodged=tuple(dodged), place=place)
+                return Judgement(dodged=tuple(dodged), place=place)
             far_off = cost > NOT_FAR_OFF * known[its].sum() + SLACK
-            return Reading(fault="detour", place=place) if far_off else Reading()
+            return Judgement(fault="detour", place=place) if far_off else Judgement()
         crosses, shuns, _ = (tuple(np.flatnonzero(row[0]).tolist()) for row in self.shown([way]))
-        return Reading(crosses, shuns)
+        return Judgement(crosses, shuns)

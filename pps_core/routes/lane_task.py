@@ -13,7 +13,7 @@ from pps_core.routes.lines import Floats
 from pps_core.routes.network import Network
 from pps_core.routes.planner import STRIDE, TOLERANCE
 from pps_core.routes.task import RouteTask
-from pps_core.routes.zones import Mistake, Zone
+from pps_core.routes.zones import Zone, ZoneMistake
 from pps_core.scene import Choice, Window
 
 
@@ -30,7 +30,7 @@ class LaneTask(RouteTask):
         return LaneJudge(self.network, self.site.zones)
 
     @cached_property
-    def mistakes(self) -> tuple[Mistake, ...]:
+    def mistakes(self) -> tuple[ZoneMistake, ...]:
         return tuple(lanes.mistakes(self.zones))
 
     @cached_property

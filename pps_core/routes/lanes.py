@@ -9,7 +9,7 @@ from pps_core.language import say
 from pps_core.routes import zones as zoning
 from pps_core.routes.lines import Floats
 from pps_core.routes.network import Network
-from pps_core.routes.zones import Mistake, Zone
+from pps_core.routes.zones import Zone, ZoneMistake
 from pps_core.scene import Choice
 
 ONE_WAY = {  # counter-clockwise, and as a tablet shows the map
@@ -61,7 +61,7 @@ def choices(zones: Sequence[Zone]) -> tuple[Choice, ...]:
     return *zoning.choices(zones), *(Choice(ONE_WAY[way], rule=way) for way in offered)
 
 
-def mistakes(zones: Sequence[Zone]) -> Iterator[Mistake]:
+def mistakes(zones: Sequence[Zone]) -> Iterator[ZoneMistake]:
     """As for any zones, with what is special to lanes."""
     usual = list(zoning.mistakes(zones))
     ways = [choice.rule for choice in choices(zones) if choice.rule in ONE_WAY]
@@ -71,10 +71,12 @@ def mistakes(zones: Sequence[Zone]) -> Iterator[Mistake]:
         for way in (way for way in ways if way != zone.rule):
             words = f"thinks “{zone.label}” is {way.replace('_', ' ')}"
             refuted_by = "shuns" if zone.rule in ONE_WAY and way == _opposite(zone.rule) else ""
-            yield Mistake(f"imagines {way} in {zone.name}", words, index, way, False, refuted_by)
+            yield ZoneMistake(
+                f"imagines {way} in {zone.name}", words, index, way, False, refuted_by
+            )
 
 
-def _of_lane(mistake: Mistake, lane: Lane) -> Mistake:
+def _of_lane(mistake: ZoneMistake, lane: Lane) -> ZoneMistake:
     if mistake.believed != "none":
         return replace(mistake, refuted_by="") if lane.rule == "lane" else mistake
     name, words = mistake.name, mistake.description

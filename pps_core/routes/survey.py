@@ -24,7 +24,7 @@ LONGEST = 26.0  # metres in a trip
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class TripSurvey:
     """T trips among P places, on a site with Z zones.
 
     A *probe* is a place deep in a zone. Its field holds the cost from it to each of N nodes, for a

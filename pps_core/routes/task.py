@@ -13,8 +13,8 @@ from pps_core.routes import zones as zoning
 from pps_core.routes.judge import Judge
 from pps_core.routes.lines import Floats
 from pps_core.routes.site import RouteSite
-from pps_core.routes.survey import LONGEST, Survey
-from pps_core.routes.zones import Mistake, Zone
+from pps_core.routes.survey import LONGEST, TripSurvey
+from pps_core.routes.zones import Zone, ZoneMistake
 from pps_core.scene import Choice, Frame, Layout, Place, Window
 
 AROUND = 2.5  # metres that are in view on each side of a trip
@@ -30,7 +30,7 @@ class RouteTask:
     robot = 0
     previous = None
 
-    def __init__(self, site: RouteSite, surveyor: Callable[[RouteSite], Survey]) -> None:
+    def __init__(self, site: RouteSite, surveyor: Callable[[RouteSite], TripSurvey]) -> None:
         self.site, self.title, self._surveyor = site, site.title, surveyor
         self._planned = lru_cache(4096)(self._plan)
 
@@ -80,7 +80,7 @@ class RouteTask:
         return int((3 * aside + np.abs(survey.lengths - 8) - 1000 * at_work).argmin())
 
     @cached_property
-    def survey(self) -> Survey:
+    def survey(self) -> TripSurvey:
         return self._surveyor(self.site)
 
     @cached_property
@@ -92,11 +92,11 @@ class RouteTask:
         return self.survey.zones
 
     @cached_property
-    def mistakes(self) -> tuple[Mistake, ...]:
+    def mistakes(self) -> tuple[ZoneMistake, ...]:
         return tuple(zoning.mistakes(self.zones))
 
     @cached_property
-    def mistakes_of(self) -> list[list[Mistake]]:
+    def mistakes_of(self) -> list[list[ZoneMistake]]:
         """For each zone."""
         return [list(group) for _, group in groupby(self.mistakes, lambda mistake: mistake.zone)]
 

@@ -82,7 +82,7 @@ class Zone:
 
 
 @dataclass(frozen=True)
-class Mistake:
+class ZoneMistake:
     """Taking one zone for one of another rule."""
 
     name: str
@@ -101,7 +101,7 @@ def choices(zones: Sequence[Zone]) -> tuple[Choice, ...]:
     )
 
 
-def mistakes(zones: Sequence[Zone]) -> Iterator[Mistake]:
+def mistakes(zones: Sequence[Zone]) -> Iterator[ZoneMistake]:
     """For each zone, every rule but its own. Of those that look alike, the likeliest leads."""
     offered = {choice.rule for choice in choices(zones)}
     for index, zone in enumerate(zones):
@@ -117,7 +117,7 @@ def mistakes(zones: Sequence[Zone]) -> Iterator[Mistake]:
             elif believed in SHUNNED and zone.rule not in BARRED:
                 refuted_by = "crosses"
             description = words.format(label=zone.label)
-            yield Mistake(
+            yield ZoneMistake(
                 name, description, index, believed, believed in zone.suspected, refuted_by
             )
             if zone.rule == "narrow":  # a gap has no name on the floor to ask about

@@ -11,7 +11,7 @@ from pps_core.captions import Captions
 from pps_core.errors import InputError
 from pps_core.estimates import Estimate
 from pps_core.simulation.kinds import make_learner
-from pps_core.simulation.lessons import Outcome, Plan, teach
+from pps_core.simulation.lessons import Effort, Schedule, teach
 from pps_core.simulation.teachers import Teacher
 from pps_core.task import Task
 
@@ -33,7 +33,7 @@ class Result:
     passed_wrong: Estimate | None  # of all learners; None in fixed rounds
     passed_right: Estimate | None  # of those who were right when the teacher stopped
     none_fits: Estimate | None
-    outcomes: tuple[Outcome, ...]  # one for each seed
+    outcomes: tuple[Effort, ...]  # one for each seed
 
 
 def compare(
@@ -41,7 +41,7 @@ def compare(
     teachers: Sequence[Teacher],
     kinds: Sequence[str],
     seeds: Sequence[int],
-    plan: Plan,
+    plan: Schedule,
     jobs: int = 1,
     progress: Callable[[int], object] = lambda lessons: None,
 ) -> list[Result]:
@@ -62,7 +62,7 @@ def compare(
     results = []
     with Parallel(n_jobs=jobs) as parallel:
 
-        def run(teacher: Teacher, kind: str) -> list[Outcome]:
+        def run(teacher: Teacher, kind: str) -> list[Effort]:
             outcomes = []
             for start in range(0, len(seeds), BATCH * workers):
                 wave = seeds[start : start + BATCH * workers]
@@ -80,7 +80,7 @@ def compare(
 
 
 def summarise(
-    kind: str, label: str, outcomes: Sequence[Outcome], references: Sequence[Outcome], plan: Plan
+    kind: str, label: str, outcomes: Sequence[Effort], references: Sequence[Effort], plan: Schedule
 ) -> Result:
     """Estimates from one teacher's lessons, and from another's with the same learners."""
     demonstrations, seconds = [o.demonstrations for o in outcomes], [o.seconds for o in outcomes]
@@ -103,5 +103,7 @@ def summarise(
     )
 
 
-def _batch(task: Task, teacher: Teacher, kind: str, seeds: list[int], plan: Plan) -> list[Outcome]:
+def _batch(
+    task: Task, teacher: Teacher, kind: str, seeds: list[int], plan: Schedule
+) -> list[Effort]:
     return [teach(task, teacher, kind, seed, plan) for seed in seeds]

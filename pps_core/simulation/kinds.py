@@ -13,7 +13,7 @@ from pps_core.simulation.learners import (
     Copier,
     Habits,
     Learner,
-    Mistake,
+    Misconception,
     MistakenLearner,
     Tosser,
 )
@@ -57,7 +57,7 @@ def _mistaken(
     mistakes = []
     for candidate in held:
         policy = task.candidates.policy(candidate)
-        mistakes.append(Mistake(_departures(_met(task), policy, robot), candidate))
+        mistakes.append(Misconception(_departures(_met(task), policy, robot), candidate))
     return kind(task, mistakes, habits, rng)
 
 
@@ -71,7 +71,7 @@ def _outsider(share: float, task: Task, rng: np.random.Generator) -> Learner:
     states = rng.permutation(_met(task))[: max(1, round(share * len(_met(task))))]
     policy = (robot + rng.integers(1, count, size=len(robot))) % count
     wrong = _departures(states, policy, robot)
-    return MistakenLearner(task, [Mistake({s: a}) for s, a in wrong.items()], Habits(), rng)
+    return MistakenLearner(task, [Misconception({s: a}) for s, a in wrong.items()], Habits(), rng)
 
 
 KINDS: dict[str, Callable[[Task, np.random.Generator], Learner]] = {

@@ -83,7 +83,7 @@ class BayesianLearner:
 
 
 @dataclass(frozen=True)
-class Mistake:
+class Misconception:
     """Where a person expects something other than what the robot does."""
 
     actions: dict[int, int]  # state -> the action expected
@@ -106,7 +106,11 @@ class MistakenLearner:
     """
 
     def __init__(
-        self, task: Task, mistakes: Sequence[Mistake], habits: Habits, rng: np.random.Generator
+        self,
+        task: Task,
+        mistakes: Sequence[Misconception],
+        habits: Habits,
+        rng: np.random.Generator,
     ) -> None:
         self.mistakes = list(mistakes)
         self._task, self._habits = task, habits

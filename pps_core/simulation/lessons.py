@@ -13,7 +13,7 @@ QUESTIONS = 8  # before each demonstration, for a teacher that is sent back to a
 
 
 @dataclass(frozen=True)
-class Plan:
+class Schedule:
     """How lessons run.
 
     With `questions` unset the teacher leads, through `next()`. If it stops while the learner is
@@ -27,7 +27,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Effort:
     """What it cost until the learner was first right, or until the limit if not `finished`."""
 
     demonstrations: int
@@ -43,7 +43,7 @@ class Outcome:
     lesson_seconds: float = 0.0  # until it stopped
 
 
-class Lesson:
+class SimulatedLesson:
     """Passes questions, answers and demonstrations between the two, and counts them."""
 
     def __init__(self, tutor: Tutor, learner: Learner) -> None:
@@ -84,11 +84,11 @@ class Lesson:
         self.questions += 1
 
 
-def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Plan) -> Outcome:
+def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Schedule) -> Effort:
     """Run one lesson. The seed fixes the learner, so that all teachers meet the same people."""
     learner = make_learner(kind, task, seed)
     tutor = teacher.tutor(task, learner, seed, plan.horizon)
-    lesson = Lesson(tutor, learner)
+    lesson = SimulatedLesson(tutor, learner)
     cost = lesson.cost if learner.right else None
     verdicts, ending = (False, False, False, False), (False, 0.0)
     if plan.questions is None:
@@ -108,13 +108,13 @@ def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Plan) -> Out
         lesson.show()
         if learner.right:
             cost = lesson.cost
-    return Outcome(*(cost or lesson.cost), cost is not None, *verdicts, *ending)
+    return Effort(*(cost or lesson.cost), cost is not None, *verdicts, *ending)
 
 
 def names_held_policy(task: Task, teacher: Teacher, kind: str, seed: int, questions: int) -> bool:
     """Whether, after only questions, the teacher's likeliest candidate is the learner's."""
     learner = make_learner(kind, task, seed)
-    lesson = Lesson(teacher.tutor(task, learner, seed), learner)
+    lesson = SimulatedLesson(teacher.tutor(task, learner, seed), learner)
     for _ in range(questions):
         lesson.ask()
     return bool(lesson.tutor.belief.argmax() == learner.belief.argmax())

@@ -16,14 +16,14 @@ from pps_core.task import Task
 
 
 @dataclass(frozen=True, eq=False)
-class Log:
+class ActionLog:
     states: NDArray[np.integer]
     actions: NDArray[np.integer]
     lines: list[int]  # of each row, in the file
     ignored: list[int]  # the lines whose state is not one of `task.states`
 
 
-def read_log(path: Path, task: Task) -> Log:
+def read_log(path: Path, task: Task) -> ActionLog:
     """Read the column `action`, and either `state` or the columns that name a place on a floor."""
     table = read_table(path, ["action"])
     states: NDArray[np.integer]
@@ -35,7 +35,7 @@ def read_log(path: Path, task: Task) -> Log:
     kept = np.isin(states, task.states)
     if not kept.any():
         raise InputError(f"{path}: no row has a state in which the robot acts; check the task")
-    return Log(states[kept], actions[kept], lines[kept].tolist(), lines[~kept].tolist())
+    return ActionLog(states[kept], actions[kept], lines[kept].tolist(), lines[~kept].tolist())
 
 
 def _actions(table: Table, task: Task) -> NDArray[np.integer]:

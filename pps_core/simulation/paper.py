@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pps_core.errors import InputError
 from pps_core.simulation.kinds import PRIORS, paper_prior
 from pps_core.simulation.learners import BayesianLearner
-from pps_core.simulation.lessons import Lesson
+from pps_core.simulation.lessons import SimulatedLesson
 from pps_core.simulation.teachers import Teacher
 from pps_core.task import Task
 from pps_core.tutor import Explanation, Tutor
@@ -18,7 +18,7 @@ DEMONSTRATIONS = 6  # of the old policy, and as many of the new
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interpretation:
     """What counts as an explanation, on which the paper can be read in more than one way."""
 
     title: str
@@ -27,9 +27,9 @@ class Reading:
 
 
 READINGS = (
-    Reading("first step scored, first step learnt", False, 1),
-    Reading("first step scored, whole run learnt", False, None),
-    Reading("whole run scored, whole run learnt", True, None),
+    Interpretation("first step scored, first step learnt", False, 1),
+    Interpretation("first step scored, whole run learnt", False, None),
+    Interpretation("whole run scored, whole run learnt", True, None),
 )
 
 
@@ -55,7 +55,7 @@ def users(count: int, first_seed: int = 0, probabilistic: bool = True) -> list[U
 def estimation(task: Task, user: User) -> NDArray[np.float64]:
     """Figure 4: `paper`'s estimate of a fixed belief in its favourite, after 0 to 50 quizzes."""
     learner = user.learner(task)
-    lesson = Lesson(Tutor(task, "paper", user.seed), learner)
+    lesson = SimulatedLesson(Tutor(task, "paper", user.seed), learner)
     favourite = learner.belief.argmax()
     estimates = [lesson.tutor.belief[favourite]]
     for _ in range(QUIZZES):
@@ -65,7 +65,7 @@ def estimation(task: Task, user: User) -> NDArray[np.float64]:
 
 
 def software_update(
-    task: Task, teacher: Teacher, user: User, reading: Reading, seed: int
+    task: Task, teacher: Teacher, user: User, reading: Interpretation, seed: int
 ) -> tuple[NDArray[np.float64], list[Explanation]]:
     """Figures 5 and 8: teach the old policy and then the new, by the procedure of section 6.3.
 
@@ -83,7 +83,7 @@ def software_update(
         teacher = teacher.with_options(every_step=reading.every_step)
     tutor = teacher.with_options(taught=task.previous).tutor(task, learner, seed)
     fixed = Tutor(task, "generic", seed, taught=task.previous, every_step=reading.every_step)
-    lesson = Lesson(tutor, learner)
+    lesson = SimulatedLesson(tutor, learner)
     beliefs, shown = [learner.belief], []
 
     def show(explanation: Explanation | None = None) -> None:

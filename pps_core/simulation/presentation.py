@@ -11,11 +11,11 @@ from matplotlib.ticker import MaxNLocator
 
 from pps_core.estimates import Estimate
 from pps_core.simulation.comparison import Result
-from pps_core.simulation.lessons import Plan
+from pps_core.simulation.lessons import Schedule
 from pps_core.simulation.style import BLUE, RED, panels
 
 
-def table(results: Sequence[Result], plan: Plan) -> str:
+def table(results: Sequence[Result], plan: Schedule) -> str:
     """A block for each kind of learner, and below them what the columns mean."""
     led = plan.questions is None
     header = ["demonstrations", "questions", "minutes", "ratio", "unfinished"]

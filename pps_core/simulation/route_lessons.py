@@ -15,7 +15,7 @@ from pps_core.estimates import Estimate
 from pps_core.routes.task import RouteTask
 from pps_core.simulation.presentation import aligned, bar_panels
 from pps_core.simulation.teachers import Teacher
-from pps_core.simulation.workers import Worker, make_worker
+from pps_core.simulation.workers import SimulatedWorker, make_worker
 from pps_core.tutor.routes import Correction, RuleQuestion, Trip
 
 STEPS = 300  # the most in a lesson
@@ -23,7 +23,7 @@ UNSEEN = 20  # trips on which each worker is tried afterwards
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RouteOutcome:
     """One whole lesson."""
 
     passed: bool
@@ -36,7 +36,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Result:
+class RouteResult:
     """One teacher with one kind of worker."""
 
     learner: str
@@ -47,10 +47,10 @@ class Result:
     drawn: float  # the share of all questions
     minutes: Estimate
     predicted: Estimate
-    outcomes: tuple[Outcome, ...]  # one for each seed
+    outcomes: tuple[RouteOutcome, ...]  # one for each seed
 
 
-def teach(task: RouteTask, teacher: Teacher, worker: Worker, seed: int) -> Outcome:
+def teach(task: RouteTask, teacher: Teacher, worker: SimulatedWorker, seed: int) -> RouteOutcome:
     tutor, counts, seen = teacher.tutor(task, worker, seed), Counter[type](), set()
     while counts.total() < STEPS and (step := tutor.next()) is not None:
         counts[type(step)] += 1
@@ -64,7 +64,9 @@ def teach(task: RouteTask, teacher: Teacher, worker: Worker, seed: int) -> Outco
     trips = [Trip(*map(tuple, task.survey.places[pair].tolist())) for pair in pairs]
     predicted = [worker.predicts(t.start, t.goal) for t in trips if t not in seen]
     steps = counts[Trip], counts[RuleQuestion], counts[Correction]
-    return Outcome(tutor.mastered, worker.right, *steps, tutor.seconds, float(np.mean(predicted)))
+    return RouteOutcome(
+        tutor.mastered, worker.right, *steps, tutor.seconds, float(np.mean(predicted))
+    )
 
 
 def compare(
@@ -74,7 +76,7 @@ def compare(
     seeds: Sequence[int],
     jobs: int = 1,
     progress: Callable[[int], object] = lambda lessons: None,
-) -> list[Result]:
+) -> list[RouteResult]:
     """Give every teacher the same worker for each kind and seed, as `comparison.compare` does."""
     for kind, teacher in product(kinds, teachers):  # so that a mistake shows before the work starts
         teacher.tutor(task, make_worker(kind, task, 0), 0)
@@ -88,12 +90,12 @@ def compare(
     return results
 
 
-def summarise(kind: str, label: str, outcomes: Sequence[Outcome]) -> Result:
+def summarise(kind: str, label: str, outcomes: Sequence[RouteOutcome]) -> RouteResult:
     passed = estimates.share([o.passed for o in outcomes])
     wrongly = estimates.share([o.passed and not o.right for o in outcomes])
     assert passed and wrongly
     questions = [o.drawings + o.choices for o in outcomes]
-    return Result(
+    return RouteResult(
         kind,
         label,
         passed,
@@ -106,7 +108,7 @@ def summarise(kind: str, label: str, outcomes: Sequence[Outcome]) -> Result:
     )
 
 
-def table(results: Sequence[Result]) -> str:
+def table(results: Sequence[RouteResult]) -> str:
     header = ["passed", "passed, wrong", "questions", "drawn", "minutes", "predicted"]
     rows: list[list[str]] = []
     for learner, group in groupby(results, lambda result: result.learner):
@@ -130,10 +132,10 @@ def table(results: Sequence[Result]) -> str:
     return f"{aligned(rows)}\n\n{fill(notes, 100)}"
 
 
-def plot(results: Sequence[Result], title: str) -> Figure:
+def plot(results: Sequence[RouteResult], title: str) -> Figure:
     """Minutes and predictions, in a row of panels for each kind of worker."""
 
-    def measures(result: Result) -> tuple[Estimate, Estimate]:
+    def measures(result: RouteResult) -> tuple[Estimate, Estimate]:
         percents = (min(100 * share, 100) for share in vars(result.predicted).values())
         return result.minutes, Estimate(*percents)
 
@@ -144,5 +146,5 @@ def plot(results: Sequence[Result], title: str) -> Figure:
     return figure
 
 
-def _batch(task: RouteTask, teacher: Teacher, kind: str, seeds: list[int]) -> list[Outcome]:
+def _batch(task: RouteTask, teacher: Teacher, kind: str, seeds: list[int]) -> list[RouteOutcome]:
     return [teach(task, teacher, make_worker(kind, task, seed), seed) for seed in seeds]

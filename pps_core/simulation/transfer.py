@@ -15,7 +15,7 @@ from pps_core.errors import InputError
 from pps_core.estimates import Estimate
 from pps_core.simulation.kinds import make_learner
 from pps_core.simulation.learners import Learner
-from pps_core.simulation.lessons import Lesson, Plan
+from pps_core.simulation.lessons import Schedule, SimulatedLesson
 from pps_core.simulation.presentation import aligned, bar_panels
 from pps_core.simulation.teachers import Teacher
 from pps_core.task import Task
@@ -24,7 +24,7 @@ MOST_TESTED = 1000  # situations
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TransferOutcome:
     demonstrations: int
     questions: int
     before: float  # the share of held-out situations that the learner predicts, untaught
@@ -34,7 +34,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Result:
+class TransferResult:
     learner: str
     method: str
     demonstrations: Estimate
@@ -45,15 +45,15 @@ class Result:
     lead: Estimate  # in `predicted`, over the first method, with the same learners
     passed: Estimate | None
     predicted_by_passed: float | None
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[TransferOutcome, ...]
 
 
-def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Plan) -> Outcome:
+def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Schedule) -> TransferOutcome:
     """One lesson of at most `plan.demonstrations`, between two tests that teach nothing."""
     before, _ = _scores(task, make_learner(kind, task, seed))
     learner = make_learner(kind, task, seed)
     tutor = teacher.tutor(task, learner, seed, plan.horizon)
-    lesson = Lesson(tutor, learner)
+    lesson = SimulatedLesson(tutor, learner)
     if plan.questions is None:
         for _ in range(plan.steps):
             if lesson.demonstrations == plan.demonstrations or not lesson.step():
@@ -64,7 +64,9 @@ def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Plan) -> Out
                 lesson.ask()
             lesson.show()
     passed = tutor.mastered if teacher.asks and plan.questions is None else None
-    return Outcome(lesson.demonstrations, lesson.questions, before, *_scores(task, learner), passed)
+    return TransferOutcome(
+        lesson.demonstrations, lesson.questions, before, *_scores(task, learner), passed
+    )
 
 
 def compare(
@@ -72,10 +74,10 @@ def compare(
     teachers: Sequence[Teacher],
     kinds: Sequence[str],
     seeds: Sequence[int],
-    plan: Plan,
+    plan: Schedule,
     jobs: int = 1,
     progress: Callable[[int], object] = lambda lessons: None,
-) -> list[Result]:
+) -> list[TransferResult]:
     """Give every teacher the same learner for each kind and seed."""
     assert task.bank
     if not len(task.bank.held_out):
@@ -94,7 +96,7 @@ def compare(
     return results
 
 
-def table(task: Task, results: Sequence[Result], plan: Plan) -> str:
+def table(task: Task, results: Sequence[TransferResult], plan: Schedule) -> str:
     header = ["demonstrations", "questions", "before", "predicts", "balanced", "lead", "passed"]
     rows: list[list[str]] = []
     for learner, group in groupby(results, lambda result: result.learner):
@@ -112,7 +114,7 @@ def table(task: Task, results: Sequence[Result], plan: Plan) -> str:
     return f"{aligned(rows)}\n\n{fill(notes, 100)}"
 
 
-def plot(results: Sequence[Result], title: str) -> Figure:
+def plot(results: Sequence[TransferResult], title: str) -> Figure:
     figure, axes = bar_panels(results, lambda r: (r.demonstrations, _percent(r.predicted)))
     axes[-1, 0].set_xlabel("Demonstrations")
     axes[-1, 1].set_xlabel("% of held-out situations predicted")
@@ -133,14 +135,16 @@ def _scores(task: Task, learner: Learner) -> tuple[float, float]:
     return float(right.mean()), float(np.mean([right[actions == a].mean() for a in set(actions)]))
 
 
-def _batch(task: Task, teacher: Teacher, kind: str, seeds: Sequence[int], plan: Plan) -> list:
+def _batch(task: Task, teacher: Teacher, kind: str, seeds: Sequence[int], plan: Schedule) -> list:
     return [teach(task, teacher, kind, seed, plan) for seed in seeds]
 
 
-def _summarise(kind: str, label: str, found: list[Outcome], references: list[Outcome]) -> Result:
+def _summarise(
+    kind: str, label: str, found: list[TransferOutcome], references: list[TransferOutcome]
+) -> TransferResult:
     measures = "demonstrations", "questions", "before", "predicted", "balanced"
     ready = [outcome.predicted for outcome in found if outcome.passed]
-    return Result(
+    return TransferResult(
         kind,
         label,
         **{name: estimates.mean([getattr(o, name) for o in found], least=0) for name in measures},
@@ -151,7 +155,7 @@ def _summarise(kind: str, label: str, found: list[Outcome], references: list[Out
     )
 
 
-def _row(result: Result) -> list[str]:
+def _row(result: TransferResult) -> list[str]:
     passed = result.passed
     return [
         f"  {result.method}",

@@ -99,7 +99,7 @@ class Sight:
 sight = per_task(Sight)
 
 
-class Worker:
+class SimulatedWorker:
     """Holds a rule for each zone. `beliefs` has those in which it is not the robot's."""
 
     def __init__(self, task: RouteTask, ways: Ways, rng: np.random.Generator) -> None:
@@ -216,7 +216,7 @@ class Worker:
         return ((middles - middles.min(axis=0)) / PATCH + self._answering.random(2)).astype(np.intp)
 
 
-class LaneWorker(Worker):
+class LaneWorker(SimulatedWorker):
     """Follows the ways that are drawn on the floor, unless they think that the robot need not."""
 
     task: LaneTask
@@ -240,10 +240,10 @@ class LaneWorker(Worker):
         return network.line(way) if len(way) else np.array([start, goal])
 
 
-def make_worker(kind: str, task: RouteTask, seed: int, **changes: Any) -> Worker:
+def make_worker(kind: str, task: RouteTask, seed: int, **changes: Any) -> SimulatedWorker:
     """A new simulated worker. The same kind and seed give every teacher the same one."""
     if kind not in KINDS:
         raise InputError(unknown("learner", kind, KINDS))
-    return (LaneWorker if isinstance(task, LaneTask) else Worker)(
+    return (LaneWorker if isinstance(task, LaneTask) else SimulatedWorker)(
         task, replace(KINDS[kind], **changes), np.random.default_rng([seed, *kind.encode()])
     )

@@ -53,7 +53,8 @@ def admitted(text: str) -> str:
 
 def without_ids(text: str, unwanted: Callable[[str], bool]) -> str:
     """A study file without some of the IDs that it admits, or any comment among them."""
-    for key, listed in yaml.compose(text, LOADER).value:
+    root = yaml.compose(text, LOADER)
+    for key, listed in root.value if root else ():
         if fold(key.value) != "admit":
             continue
         entries = listed.value if isinstance(listed, yaml.SequenceNode) else [listed]

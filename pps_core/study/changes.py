@@ -23,7 +23,7 @@ LIKENESSES: tuple[Callable[[ZoneSummary], object], ...] = (
 
 
 @dataclass(frozen=True)
-class Pair:
+class ZoneChange:
     """A zone as it was and as it is. One of the two is None if it is new, or has gone."""
 
     old: ZoneSummary | None
@@ -89,7 +89,7 @@ class Pair:
 class Changes:
     """What someone who knew earlier versions of a task has to learn. False if that is nothing."""
 
-    zones: tuple[Pair, ...] = ()
+    zones: tuple[ZoneChange, ...] = ()
     aspects: tuple[str, ...] = ()  # keys of ASPECTS; any of them may alter every route
 
     def __bool__(self) -> bool:
@@ -98,7 +98,7 @@ class Changes:
     @classmethod
     def since(cls, known: Iterable[TaskSummary | None], task: TaskSummary) -> "Changes":
         """A zone that changed several times is compared with the first of `known` that differs."""
-        zones: dict[tuple[bool, str], Pair] = {}
+        zones: dict[tuple[bool, str], ZoneChange] = {}
         aspects: list[str] = []
         for old in known:
             if old is None or old.rest.keys() != task.rest.keys():
@@ -114,16 +114,16 @@ class Changes:
         return [*(ASPECTS[key] for key in self.aspects), *(p.for_trainer() for p in self.zones)]
 
 
-def pairs(before: Sequence[ZoneSummary], after: Sequence[ZoneSummary]) -> Iterator[Pair]:
+def pairs(before: Sequence[ZoneSummary], after: Sequence[ZoneSummary]) -> Iterator[ZoneChange]:
     """Names come second, since the regions of a mask are numbered anew when one is added."""
     old, new = dict(enumerate(before)), dict(enumerate(after))
     for likeness in LIKENESSES:
         waiting = {likeness(zone): index for index, zone in old.items()}
         for index, zone in list(new.items()):
             if (found := waiting.pop(likeness(zone), None)) is not None:
-                yield Pair(old.pop(found), new.pop(index))
-    yield from (Pair(zone, None) for zone in old.values())
-    yield from (Pair(None, zone) for zone in new.values())
+                yield ZoneChange(old.pop(found), new.pop(index))
+    yield from (ZoneChange(zone, None) for zone in old.values())
+    yield from (ZoneChange(None, zone) for zone in new.values())
 
 
 def rule_of(zone: ZoneSummary) -> str:

@@ -60,7 +60,7 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Course:
+class BeliefHistory:
     """One person's belief over time, on one task."""
 
     task: str
@@ -93,7 +93,7 @@ class Desk:
             engine.has_records,
         )
 
-    def beliefs(self, participant: str) -> list[Course]:
+    def beliefs(self, participant: str) -> list[BeliefHistory]:
         """In a person's latest lesson."""
         lesson, courses = self.engine.lesson(participant), []
         turns, study, refresher = lesson.turns, lesson.study, lesson.refresher
@@ -113,5 +113,5 @@ class Desk:
             floor = summary.floor if summary.has_routes else None
             found = found_mistakes(turns, name, descriptions)
             listens = study.listens(lesson.arm, name)
-            courses.append(Course(name, descriptions, listens, floor, found, points))
+            courses.append(BeliefHistory(name, descriptions, listens, floor, found, points))
         return [course for course in courses if course.points]

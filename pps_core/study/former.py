@@ -15,7 +15,7 @@ from pps_core.routes.lanes import Lane
 from pps_core.routes.task import RouteTask
 from pps_core.routes.zones import SHUNNED, Zone
 from pps_core.scene import Area, Mark, to_mask
-from pps_core.study.changes import Pair
+from pps_core.study.changes import ZoneChange
 from pps_core.study.entries import ZoneSummary
 from pps_core.task import Task
 
@@ -26,7 +26,7 @@ class Vacated(Zone):
     """Where a rule held, and none does now. It is not drawn on the floor."""
 
 
-def with_rules(task: Any, changed: Sequence[Pair]) -> Task | RouteTask:
+def with_rules(task: Any, changed: Sequence[ZoneChange]) -> Task | RouteTask:
     """A route task gains a zone with no rule where one was, and a grid task a previous plan."""
     if isinstance(task, RouteTask):
         left = [z for pair in changed if not task.site.network and (z := _vacated(task, pair))]
@@ -48,7 +48,7 @@ def with_rules(task: Any, changed: Sequence[Pair]) -> Task | RouteTask:
     )
 
 
-def held(task: Any, changed: Sequence[Pair]) -> list[str]:
+def held(task: Any, changed: Sequence[ZoneChange]) -> list[str]:
     """In a task from `with_rules`, the candidates of someone who keeps some of the old rules."""
     if not isinstance(task, RouteTask):
         site = task.guide.site
@@ -79,7 +79,7 @@ def mark(task: Any, summary: ZoneSummary) -> Mark:
     return kind(summary.name, summary.shown, summary.rule, *nowhere, summary.boxes).mark()
 
 
-def _vacated(task: RouteTask, pair: Pair) -> Zone | None:
+def _vacated(task: RouteTask, pair: ZoneChange) -> Zone | None:
     """Of a zone that has moved, only a route can ask: a question would name the answer."""
     old, site = pair.old, task.site
     if not old or old.rule == "none" or (pair.new and not (pair.moved and old.rule in SHUNNED)):
@@ -100,6 +100,6 @@ def _unused(name: str, zones: Sequence[Any]) -> str:
     return f"former {name}" if any(zone.name == name for zone in zones) else name
 
 
-def _on_grid(zone: ZoneSummary) -> model.Zone:
+def _on_grid(zone: ZoneSummary) -> model.GridZone:
     area = Area("zone", zone.shown, "", zone.boxes)
-    return model.Zone(zone.name, zone.shown, area, zone.rule, zone.pace)
+    return model.GridZone(zone.name, zone.shown, area, zone.rule, zone.pace)

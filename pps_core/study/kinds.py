@@ -38,7 +38,7 @@ class Kind(ABC):
         return []
 
 
-class Notice(Kind):
+class NoticeKind(Kind):
     def check(self, step: Step, value: Value) -> None:
         _require(value is True, f"a {step.kind} is confirmed with the value true")
 
@@ -46,20 +46,20 @@ class Notice(Kind):
         return True
 
 
-class Demonstration(Notice):
+class DemonstrationKind(NoticeKind):
     """Watched, and then confirmed as a notice is."""
 
 
-class Done(Notice):
+class DoneKind(NoticeKind):
     """Takes an answer only where it offers another try."""
 
 
-class Consent(Notice):
+class ConsentKind(NoticeKind):
     def check(self, step: Step, value: Value) -> None:
         _require(isinstance(value, bool), "send true to take part, or false to leave")
 
 
-class Question(Kind):
+class QuestionKind(Kind):
     def check(self, step: Step, value: Value) -> None:
         last = len(step.choices) - 1
         _require(type(value) is int and 0 <= value <= last, f"send a whole number from 0 to {last}")
@@ -75,7 +75,7 @@ class Question(Kind):
         return step.choices[value].label
 
 
-class Route(Kind):
+class RouteKind(Kind):
     """Its trip checks the places against the floor, and judges them."""
 
     def check(self, step: Step, value: Value) -> None:
@@ -88,7 +88,7 @@ class Route(Kind):
         return [step["start"], *[bend] * rng.randrange(2), step["goal"]]
 
 
-class Survey(Kind):
+class SurveyKind(Kind):
     def check(self, step: Step, value: Value) -> None:
         texts = _texts(value)
         _require(len(texts) == len(step.fields), f"send {len(step.fields)} texts, one a field")
@@ -102,7 +102,7 @@ class Survey(Kind):
         return [index for index, field in enumerate(step.fields) if field.kind == "text"]
 
 
-class Ranking(Kind):
+class RankingKind(Kind):
     """Its block knows the right order, and scores it."""
 
     def check(self, step: Step, value: Value) -> None:
@@ -121,8 +121,17 @@ class Ranking(Kind):
 
 
 KINDS: dict[str, Kind] = {
-    kind.__name__.lower(): kind()
-    for kind in (Notice, Demonstration, Done, Consent, Question, Route, Survey, Ranking)
+    kind.__name__.removesuffix("Kind").lower(): kind()
+    for kind in (
+        NoticeKind,
+        DemonstrationKind,
+        DoneKind,
+        ConsentKind,
+        QuestionKind,
+        RouteKind,
+        SurveyKind,
+        RankingKind,
+    )
 }
 
 

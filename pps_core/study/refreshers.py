@@ -10,7 +10,7 @@ from pps_core.routes.task import RouteTask
 from pps_core.study import former, outline
 from pps_core.study.blocks.base import Block, Position
 from pps_core.study.blocks.teaching import Lesson
-from pps_core.study.changes import ASPECTS, Changes, Pair
+from pps_core.study.changes import ASPECTS, Changes, ZoneChange
 from pps_core.study.definition import Study
 from pps_core.study.entries import Frozen, Pitfall, Refresher
 from pps_core.study.steps import Step
@@ -126,7 +126,7 @@ def _notices(lesson: Lesson, changes: Changes, focused: bool) -> list[Step]:
     return [notice] if focused else [notice, *briefing]
 
 
-def _told(task: Task | RouteTask, pair: Pair) -> str:
+def _told(task: Task | RouteTask, pair: ZoneChange) -> str:
     """Old beside new, where the rule is another."""
     old, new = (former.mark(task, zone).text if zone else "" for zone in (pair.old, pair.new))
     plain = former.mark(task, replace(pair.zone, rule="none")).text

@@ -31,7 +31,7 @@ LEARNING_PRIOR = np.array([0.15, 0.3, 0.55])
 
 
 @dataclass(frozen=True, eq=False)
-class Habits:
+class Styles:
     """Y styles of answering: those of STYLES, with one for each button that may be a favourite."""
 
     prior: Floats  # (Y,)
@@ -52,7 +52,7 @@ class Habits:
 
 
 @cache
-def habits(n_actions: int) -> Habits:
+def habits(n_actions: int) -> Styles:
     """The styles for a task with this many actions."""
     rows = [
         (slip, stray, share, prior / (n_actions if share else 1), button)
@@ -62,4 +62,4 @@ def habits(n_actions: int) -> Habits:
     slips, strays, shares, priors, buttons = np.array(rows).T
     pressed = buttons[:, None] == np.arange(n_actions)
     lapses = shares[:, None] * pressed + ((1 - shares) * slips / n_actions)[:, None]
-    return Habits(priors, (1 - shares) * (1 - slips), lapses, strays, buttons.astype(np.intp))
+    return Styles(priors, (1 - shares) * (1 - slips), lapses, strays, buttons.astype(np.intp))

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.tutor.habits import STRAYING, Floats, Habits
+from pps_core.tutor.habits import STRAYING, Floats, Styles
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,13 +17,13 @@ class Ideas:
     Only the n states that the person has met are stored; the others are still at their prior.
     """
 
-    habits: Habits
+    habits: Styles
     policy: NDArray[np.integer]  # (S,) the taught actions
     states: NDArray[np.intp]  # (n,) asked or shown, each once
     chances: Floats  # (A, Z, n) that the person's own idea there is each action
 
     @classmethod
-    def start(cls, habits: Habits, policy: NDArray[np.integer]) -> "Ideas":
+    def start(cls, habits: Styles, policy: NDArray[np.integer]) -> "Ideas":
         chances = np.empty((habits.lapses.shape[1], STRAYING, 0))
         return cls(habits, policy, np.empty(0, dtype=np.intp), chances)
 

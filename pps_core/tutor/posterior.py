@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.candidates import Candidates
-from pps_core.tutor.habits import LEARNING, LEARNING_PRIOR, STRAYING, Floats, Habits, habits
+from pps_core.tutor.habits import LEARNING, LEARNING_PRIOR, STRAYING, Floats, Styles, habits
 from pps_core.tutor.ideas import Ideas
 
 ACCOUNTS = np.array([0.75, 0.25])  # the prior of *one* and of *several*
@@ -48,7 +48,7 @@ class Posterior:
         return replace(self, weights=ACCOUNTS[:, None, None] * other.weights.sum(axis=0))
 
     @property
-    def habits(self) -> Habits:
+    def habits(self) -> Styles:
         return self.ideas.habits
 
     @cached_property
@@ -166,5 +166,5 @@ def explain(held: Floats, usual: Floats, unusual: Floats) -> tuple[Floats, Float
 
 
 @cache
-def _first_weights(style: Habits) -> Floats:
+def _first_weights(style: Styles) -> Floats:
     return ACCOUNTS[:, None, None] * np.outer(style.prior, LEARNING_PRIOR)

@@ -12,7 +12,7 @@ from PIL import Image
 from pps_core import Tutor, load_task
 from pps_core.cli import main
 from pps_core.simulation import transfer
-from pps_core.simulation.lessons import Plan
+from pps_core.simulation.lessons import Schedule
 from pps_core.simulation.teachers import Teacher
 from pps_core.study.definition import load_study
 
@@ -144,7 +144,7 @@ def test_simulate_tests_learners_on_held_out_episodes(folder, tmp_path):
 
 def test_copying_clips_teaches_nothing_of_other_episodes_and_does_not_pass(aisle):
     def lessons(kind):
-        plan = Plan(demonstrations=10, horizon=6)
+        plan = Schedule(demonstrations=10, horizon=6)
         return transfer.compare(aisle, [Teacher.parse("trace")], [kind], range(6), plan)[0]
 
     copies, learns = lessons("copies"), lessons("one_mistake")

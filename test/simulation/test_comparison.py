@@ -5,7 +5,7 @@ from scipy import stats
 from pps_core import InputError, estimates
 from pps_core.simulation import presentation
 from pps_core.simulation.comparison import compare
-from pps_core.simulation.lessons import Plan, teach
+from pps_core.simulation.lessons import Schedule, teach
 from pps_core.simulation.teachers import Teacher
 
 
@@ -32,19 +32,21 @@ def test_a_ratio_resamples_pairs_together():
 
 def test_the_oracle_is_the_limit(corridor):
     methods = teachers("oracle", "set_cover", "random", "trace")
-    oracle, *others = compare(corridor, methods, ["slow"], range(6), Plan(questions=8, horizon=4))
+    oracle, *others = compare(
+        corridor, methods, ["slow"], range(6), Schedule(questions=8, horizon=4)
+    )
     for other in others:
         pairs = zip(oracle.outcomes, other.outcomes, strict=True)
         assert all(best.demonstrations <= rest.demonstrations for best, rest in pairs)
 
 
 def test_results_do_not_depend_on_the_number_of_processes(corridor):
-    arguments = corridor, teachers("highlights"), ["one_mistake"], range(5), Plan()
+    arguments = corridor, teachers("highlights"), ["one_mistake"], range(5), Schedule()
     assert compare(*arguments, jobs=2) == compare(*arguments, jobs=1)
 
 
 def test_unfinished_runs_are_counted_and_marked(corridor):
-    plan = Plan(questions=0, demonstrations=7)
+    plan = Schedule(questions=0, demonstrations=7)
     results = compare(corridor, teachers("set_cover"), ["never_learns"], range(3), plan)
     assert results[0].unfinished == 3
     assert ">7.0" in presentation.table(results, plan)
@@ -52,14 +54,14 @@ def test_unfinished_runs_are_counted_and_marked(corridor):
 
 def test_a_teacher_that_stops_too_soon_is_blamed_and_sent_back(corridor):
     hasty = Teacher.parse("generic:threshold=0")
-    outcome = teach(corridor, hasty, "one_mistake", 0, Plan())
+    outcome = teach(corridor, hasty, "one_mistake", 0, Schedule())
     assert outcome.passed_wrong and not outcome.right_at_end
     assert outcome.finished and outcome.demonstrations > 0
 
 
 def test_only_a_teacher_that_uses_answers_pays_for_questions(corridor):
     asking, silent = (
-        teach(corridor, teacher, "one_mistake", 0, Plan(questions=8))
+        teach(corridor, teacher, "one_mistake", 0, Schedule(questions=8))
         for teacher in teachers("paper", "set_cover")
     )
     assert asking.seconds == (8 * 8 + 45) * asking.demonstrations

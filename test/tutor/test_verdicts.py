@@ -9,7 +9,7 @@ import pytest
 
 from pps_core import Question, Task, Tutor, load_task
 from pps_core.simulation.kinds import make_learner
-from pps_core.simulation.learners import Copier, Habits, Mistake, Tosser
+from pps_core.simulation.learners import Copier, Habits, Misconception, Tosser
 from pps_core.tutor.patience import REPEATS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -37,7 +37,7 @@ def copier(task, name):
     """Never slips, so that any pass would be the tutor's fault and not luck."""
     policy, robot = task.actions[task.names.index(name)], task.actions[task.robot]
     wrong = {int(s): int(policy[s]) for s in task.states if policy[s] != robot[s]}
-    return Copier(task, [Mistake(wrong)], Habits(slip=0), np.random.default_rng(0))
+    return Copier(task, [Misconception(wrong)], Habits(slip=0), np.random.default_rng(0))
 
 
 @pytest.mark.parametrize("name", ["training", "navigation", "rescue", "warehouse_2", *TABLES])

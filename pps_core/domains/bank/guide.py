@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.bank import Bank
-from pps_core.domains.bank.rules import Rule
+from pps_core.domains.bank.rules import TreeRule
 from pps_core.guide import Guide, paragraphs
 from pps_core.language import joined, say
 from pps_core.scene import Note
@@ -21,7 +21,9 @@ class BankGuide(Guide):
     by_rules = True
     by_places = False
 
-    def __init__(self, bank: Bank, rules: Sequence[Rule], introduction: str, task: Task) -> None:
+    def __init__(
+        self, bank: Bank, rules: Sequence[TreeRule], introduction: str, task: Task
+    ) -> None:
         super().__init__(task)
         self.bank, self.rules, self.introduction = bank, rules, introduction
 
@@ -66,7 +68,8 @@ class BankGuide(Guide):
 
     @cached_property
     def _sentences(self) -> list[str]:
-        features, sentences = self.bank.features[self.task.states], []
+        features = self.bank.features[self.task.states]
+        sentences: list[str] = []
         for rule in self.rules:
             sentence = say('When {condition}, it chooses "{action}" in {share}% of the cases.')
             if rule.share == 1:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.bank import Bank, Rows
-from pps_core.domains.bank.rules import Rule, fit, predicted
+from pps_core.domains.bank.rules import TreeRule, fit, predicted
 
 FEWEST = 3  # situations in which a generated mistake must show
 MOST_HABITS = 20
@@ -21,7 +21,7 @@ class Expectation:
 
 
 def about_rules(
-    bank: Bank, states: Rows, robot: NDArray, rules: Sequence[Rule], labels: Sequence[str]
+    bank: Bank, states: Rows, robot: NDArray, rules: Sequence[TreeRule], labels: Sequence[str]
 ) -> Iterator[Expectation]:
     """Getting one rule wrong, and overlooking one feature. Each shows only where rules hold."""
     features, names = bank.features, bank.feature_names
@@ -61,6 +61,6 @@ def about_habits(
             )
 
 
-def used(rules: Sequence[Rule]) -> list[int]:
+def used(rules: Sequence[TreeRule]) -> list[int]:
     """The features that some rule names."""
     return sorted({feature for rule in rules for feature in rule.bounds})

@@ -20,7 +20,7 @@ OPEN = -np.inf, np.inf
 
 
 @dataclass(frozen=True)
-class Rule:
+class TreeRule:
     bounds: Bounds
     action: int
     share: float  # of the situations that it covers, in which the agent takes that action
@@ -52,17 +52,19 @@ class _Part:
         if not self.halves:
             yield self
 
-    def rules(self, around: NDArray[np.intp]) -> list[Rule]:
+    def rules(self, around: NDArray[np.intp]) -> list[TreeRule]:
         """Halves that come to one action make one rule."""
         found = [rule for half in self.halves for rule in half.rules(self.counts)]
         if len({rule.action for rule in found}) > 1:
             return found
         action = int(self.counts.argmax())
         instead = int(np.where(np.arange(len(around)) == action, -1, around).argmax())
-        return [Rule(self.bounds, action, self.counts[action] / len(self.rows), instead)]
+        return [TreeRule(self.bounds, action, self.counts[action] / len(self.rows), instead)]
 
 
-def fit(features: Floats, actions: NDArray[np.integer], most: int, without: int = -1) -> list[Rule]:
+def fit(
+    features: Floats, actions: NDArray[np.integer], most: int, without: int = -1
+) -> list[TreeRule]:
     """Up to `most` rules, of which one covers each situation; none if no feature tells anything.
 
     The part whose best cut lowers the Gini impurity most is cut next.
@@ -104,7 +106,7 @@ def fit(features: Floats, actions: NDArray[np.integer], most: int, without: int 
     return rules if len(rules) > 1 else []
 
 
-def predicted(rules: Sequence[Rule], features: Floats) -> NDArray[np.intp]:
+def predicted(rules: Sequence[TreeRule], features: Floats) -> NDArray[np.intp]:
     """(S,): the action of the rule that covers each row, or -1."""
     actions = np.full(len(features), -1)
     for rule in rules:

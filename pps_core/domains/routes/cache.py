@@ -12,12 +12,12 @@ import numpy as np
 from pps_core import routes
 from pps_core.domains.routes.surveying import assembled, survey_arrays
 from pps_core.routes.site import RouteSite
-from pps_core.routes.survey import Survey
+from pps_core.routes.survey import TripSurvey
 
 KEPT = 20  # surveys; the one that was used longest ago goes first
 
 
-def cached_survey(site: RouteSite) -> Survey:
+def cached_survey(site: RouteSite) -> TripSurvey:
     """A cache that cannot be read or written only costs time."""
     folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "pps")
     sources = [*Path(routes.__file__).parent.glob("*.py"), *Path(__file__).parent.glob("*.py")]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage
 
-from pps_core.domains.routes.params import Robot, read_params
+from pps_core.domains.routes.params import RobotParams, read_params
 from pps_core.domains.routes.regions import laid_on, regions
 from pps_core.domains.site.floors import area, drawn_floor
 from pps_core.domains.site.nav2 import OCCUPIED, UNKNOWN, read_map
@@ -23,14 +23,14 @@ DRAWN_PIXEL = 0.05  # metres, about, in the map that a drawing becomes
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class Rasters:
     """Every raster is (rows, columns) of the map. An absent mask is unknown everywhere."""
 
     floor: Floor  # with its walls, and no zones yet
     occupancy: Occupancy
     keepout: Occupancy
     speed: Occupancy
-    robot: Robot
+    robot: RobotParams
     notes: tuple[str, ...]
 
     @cached_property
@@ -51,7 +51,7 @@ class Ground:
         return regions(self.floor, self.keepout, self.speed, self.robot, self.free, self.reachable)
 
 
-def read_ground(document: Document) -> Ground:
+def read_ground(document: Document) -> Rasters:
     given, robot = document.data["floor"], _robot(document)
     floor, occupancy, notes = _mapped(document) if "map" in given else _drawn(document)
     if (square_metres := np.count_nonzero(occupancy == 0) * floor.cell**2) > MAX_AREA:
@@ -88,12 +88,12 @@ def read_ground(document: Document) -> Ground:
         robot=document.data["robot"]["icon"],
         radius=max(round(robot.parameters.inscribed, 3), 0.01),
     )
-    return Ground(floor, occupancy, masks[0], masks[1], robot, (*notes, *robot.notes))
+    return Rasters(floor, occupancy, masks[0], masks[1], robot, (*notes, *robot.notes))
 
 
-def _robot(document: Document) -> Robot:
+def _robot(document: Document) -> RobotParams:
     given = document.data["robot"]
-    robot = read_params(document.file("robot", "params")) if "params" in given else Robot()
+    robot = read_params(document.file("robot", "params")) if "params" in given else RobotParams()
     if "radius" not in given:
         return robot
     inscribed = costmap.inscribed_radius(float(given["radius"]))

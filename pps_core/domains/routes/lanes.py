@@ -22,7 +22,7 @@ from pps_core.routes.lines import Floats
 from pps_core.routes.network import APART, Indexes, Network
 from pps_core.routes.planner import extent
 from pps_core.routes.site import RouteSite
-from pps_core.routes.survey import LONGEST, Survey
+from pps_core.routes.survey import LONGEST, TripSurvey
 from pps_core.routes.terrain import pixels
 from pps_core.scene import AREA_COLOURS, Area
 
@@ -85,7 +85,7 @@ def laid_out(
     return replace(site, notes=tuple(notes)), named
 
 
-def lane_survey(site: RouteSite) -> Survey:
+def lane_survey(site: RouteSite) -> TripSurvey:
     """Trips run between nodes. A zone of the masks is tested by none, and so is asked about."""
     network = site.network
     assert network
@@ -104,7 +104,7 @@ def lane_survey(site: RouteSite) -> Survey:
     none: Any = np.empty((0, 2))
     tests = judge.shown(ways, SPARE)
     trips = ends[fair].astype(np.int32)
-    return Survey(site.zones, network.nodes, trips, lengths[fair], *tests, *[none] * 4)
+    return TripSurvey(site.zones, network.nodes, trips, lengths[fair], *tests, *[none] * 4)
 
 
 def _rules(network: Network, own: Floats, paces: Floats) -> list[tuple[str, float]]:

@@ -31,7 +31,7 @@ class Scorer:
 
 
 @dataclass(frozen=True)
-class Robot:
+class RobotParams:
     """A speed mask's value v allows `base + multiplier * v` of `full_speed`."""
 
     parameters: Parameters = field(default_factory=Parameters)
@@ -89,7 +89,7 @@ class _Node:
         return re.split("::|/", str(self.get(f"{name}.plugin", USUAL_LAYERS.get(name, ""))))[-1]
 
 
-def read_params(path: Path) -> Robot:
+def read_params(path: Path) -> RobotParams:
     """What the file leaves out has the default of Nav2's code, as it has on the robot."""
     document = read_yaml(path, {})
     costmap, planner = _Node(document, "global_costmap"), _Node(document, "planner_server")
@@ -115,7 +115,7 @@ def read_params(path: Path) -> Robot:
         int(costmap.number("lethal_cost_threshold", 100, 1, 100)),
     )
     told = tuple(f"{path.name}: {note}" for note in notes)
-    return Robot(parameters, *_speeds(document), filters, told, _scorers(document))
+    return RobotParams(parameters, *_speeds(document), filters, told, _scorers(document))
 
 
 def _scorers(document: Document) -> tuple[Scorer, ...] | None:
@@ -194,7 +194,7 @@ def _speeds(document: Document) -> tuple[float, float, float]:
                 with document.blaming(*keys):
                     full = parse_number(limits[0]) if limits else 0.5
             return server.number("base", 0, -1000), server.number("multiplier", 1, -1000), full
-    return Robot.base, Robot.multiplier, Robot.full_speed
+    return RobotParams.base, RobotParams.multiplier, RobotParams.full_speed
 
 
 def _sections(data: Any, keys: Keys = ()) -> Iterator[tuple[Keys, dict[str, Any]]]:

@@ -10,7 +10,7 @@ import numpy as np
 from pps_core.domains.concerns import about
 from pps_core.domains.routes import regions
 from pps_core.domains.routes.geojson import read_graph
-from pps_core.domains.routes.ground import Ground, read_ground
+from pps_core.domains.routes.ground import Rasters, read_ground
 from pps_core.domains.routes.lanes import laid_out
 from pps_core.domains.site.grid import Grid
 from pps_core.domains.site.nav2 import OCCUPIED
@@ -39,7 +39,7 @@ def read_route_site(path: Path) -> RouteSite:
     return route_site(document, read_ground(document))
 
 
-def route_site(document: Document, ground: Ground) -> RouteSite:
+def route_site(document: Document, ground: Rasters) -> RouteSite:
     floor, notes = ground.floor, list(ground.notes)
     with document.blaming("floor"):
         found = list(ground.regions)
@@ -80,7 +80,7 @@ def source_of(zone: Zone) -> str:
     return "graph" if isinstance(zone, Lane) else "speed" if zone.rule == "slow" else "keepout"
 
 
-def _typed(document: Document, ground: Ground) -> list[Zone]:
+def _typed(document: Document, ground: Rasters) -> list[Zone]:
     grid, zones = Grid(replace(ground.floor, areas=()), metres=True), []
     for index, given in enumerate(document.data["zones"]):
         if (rule := given.get("rule", "none")).startswith("one_way"):
@@ -106,7 +106,7 @@ def _worded(zone: Zone, given: dict[str, Any]) -> Zone:
 
 
 def _named(
-    document: Document, ground: Ground, found: list[Zone], typed: list[Zone], notes: list[str]
+    document: Document, ground: Rasters, found: list[Zone], typed: list[Zone], notes: list[str]
 ) -> list[Zone]:
     """The masks' regions, with the file's names. A zone that is typed over one takes its place."""
     named: dict[Zone, Zone] = {}
@@ -166,7 +166,7 @@ def _covered(zone: Zone, others: Sequence[Zone], counted: Any = True) -> float:
     return float(inside.mean())
 
 
-def _held(zone: Zone, ground: Ground, mask: Occupancy) -> bool:
+def _held(zone: Zone, ground: Rasters, mask: Occupancy) -> bool:
     """Whether the masks have all of a typed zone, even where a stricter rule hides it."""
     if zone.rule == "slow":
         values = ground.speed[zone.window][zone.cells].clip(min=0)
@@ -176,7 +176,7 @@ def _held(zone: Zone, ground: Ground, mask: Occupancy) -> bool:
     return bool((ground.keepout[zone.window] == mask[zone.window])[zone.cells].all())
 
 
-def _unmasked(typed: list[Zone], found: list[Zone], ground: Ground) -> list[str]:
+def _unmasked(typed: list[Zone], found: list[Zone], ground: Rasters) -> list[str]:
     return [
         about(
             f"the rule {zone.rule} in {zone.name!r} is in none of the robot's masks; the lesson"
@@ -188,7 +188,7 @@ def _unmasked(typed: list[Zone], found: list[Zone], ground: Ground) -> list[str]
     ]
 
 
-def _painted(document: Document, ground: Ground, typed: list[Zone]) -> tuple[Occupancy, int]:
+def _painted(document: Document, ground: Rasters, typed: list[Zone]) -> tuple[Occupancy, int]:
     """The keep-out mask as it would be with the typed zones in it, and its grey off the lanes."""
     mask, grey = ground.keepout.copy(), regions.background(ground.keepout, ground.reachable)
     costs = [given["cost"] for given in document.data["zones"]]
@@ -206,7 +206,7 @@ def _painted(document: Document, ground: Ground, typed: list[Zone]) -> tuple[Occ
     return mask, grey
 
 
-def _goals(document: Document, ground: Ground) -> tuple[Item, ...]:
+def _goals(document: Document, ground: Rasters) -> tuple[Item, ...]:
     floor, goals = ground.floor, {}
     for index, given in enumerate(document.data["goals"]):
         at, name = np.array(given["at"], dtype=float), given["name"]

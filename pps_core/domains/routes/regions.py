@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from pps_core.domains.routes.params import Robot
+from pps_core.domains.routes.params import RobotParams
 from pps_core.domains.site.grid import to_boxes
 from pps_core.domains.site.nav2 import OCCUPIED, UNKNOWN, Map
 from pps_core.errors import InputError
@@ -59,7 +59,7 @@ def background(mask: Occupancy, reachable: Mask) -> int:
     )
 
 
-def speed_limits(robot: Robot) -> NDArray[np.float64]:
+def speed_limits(robot: RobotParams) -> NDArray[np.float64]:
     """(128,): the share of full speed that each value of a speed mask allows."""
     limits = (robot.base + robot.multiplier * np.arange(128)) / robot.full_speed
     limits[(limits <= 0) | (limits >= 1) | (np.arange(128) == 0)] = 1  # as Nav2, no limit
@@ -67,7 +67,12 @@ def speed_limits(robot: Robot) -> NDArray[np.float64]:
 
 
 def regions(
-    floor: Floor, keepout: Occupancy, speed: Occupancy, robot: Robot, free: Mask, reachable: Mask
+    floor: Floor,
+    keepout: Occupancy,
+    speed: Occupancy,
+    robot: RobotParams,
+    free: Mask,
+    reachable: Mask,
 ) -> list[Zone]:
     """Masks often repeat the map, so only what lies where the robot could otherwise be counts.
 

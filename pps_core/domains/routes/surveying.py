@@ -11,14 +11,14 @@ from pps_core.domains.routes.trips import ROUNDS, SHORTEST, TripFinder
 from pps_core.errors import InputError
 from pps_core.routes.planner import Planner
 from pps_core.routes.site import RouteSite
-from pps_core.routes.survey import Survey
+from pps_core.routes.survey import TripSurvey
 
 IN_GAP = 1.5  # the price of a pixel in a gap, for someone who thinks that the robot fits
 
 
-def assembled(site: RouteSite, arrays: Arrays) -> Survey:
+def assembled(site: RouteSite, arrays: Arrays) -> TripSurvey:
     rest = {name: array for name, array in arrays.items() if name != "gaps"}
-    return Survey((*site.zones, *gap_zones(site, arrays["gaps"])), **rest)
+    return TripSurvey((*site.zones, *gap_zones(site, arrays["gaps"])), **rest)
 
 
 def survey_arrays(site: RouteSite) -> Arrays:

@@ -10,9 +10,9 @@ from scipy import ndimage
 
 from pps_core.domains.site import planner
 from pps_core.domains.site.grid import Box, Mask
-from pps_core.domains.site.model import ONE_WAY, Rule, Site
+from pps_core.domains.site.model import ONE_WAY, GridSite, Rule
 from pps_core.domains.site.tasks import usable_poses
-from pps_core.domains.site.world import World
+from pps_core.domains.site.world import GridWorld
 from pps_core.errors import InputError
 from pps_core.scene import steps_from, to_mask
 
@@ -38,12 +38,12 @@ def example_goals(free: Mask, mapped: Mask, rng: np.random.Generator) -> list[tu
     return [(column, row) for column, row in goals]
 
 
-def example_rules(site: Site, count: int, rng: np.random.Generator) -> list[Rule]:
+def example_rules(site: GridSite, count: int, rng: np.random.Generator) -> list[Rule]:
     """Up to `count` rules on separate boxes. Each matters, and none cuts the robot off.
 
     A quarter as many follow with the kind `none`: boxes where an imagined keep-out would matter.
     """
-    world = World(site)
+    world = GridWorld(site)
     floor = usable_poses(world, site.plan).reshape(world.shape)
     side = int(np.clip(np.sqrt(floor.sum() / (10 * count + 1)), 1, 6))
     rules: list[Rule] = []
@@ -66,7 +66,7 @@ def example_rules(site: Site, count: int, rng: np.random.Generator) -> list[Rule
     return rules + decoys
 
 
-def _spare(site: Site, floor: Mask, taken: list[Box]) -> Mask:
+def _spare(site: GridSite, floor: Mask, taken: list[Box]) -> Mask:
     """The cells of `floor` that hold no goal, and do not adjoin a box that is taken."""
     goals = to_mask([(goal.column, goal.row, 1, 1) for goal in site.goals], floor.shape)
     return floor & ~goals & ~ndimage.binary_dilation(to_mask(taken, floor.shape))
@@ -94,7 +94,7 @@ def _proposals(kind: str, spare: Mask, side: int, rng: np.random.Generator) -> I
             yield replace(rule, boxes=(box,))
 
 
-def _policy(world: World, rules: list[Rule]) -> NDArray[np.int8]:
+def _policy(world: GridWorld, rules: list[Rule]) -> NDArray[np.int8]:
     """(scenarios, N), under the site's own rules and these."""
     plan = replace(world.site.plan, rules=world.site.plan.rules | set(rules))
     return planner.policy(world, plan).reshape(world.scenarios, -1)
@@ -106,7 +106,7 @@ def _open(floor: Mask, rules: list[Rule]) -> Mask:
 
 
 def _helps(
-    world: World, floor: Mask, rules: list[Rule], new: Rule, before: NDArray[np.int8]
+    world: GridWorld, floor: Mask, rules: list[Rule], new: Rule, before: NDArray[np.int8]
 ) -> bool:
     rules = [*rules, new]
     usable, roads = _open(floor, rules), planner.Roads(world, world.site.plan.rules | set(rules))
@@ -115,7 +115,7 @@ def _helps(
     return bool((_policy(world, rules) != before)[:, usable].any())
 
 
-def _drop_idle(world: World, floor: Mask, rules: list[Rule]) -> bool:
+def _drop_idle(world: GridWorld, floor: Mask, rules: list[Rule]) -> bool:
     """Remove the rules without which the policy stays the same, and say if there were any."""
     count, whole = len(rules), _policy(world, rules)
     for rule in list(rules):

@@ -21,7 +21,7 @@ ENOUGH = 0.5  # of a map's free space, for the robot to use
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class MappedGrid:
     """A grid, and what else a map brings with it."""
 
     grid: Grid
@@ -34,11 +34,11 @@ def area(kind: str, label: str, cells: Mask) -> Area:
     return Area(kind, capital(label), AREA_COLOURS[kind], to_boxes(cells))
 
 
-def read_floor(document: Document) -> Ground:
+def read_floor(document: Document) -> MappedGrid:
     if "map" in document.data["floor"]:
         return _mapped(document)
     floor = replace(drawn_floor(document), robot=document.data["robot"]["icon"])
-    return Ground(Grid(floor, metres=False))
+    return MappedGrid(Grid(floor, metres=False))
 
 
 def map_grid(source: Map, cell: float, radius: float) -> Grid:
@@ -85,7 +85,7 @@ def masked_cells(mask: Map, grid: Grid) -> Mask:
     return mask.touched(mask.occupancy == OCCUPIED, grid.floor)
 
 
-def _mapped(document: Document) -> Ground:
+def _mapped(document: Document) -> MappedGrid:
     given, robot = document.data["floor"], document.data["robot"]
     source = read_map(document.file("floor", "map"))
     with document.blaming("floor", "cell"):
@@ -101,7 +101,7 @@ def _mapped(document: Document) -> Ground:
     if (kept := grid.free.sum() * grid.floor.cell**2) < ENOUGH * mapped:
         share = f"only {kept / mapped:.0%} of the map's free space"
         notes.append(f"the robot can use {share}; smaller cells may open narrow passages")
-    ground = Ground(grid, source.document.path, notes=tuple(notes))
+    ground = MappedGrid(grid, source.document.path, notes=tuple(notes))
     if "keepout" not in given:
         return ground
     mask = read_map(document.file("floor", "keepout"))
@@ -109,7 +109,7 @@ def _mapped(document: Document) -> Ground:
         return _with_mask(ground, mask)
 
 
-def _with_mask(ground: Ground, mask: Map) -> Ground:
+def _with_mask(ground: MappedGrid, mask: Map) -> MappedGrid:
     """Masks often repeat the walls, so a region reaches across obstacles only for a short way."""
     floor, name = ground.grid.floor, mask.document.path.name
     painted = masked_cells(mask, ground.grid)

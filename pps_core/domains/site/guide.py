@@ -9,9 +9,9 @@ from scipy import ndimage
 
 from pps_core.domains.site import updates
 from pps_core.domains.site.grid import Box
-from pps_core.domains.site.model import Goal, Plan, Rule, Zone
+from pps_core.domains.site.model import Goal, GridZone, Plan, Rule
 from pps_core.domains.site.wording import conduct, itinerary, named, names
-from pps_core.domains.site.world import World
+from pps_core.domains.site.world import GridWorld
 from pps_core.guide import Guide, paragraphs
 from pps_core.language import capital, joined, say
 from pps_core.scene import Mark, Note, Window, to_mask
@@ -45,7 +45,7 @@ class SiteGuide(Guide):
 
     by_rules = True
 
-    def __init__(self, world: World, plans: Mapping[str, Plan], task: Task) -> None:
+    def __init__(self, world: GridWorld, plans: Mapping[str, Plan], task: Task) -> None:
         super().__init__(task)
         self.world, self.site = world, world.site
         self.by_places = bool(self.site.zones)
@@ -187,7 +187,7 @@ class SiteGuide(Guide):
         return (*floor.to_map(*(low - 0.5).tolist()), *floor.to_map(*(high - 0.5).tolist()))
 
 
-def _dispute(zone: Zone | None, believed: Rule | None) -> Dispute:
+def _dispute(zone: GridZone | None, believed: Rule | None) -> Dispute:
     """From a zone as it is, unless it has gone, and the rule that a person has there, if any."""
     former: tuple[Mark, ...] = ()
     if believed and not (zone and zone.area.boxes == believed.boxes):

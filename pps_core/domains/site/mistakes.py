@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, combinations, permutations
 
-from pps_core.domains.site.model import ONE_WAY, Plan, Site, the
+from pps_core.domains.site.model import ONE_WAY, GridSite, Plan, the
 from pps_core.domains.site.wording import ignoring, obeying, visiting
 from pps_core.errors import InputError
 
@@ -20,7 +20,7 @@ class Idea:
     plan: Plan
 
 
-def ideas(site: Site) -> list[Idea]:
+def ideas(site: GridSite) -> list[Idea]:
     """Every candidate, the robot's own included. A plan keeps the first name that it is given."""
     whole = [family for family in site.mistakes if family in ("orders", "subsets")]
     found: dict[Plan, Idea] = {}
@@ -39,20 +39,20 @@ def ideas(site: Site) -> list[Idea]:
     return list(found.values())
 
 
-def _missed(site: Site) -> Iterator[Idea]:
+def _missed(site: GridSite) -> Iterator[Idea]:
     for rule in sorted(site.plan.rules):
         plan = replace(site.plan, rules=site.plan.rules - {rule})
         yield Idea(f"misses {rule.zone}", f"thinks the robot {ignoring(rule)}", plan)
 
 
-def _imagined(site: Site) -> Iterator[Idea]:
+def _imagined(site: GridSite) -> Iterator[Idea]:
     for rule in site.imagined:
         rules = frozenset(real for real in site.plan.rules if real.zone != rule.zone) | {rule}
         name = f"imagines {rule.kind} in {rule.zone}"
         yield Idea(name, f"thinks the robot {obeying(rule)}", replace(site.plan, rules=rules))
 
 
-def _confused(site: Site) -> Iterator[Idea]:
+def _confused(site: GridSite) -> Iterator[Idea]:
     """A slow zone taken for a keep-out, and a one-way zone for the opposite way."""
     taken_for = {"slow": "keep_out", **dict(zip(ONE_WAY, ONE_WAY[2:] + ONE_WAY[:2], strict=True))}
     for real in sorted(site.plan.rules):
@@ -64,7 +64,7 @@ def _confused(site: Site) -> Iterator[Idea]:
             )
 
 
-def _swapped(site: Site) -> Iterator[Idea]:
+def _swapped(site: GridSite) -> Iterator[Idea]:
     visit, other = site.plan.visit, replace(site.plan, nearest=not site.plan.nearest)
     if max(jobs := sum(goal.presence != "always" for goal in visit), len(visit) - jobs) > 1:
         name = "nearest first" if other.nearest else "in order"
@@ -80,19 +80,19 @@ def _swapped(site: Site) -> Iterator[Idea]:
         )
 
 
-def _skipped(site: Site) -> Iterator[Idea]:
+def _skipped(site: GridSite) -> Iterator[Idea]:
     for goal in site.plan.visit:
         plan = replace(site.plan, visit=tuple(g for g in site.plan.visit if g != goal))
         yield Idea(f"skips {goal.name}", f"thinks the robot skips {the(goal.label)}", plan)
 
 
-def _orders(site: Site) -> Iterator[Idea]:
+def _orders(site: GridSite) -> Iterator[Idea]:
     for visit in permutations(site.plan.visit):
         plan = replace(site.plan, visit=visit, nearest=False)
         yield Idea(">".join(g.name for g in visit), f"thinks the robot {visiting(plan)}", plan)
 
 
-def _subsets(site: Site) -> Iterator[Idea]:
+def _subsets(site: GridSite) -> Iterator[Idea]:
     goals = site.goals if site.plan.nearest else dict.fromkeys(site.plan.visit + site.goals)
     for size in range(len(goals) + 1):
         for visit in combinations(goals, size):
@@ -100,7 +100,7 @@ def _subsets(site: Site) -> Iterator[Idea]:
             yield Idea(name or "none", f"thinks the robot {visiting(plan)}", plan)
 
 
-def _outdated(site: Site) -> Iterator[Idea]:
+def _outdated(site: GridSite) -> Iterator[Idea]:
     """The old plan, and for each separate change the new plan without it."""
     new, old = site.plan, site.previous
     if old is None:
@@ -123,7 +123,7 @@ def _outdated(site: Site) -> Iterator[Idea]:
     yield from (Idea(name, f"still thinks the robot {does}", plan) for name, does, plan in changes)
 
 
-FAMILIES: dict[str, Callable[[Site], Iterator[Idea]]] = {
+FAMILIES: dict[str, Callable[[GridSite], Iterator[Idea]]] = {
     "missed": _missed,
     "imagined": _imagined,
     "confused": _confused,

@@ -38,7 +38,7 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Zone:
+class GridZone:
     """A marked part of the floor, the rule that holds there, and those that a person may assume."""
 
     name: str
@@ -66,7 +66,7 @@ class Plan:
 
 
 @dataclass(frozen=True, eq=False)
-class Site:
+class GridSite:
     """A whole task file."""
 
     title: str
@@ -74,11 +74,11 @@ class Site:
     heading: bool
     actions: tuple[str, ...]  # in the order of priority
     goals: tuple[Goal, ...]
-    zones: tuple[Zone, ...]
+    zones: tuple[GridZone, ...]
     avoid_other_goals: bool
     plan: Plan
     previous: Plan | None
-    former_zones: tuple[Zone, ...]  # these two are as they were with the previous plan
+    former_zones: tuple[GridZone, ...]  # these two are as they were with the previous plan
     former_actions: tuple[str, ...]
     imagined: tuple[Rule, ...]  # rules that a person may assume, and that do not hold
     mistakes: tuple[str, ...]  # the families of candidates to generate

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from pps_core.domains.site.model import Goal, Plan, Rule
 from pps_core.domains.site.ruling import KEPT, PACE
-from pps_core.domains.site.world import World
+from pps_core.domains.site.world import GridWorld
 from pps_core.scene import to_mask
 
 Floats = NDArray[np.float64]
@@ -24,7 +24,7 @@ LATER = 2.0**42  # more than any route costs: what puts one goal behind another
 
 
 @dataclass(frozen=True, eq=False)
-class Route:
+class Approach:
     """The way to one set of poses from each of the N poses; inf where there is none."""
 
     costs: Floats  # (A, N) of each action, inf if it is forbidden
@@ -36,7 +36,7 @@ class Route:
 class Roads:
     """The moves that a set of rules allows, and the routes along them."""
 
-    def __init__(self, world: World, rules: frozenset[Rule]) -> None:
+    def __init__(self, world: GridWorld, rules: frozenset[Rule]) -> None:
         self.world = world
         layers = world.ruling.of(rules).reshape(6, -1)
         self.kept, self.pace = layers[KEPT, world.cell] == 0, layers[PACE, world.cell]
@@ -50,9 +50,9 @@ class Roads:
         usable = np.isfinite(self.costs) & (world.next != np.arange(world.poses))
         edges = world.next[usable], np.nonzero(usable)[1]
         self.backwards = csr_matrix((self.costs[usable], edges), shape=(world.poses,) * 2)
-        self.routes: dict[Goal | None, Route] = {}
+        self.routes: dict[Goal | None, Approach] = {}
 
-    def to(self, goal: Goal | None) -> Route:
+    def to(self, goal: Goal | None) -> Approach:
         """The route to a goal, or with none to the nearest place where the robot may rest."""
         if goal not in self.routes:
             ends = np.flatnonzero(~self.kept) if goal is None else self.world.arrivals(goal)
@@ -60,11 +60,11 @@ class Roads:
             through = self.costs + distance[self.world.next]
             action, quickest = through.argmin(axis=0), (through == distance) & np.isfinite(distance)
             action[(distance == 0) | np.isinf(distance)] = self.world.stay
-            self.routes[goal] = Route(self.costs, distance, action, quickest)
+            self.routes[goal] = Approach(self.costs, distance, action, quickest)
         return self.routes[goal]
 
 
-def policy(world: World, plan: Plan) -> NDArray[np.int8]:
+def policy(world: GridWorld, plan: Plan) -> NDArray[np.int8]:
     """(S,): the action in every state."""
     actions = np.empty((world.scenarios, world.poses), dtype=np.int8)
     for row, (roads, goals) in zip(actions, _scenarios(world, plan), strict=True):
@@ -75,7 +75,7 @@ def policy(world: World, plan: Plan) -> NDArray[np.int8]:
     return actions.ravel()
 
 
-def ties(world: World, plan: Plan) -> NDArray[np.bool_]:
+def ties(world: GridWorld, plan: Plan) -> NDArray[np.bool_]:
     """(S, A): the actions that are as quick as the policy's, to a goal that is as much its turn."""
     table = np.empty((world.scenarios, world.poses, len(world.next)), dtype=bool)
     for rows, (roads, goals) in zip(table, _scenarios(world, plan), strict=True):
@@ -90,7 +90,7 @@ def ties(world: World, plan: Plan) -> NDArray[np.bool_]:
     return table.reshape(-1, len(world.next))
 
 
-def values(world: World, plan: Plan) -> Floats:
+def values(world: GridWorld, plan: Plan) -> Floats:
     """(S, A): minus the time, in steps at full speed, until the plan's goals are all done.
 
     The robot plans one goal at a time, so it counts on its best heading at each later one.
@@ -112,7 +112,7 @@ def values(world: World, plan: Plan) -> Floats:
     return table.reshape(-1, len(world.next))
 
 
-def _scenarios(world: World, plan: Plan) -> Iterator[tuple[Roads, list[Goal]]]:
+def _scenarios(world: GridWorld, plan: Plan) -> Iterator[tuple[Roads, list[Goal]]]:
     """For each scenario, the roads that are open and the goals that are still to visit."""
     others = [g for g in world.site.goals if world.site.avoid_other_goals and g not in plan.visit]
     roads: dict[frozenset[Rule], Roads] = {}
@@ -127,13 +127,13 @@ def _scenarios(world: World, plan: Plan) -> Iterator[tuple[Roads, list[Goal]]]:
         yield roads[rules], [goal for goal in plan.visit if world.present(goal, scenario)]
 
 
-def _preference(plan: Plan, goal: Goal, route: Route) -> Floats:
+def _preference(plan: Plan, goal: Goal, route: Approach) -> Floats:
     """(N,): lowest for the goal to head for: by turn, then distance, then the action's priority."""
     turn = goal.presence == "always" if plan.nearest else plan.visit.index(goal)
     return turn * LATER + route.distance * 8 + route.action
 
 
-def _times(world: World, route: Route, stay: int) -> Floats:
+def _times(world: GridWorld, route: Approach, stay: int) -> Floats:
     """(N, A): each action's cost, and then the route's, with the stay that ends it."""
     distance = np.where(np.isfinite(route.distance), route.distance, 0)
     stays = route.costs[stay]
@@ -143,7 +143,7 @@ def _times(world: World, route: Route, stay: int) -> Floats:
     return times.T
 
 
-def kept_out(world: World, plan: Plan) -> NDArray[np.bool_]:
+def kept_out(world: GridWorld, plan: Plan) -> NDArray[np.bool_]:
     """(rows, columns): the cells of the plan's keep-out zones."""
     boxes = [box for rule in plan.rules if rule.kind == "keep_out" for box in rule.boxes]
     return to_mask(boxes, world.shape)

@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from pps_core import likelihood
-from pps_core.domains.site.floors import Ground, area, read_floor
+from pps_core.domains.site.floors import MappedGrid, area, read_floor
 from pps_core.domains.site.grid import Grid
-from pps_core.domains.site.model import DIRECTIONS, Goal, Plan, Site, Zone
+from pps_core.domains.site.model import DIRECTIONS, Goal, GridSite, GridZone, Plan
 from pps_core.errors import InputError
 from pps_core.files import Document, load_schema, read_yaml
 from pps_core.language import capital, written
@@ -21,12 +21,12 @@ ACTIONS = {
 }
 
 
-def read_site(path: Path) -> Site:
+def read_site(path: Path) -> GridSite:
     """Read and check a task file. Nothing is planned yet."""
     return grid_site(read_yaml(path, SCHEMA))
 
 
-def grid_site(document: Document) -> Site:
+def grid_site(document: Document) -> GridSite:
     data = document.data
     ground = read_floor(document)
     grid = ground.grid
@@ -40,7 +40,7 @@ def grid_site(document: Document) -> Site:
         (previous, old_zones), old_actions = _old_file(old, grid, goals, zones), _actions(old)
     elif "previous" in data:
         previous, old_zones = _old_values(document, goals, zones)
-    return Site(
+    return GridSite(
         title=data.get("title", document.path.stem),
         grid=grid,
         heading=data["robot"]["heading"],
@@ -110,11 +110,11 @@ def _goals(document: Document, grid: Grid) -> tuple[Goal, ...]:
     return tuple(goals)
 
 
-def _zones(document: Document, ground: Ground) -> list[Zone]:
+def _zones(document: Document, ground: MappedGrid) -> list[GridZone]:
     grid, zones = ground.grid, {}
     for number, boxes in enumerate(ground.masked, start=1):
         drawn = Area("zone", f"Area {number}", AREA_COLOURS["zone"], boxes)
-        zones[f"area_{number}"] = Zone(f"area {number}", f"area {number}", drawn, "keep_out")
+        zones[f"area_{number}"] = GridZone(f"area {number}", f"area {number}", drawn, "keep_out")
     for index, given in enumerate(document.data["zones"]):
         name, kind = given["name"], given.get("rule", "none")
         if fold(name) in zones:
@@ -128,11 +128,11 @@ def _zones(document: Document, ground: Ground) -> list[Zone]:
         label = written(given.get("label"), name.replace("_", " "))
         drawn = area("zone", label, cells)
         assumed = given.get("mistaken_for", ["keep_out"] if kind == "none" else [])
-        zones[fold(name)] = Zone(name, label, drawn, kind, given["pace"], tuple(assumed))
+        zones[fold(name)] = GridZone(name, label, drawn, kind, given["pace"], tuple(assumed))
     return list(zones.values())
 
 
-def _plan(document: Document, goals: tuple[Goal, ...], zones: list[Zone], *within: str) -> Plan:
+def _plan(document: Document, goals: tuple[Goal, ...], zones: list[GridZone], *within: str) -> Plan:
     """The plan at the top of the file, with whatever the key `within` says instead."""
     given = {**document.data, **(document.data[within[0]] if within else {})}
     named = {goal.name: goal for goal in goals}
@@ -147,8 +147,8 @@ def _plan(document: Document, goals: tuple[Goal, ...], zones: list[Zone], *withi
 
 
 def _old_values(
-    document: Document, goals: tuple[Goal, ...], zones: list[Zone]
-) -> tuple[Plan, list[Zone]]:
+    document: Document, goals: tuple[Goal, ...], zones: list[GridZone]
+) -> tuple[Plan, list[GridZone]]:
     named = {zone.name: zone for zone in zones}
     for spelt, kind in document.data["previous"].get("rules", {}).items():
         with document.blaming("previous", "rules", spelt):
@@ -158,8 +158,8 @@ def _old_values(
 
 
 def _old_file(
-    document: Document, grid: Grid, goals: tuple[Goal, ...], zones: list[Zone]
-) -> tuple[Plan, list[Zone]]:
+    document: Document, grid: Grid, goals: tuple[Goal, ...], zones: list[GridZone]
+) -> tuple[Plan, list[GridZone]]:
     """An older file's plan and zones. A zone that was only renamed has not changed."""
     ground = read_floor(document)
     if replace(ground.grid.floor, areas=(), robot="") != replace(grid.floor, areas=(), robot=""):

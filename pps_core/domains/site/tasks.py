@@ -11,10 +11,10 @@ from pps_core.candidates import Candidates
 from pps_core.domains.site import planner
 from pps_core.domains.site.guide import SiteGuide
 from pps_core.domains.site.mistakes import ideas
-from pps_core.domains.site.model import Plan, Site
+from pps_core.domains.site.model import GridSite, Plan
 from pps_core.domains.site.view import SiteView
 from pps_core.domains.site.wording import MOVES
-from pps_core.domains.site.world import World
+from pps_core.domains.site.world import GridWorld
 from pps_core.errors import InputError
 from pps_core.scene import Choice
 from pps_core.task import Task
@@ -24,9 +24,9 @@ MAX_DENSE_PAIRS = 100_000_000  # of them, for candidates that may differ everywh
 SLOW_PAIRS = 2_000_000  # of them, which take about half a second
 
 
-def site_task(site: Site) -> Task:
+def site_task(site: GridSite) -> Task:
     """The task, with identical candidates merged. A slow build shows its progress on a terminal."""
-    world, found = World(site), ideas(site)
+    world, found = GridWorld(site), ideas(site)
     plans = [idea.plan for idea in found]
     _check_size(world, plans)
     usable = np.tile(usable_poses(world, site.plan), world.scenarios)
@@ -52,7 +52,7 @@ def site_task(site: Site) -> Task:
     return task if site.likelihood is None else task.with_likelihood(site.likelihood)
 
 
-def _check_size(world: World, plans: list[Plan]) -> None:
+def _check_size(world: GridWorld, plans: list[Plan]) -> None:
     states, own = world.scenarios * world.poses, world.site.plan
     dense = sum((plan.visit, plan.nearest) != (own.visit, own.nearest) for plan in plans)
     for count, what, limit in (
@@ -66,7 +66,7 @@ def _check_size(world: World, plans: list[Plan]) -> None:
             )
 
 
-def usable_poses(world: World, plan: Plan) -> NDArray[np.bool_]:
+def usable_poses(world: GridWorld, plan: Plan) -> NDArray[np.bool_]:
     """(N,): where the robot works.
 
     Of the parts that walls and keep-out zones leave, it has the most goals, then the most poses.

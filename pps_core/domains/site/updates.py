@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pps_core.domains.site.model import Site, Zone
+from pps_core.domains.site.model import GridSite, GridZone
 from pps_core.domains.site.wording import conduct, itinerary, named
 from pps_core.guide import paragraphs
 from pps_core.language import capital, joined, say
@@ -15,15 +15,16 @@ REORDERED = say(
 )
 
 
-def mark(zone: Zone) -> Mark:
+def mark(zone: GridZone) -> Mark:
     """A zone with its rule."""
     return Mark(zone.area.label, zone.area.boxes, zone.kind, conduct(zone.kind, zone.label))
 
 
-def changes(site: Site) -> Note:
+def changes(site: GridSite) -> Note:
     """Of a site with a previous plan. A zone that has moved or gone has a `former` mark."""
     assert site.previous is not None
-    said, marks = [], []
+    said: list[str] = []
+    marks = []
     if (site.previous.visit, site.previous.nearest) != (site.plan.visit, site.plan.nearest):
         said.append(joined(" ", [say("Its goals have changed."), itinerary(site.plan)]))
     for old, new in _pairs(site.former_zones, site.zones):
@@ -40,7 +41,7 @@ def changes(site: Site) -> Note:
     return Note(paragraphs(*said) or UNCHANGED, tuple(marks))
 
 
-def reordered(site: Site) -> bool:
+def reordered(site: GridSite) -> bool:
     """Whether the update changed which of two equally quick moves the robot takes."""
     shared = (set(site.actions) & set(site.former_actions)) - {"stay"}  # staying never ties
     old, new = ([a for a in order if a in shared] for order in (site.former_actions, site.actions))
@@ -48,8 +49,8 @@ def reordered(site: Site) -> bool:
 
 
 def _pairs(
-    before: tuple[Zone, ...], after: tuple[Zone, ...]
-) -> Iterator[tuple[Zone | None, Zone | None]]:
+    before: tuple[GridZone, ...], after: tuple[GridZone, ...]
+) -> Iterator[tuple[GridZone | None, GridZone | None]]:
     """Each zone as it was and as it is: the same by its cells, or failing that by its name."""
     old, new = dict(enumerate(before)), dict(enumerate(after))
     for fields in (_cells, _kind), (_cells,), (_name,):
@@ -61,19 +62,19 @@ def _pairs(
     yield from ((None, zone) for zone in new.values())
 
 
-def _cells(zone: Zone) -> object:
+def _cells(zone: GridZone) -> object:
     return zone.area.boxes
 
 
-def _kind(zone: Zone) -> object:
+def _kind(zone: GridZone) -> object:
     return zone.kind
 
 
-def _name(zone: Zone) -> object:
+def _name(zone: GridZone) -> object:
     return zone.name
 
 
-def _change(old: Zone | None, new: Zone | None) -> str:
+def _change(old: GridZone | None, new: GridZone | None) -> str:
     """Empty if nothing that a trainee could see has changed."""
     if old is None:
         return capital(say("{zone} is new.", zone=named(new.label))) if new else ""

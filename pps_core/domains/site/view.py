@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pps_core.domains.site.model import DIRECTIONS, Goal
 from pps_core.domains.site.planner import Roads, kept_out
-from pps_core.domains.site.world import World
+from pps_core.domains.site.world import GridWorld
 from pps_core.errors import InputError
 from pps_core.files.text import brief, one_of, parse_number
 from pps_core.scene import ITEM_COLOURS, Frame, Item, Layout, Pose
@@ -18,7 +18,7 @@ from pps_core.scene import ITEM_COLOURS, Frame, Item, Layout, Pose
 class SiteView:
     """Goals and zones are listed by label, since the file's order may be the robot's."""
 
-    def __init__(self, world: World, usable: NDArray[np.bool_]) -> None:
+    def __init__(self, world: GridWorld, usable: NDArray[np.bool_]) -> None:
         self.world, self.usable = world, usable
         site = world.site
         floor = site.grid.floor

@@ -7,17 +7,17 @@ A scenario is the set of goals that are present, as bits. A state is `scenario *
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.domains.site.model import DIRECTIONS, STEPS, Goal, Site
+from pps_core.domains.site.model import DIRECTIONS, STEPS, Goal, GridSite
 from pps_core.domains.site.ruling import Ruling
 from pps_core.dynamics import Dynamics
 
 TURNS = {"turn_left": 1, "turn_right": -1}
 
 
-class World:
+class GridWorld:
     """N poses and A actions. An action that is blocked leaves the robot where it is."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: GridSite) -> None:
         self.site = site
         self.shape = site.grid.free.shape
         self.headings = 4 if site.heading else 1

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from pps_core.domains.tabular.world import States, World
+from pps_core.domains.tabular.world import States, TabularWorld
 from pps_core.guide import SLIPS, TIES, UPDATED, Guide, paragraphs
 from pps_core.language import joined, say, say_count
 from pps_core.scene import Note
@@ -19,7 +19,7 @@ CHANCE = say("A choice does not always have the same result. You are asked what 
 class TableGuide(Guide):
     """`originals` holds, for each of the task's states, the world's state that it stands for."""
 
-    def __init__(self, world: World, originals: States, task: Task) -> None:
+    def __init__(self, world: TabularWorld, originals: States, task: Task) -> None:
         super().__init__(task)
         self.world, self.originals = world, originals
 

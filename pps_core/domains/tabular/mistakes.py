@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.domains.tabular.world import States, World
+from pps_core.domains.tabular.world import States, TabularWorld
 
 MAX_REGIONS = 100  # of one kind; smaller ones share a candidate
 MAX_HABITS = 30
@@ -18,7 +18,7 @@ Actions = NDArray[np.integer]
 
 
 @dataclass(frozen=True, eq=False)
-class Mistake:
+class PolicyMistake:
     """The robot's policy, but for other `actions` in some `states`."""
 
     name: str
@@ -32,7 +32,9 @@ class Mistake:
         return policy
 
 
-def generate(world: World, robot: Actions, best: NDArray, discount: float) -> list[Mistake]:
+def generate(
+    world: TabularWorld, robot: Actions, best: NDArray, discount: float
+) -> list[PolicyMistake]:
     """All kinds of mistake, given the `best` (S, A) action values. Some may be identical."""
     plans = [("optimal", "take the best route", best)]
     if world.rewards.any():
@@ -44,7 +46,7 @@ def generate(world: World, robot: Actions, best: NDArray, discount: float) -> li
             ("short-sighted", "look only a few steps ahead", world.plan(discount * SHORT_SIGHT)),
             ("cautious", "keep well clear of risks", world.plan(discount, tremble=TREMBLE)),
         ]
-    mistakes: list[Mistake] = []
+    mistakes: list[PolicyMistake] = []
     states, optimal = np.arange(len(robot)), good_actions(best)
     for name, act, values in plans:
         good = good_actions(values)
@@ -61,8 +63,8 @@ def generate(world: World, robot: Actions, best: NDArray, discount: float) -> li
 
 
 def departures(
-    world: World, robot: Actions, expected: Actions, name: str, belief: str
-) -> Iterator[Mistake]:
+    world: TabularWorld, robot: Actions, expected: Actions, name: str, belief: str
+) -> Iterator[PolicyMistake]:
     """Expecting another policy everywhere, then in each connected region where it differs."""
     regions = world.regions(expected != robot)
     if not regions:
@@ -70,17 +72,17 @@ def departures(
     everywhere = np.sort(np.concatenate(regions))
     if len(regions) == 1:
         belief += f" {_detail(world, robot, expected, everywhere)}"
-    yield Mistake(name, belief, everywhere, expected[everywhere])
+    yield PolicyMistake(name, belief, everywhere, expected[everywhere])
     for region in regions[:MAX_REGIONS] if len(regions) > 1 else ():
         description = f"{belief} {_detail(world, robot, expected, region)}"
-        yield Mistake(f"{name} from state {region[0]}", description, region, expected[region])
+        yield PolicyMistake(f"{name} from state {region[0]}", description, region, expected[region])
     if rest := regions[MAX_REGIONS:]:
         states = np.sort(np.concatenate(rest))
         description = f"{belief} in {len(rest):,} small, scattered places"
-        yield Mistake(f"{name} elsewhere", description, states, expected[states])
+        yield PolicyMistake(f"{name} elsewhere", description, states, expected[states])
 
 
-def _detail(world: World, robot: Actions, expected: Actions, region: States) -> str:
+def _detail(world: TabularWorld, robot: Actions, expected: Actions, region: States) -> str:
     """Where a region is and, if it is the same throughout, what is expected there."""
     wrong, right = np.unique(expected[region]), np.unique(robot[region])
     if len(wrong) > 1 or len(right) > 1:
@@ -95,12 +97,14 @@ def good_actions(values: NDArray) -> NDArray[np.bool_]:
     return values >= top - 1e-6 * np.abs(top) - 1e-8 * np.abs(values).max()
 
 
-def _preferences(world: World, robot: Actions, good: NDArray[np.bool_]) -> Iterator[Mistake]:
+def _preferences(
+    world: TabularWorld, robot: Actions, good: NDArray[np.bool_]
+) -> Iterator[PolicyMistake]:
     """Ties are no mistake one by one. Breaking them all in favour of one action is."""
     tied = world.live & good[np.arange(len(robot)), robot] & ~good.all(axis=1)
     for action, choice in enumerate(world.choices):
         if len(states := np.flatnonzero(tied & good[:, action] & (robot != action))):
-            yield Mistake(
+            yield PolicyMistake(
                 f"prefers {choice.label}",
                 f"thinks the robot chooses {choice.label} whenever that is as good as any action",
                 states,
@@ -108,7 +112,7 @@ def _preferences(world: World, robot: Actions, good: NDArray[np.bool_]) -> Itera
             )
 
 
-def _habits(world: World, robot: Actions) -> Iterator[Mistake]:
+def _habits(world: TabularWorld, robot: Actions) -> Iterator[PolicyMistake]:
     """Missing a change of action: expecting the robot to carry on as it arrived."""
     before = np.flatnonzero(world.live)
     habit = robot[before]
@@ -120,7 +124,7 @@ def _habits(world: World, robot: Actions) -> Iterator[Mistake]:
         old, new = divmod(int(change), len(world.choices))
         kept, missing = world.choices[old].label, world.choices[new].label
         states = np.unique(after[changes == change]).astype(np.int64)
-        yield Mistake(
+        yield PolicyMistake(
             f"{kept} for {missing}",
             f"thinks the robot carries on with {kept} where it changes to {missing}",
             states,
@@ -128,7 +132,7 @@ def _habits(world: World, robot: Actions) -> Iterator[Mistake]:
         )
 
 
-def _second_best(world: World, robot: Actions, best: NDArray) -> Iterator[Mistake]:
+def _second_best(world: TabularWorld, robot: Actions, best: NDArray) -> Iterator[PolicyMistake]:
     """In each stretch where the robot repeats one action, expecting the next best one."""
     states = np.arange(len(robot))
     others = best - (np.ptp(best) + 1) * (world.aims == states[:, None])  # those that move first
@@ -141,4 +145,4 @@ def _second_best(world: World, robot: Actions, best: NDArray) -> Iterator[Mistak
     ]
     for region in sorted(stretches, key=len, reverse=True)[:ENOUGH]:
         description = f"expects another action {_detail(world, robot, expected, region)}"
-        yield Mistake(f"other from state {region[0]}", description, region, expected[region])
+        yield PolicyMistake(f"other from state {region[0]}", description, region, expected[region])

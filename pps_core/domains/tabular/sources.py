@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pps_core.captions import examples
 from pps_core.domains.tabular.columns import VALUES, indexes
-from pps_core.domains.tabular.world import States, World
+from pps_core.domains.tabular.world import States, TabularWorld
 from pps_core.errors import InputError
 from pps_core.files import Table, read_table
 from pps_core.files.text import brief
@@ -27,7 +27,7 @@ class Policy:
     values: NDArray[np.floating] | None = None  # (S, A), if it came as action values
 
 
-def from_array(world: World, given: ArrayLike) -> Policy:
+def from_array(world: TabularWorld, given: ArrayLike) -> Policy:
     """From (S,) actions or (S, A) action values. Only live states need a valid entry."""
     try:
         array = np.asarray(given)
@@ -44,7 +44,7 @@ def from_array(world: World, given: ArrayLike) -> Policy:
     return Policy(np.where(valid, array, 0).astype(np.int64))
 
 
-def from_function(world: World, function: Callable[[int], Any]) -> Policy:
+def from_function(world: TabularWorld, function: Callable[[int], Any]) -> Policy:
     """From a function that gives a state's action, or all its action values."""
     replies = {}
     for state, live in enumerate(world.live):
@@ -69,7 +69,7 @@ def from_function(world: World, function: Callable[[int], Any]) -> Policy:
     return from_array(world, array)
 
 
-def from_file(world: World, path: Path) -> Policy:
+def from_file(world: TabularWorld, path: Path) -> Policy:
     suffix = path.suffix.lower()
     if suffix in (".csv", ".tsv", ".txt"):
         array = tabulate(world, read_table(path, ["state"], indexed=True))
@@ -86,7 +86,7 @@ def from_file(world: World, path: Path) -> Policy:
         raise InputError(f"{path}: {error}") from None
 
 
-def tabulate(world: World, table: Table) -> NDArray[np.floating]:
+def tabulate(world: TabularWorld, table: Table) -> NDArray[np.floating]:
     """The (S,) actions or (S, A) action values of a table's rows; NaN where none is given."""
     labels = [choice.label for choice in world.choices]
     array = np.full((len(world.live), len(labels)), np.nan)
@@ -140,7 +140,7 @@ def _fill(array: NDArray, places: tuple[States, ...], entries: NDArray, table: T
     return array
 
 
-def _read_numpy(world: World, path: Path) -> NDArray:
+def _read_numpy(world: TabularWorld, path: Path) -> NDArray:
     try:
         if path.suffix.lower() == ".npy":
             with path.open("rb") as file:
@@ -161,7 +161,7 @@ def _read_numpy(world: World, path: Path) -> NDArray:
         raise InputError(f"{path}: not a whole NumPy file; save it with numpy.savez") from None
 
 
-def _read_array(world: World, file: IO[bytes]) -> NDArray:
+def _read_array(world: TabularWorld, file: IO[bytes]) -> NDArray:
     """The header is checked first, so a file cannot claim more memory than the world needs."""
     if npy.read_magic(file) != (1, 0):
         raise InputError("expected a plain array of numbers")
@@ -171,7 +171,7 @@ def _read_array(world: World, file: IO[bytes]) -> NDArray:
     return flat.reshape(shape, order="F" if fortran else "C")
 
 
-def _check_shape(world: World, shape: tuple[int, ...], dtype: np.dtype) -> None:
+def _check_shape(world: TabularWorld, shape: tuple[int, ...], dtype: np.dtype) -> None:
     if dtype.kind not in "iufb":
         found = "Python objects, which are never unpickled" if dtype.hasobject else dtype
         raise InputError(f"the policy must be an array of numbers, not of {found}")
@@ -188,7 +188,7 @@ def _check_shape(world: World, shape: tuple[int, ...], dtype: np.dtype) -> None:
         )
 
 
-def _require(world: World, given: NDArray[np.bool_], what: str) -> None:
+def _require(world: TabularWorld, given: NDArray[np.bool_], what: str) -> None:
     if len(missing := np.flatnonzero(world.live & ~given)):
         names = (world.state_names[s] if world.state_names else s for s in missing[:5])
         raise InputError(

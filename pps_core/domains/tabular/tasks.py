@@ -14,7 +14,7 @@ from pps_core.captions import Captions
 from pps_core.domains.tabular.guide import TableGuide
 from pps_core.domains.tabular.mistakes import departures, generate, good_actions
 from pps_core.domains.tabular.sources import Policy
-from pps_core.domains.tabular.world import States, World
+from pps_core.domains.tabular.world import States, TabularWorld
 from pps_core.dynamics import Dynamics
 from pps_core.errors import InputError
 from pps_core.scene import Frame, Layout, View
@@ -45,7 +45,7 @@ def state_names(task: Task) -> Sequence[str]:
 
 
 def build_task(
-    world: World,
+    world: TabularWorld,
     policy: Policy,
     title: str,
     previous: Policy | None = None,
@@ -89,7 +89,7 @@ def build_task(
     return replace(task.distinct(), merged=())  # generated twins are nothing for a user to mend
 
 
-def _ending(world: World) -> tuple[Dynamics, States]:
+def _ending(world: TabularWorld) -> tuple[Dynamics, States]:
     """Dynamics in which each ending step leaves the live states, and every state's original.
 
     A run stops when it leaves the task's states. So if an episode can both end in a state and

@@ -12,7 +12,7 @@ from pps_core.domains.tabular.world import (
     MAX_STATES,
     ROUNDING,
     Outcomes,
-    World,
+    TabularWorld,
     build_world,
 )
 from pps_core.errors import InputError, unknown
@@ -25,7 +25,7 @@ REQUIRED = "state", "action", "next_state"
 OPTIONAL = "probability", "reward", "terminated"
 
 
-def read_world(path: Path, actions: Sequence[str] = ()) -> World:
+def read_world(path: Path, actions: Sequence[str] = ()) -> TabularWorld:
     """States and actions are numbers from 0, or names. `actions` names and orders the actions."""
     table = read_table(path, REQUIRED)
     columns = table.columns

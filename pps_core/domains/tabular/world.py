@@ -36,7 +36,7 @@ class Outcomes:
 
 
 @dataclass(frozen=True, eq=False)
-class World:
+class TabularWorld:
     dynamics: Dynamics
     rewards: NDArray[np.floating]  # (S, A, B)
     ends: NDArray[np.bool_]  # (S, A, B): this outcome ends the episode
@@ -125,7 +125,7 @@ def build_world(
     choices: tuple[Choice, ...],
     captions: Captions,
     starts: States | None = None,
-) -> World:
+) -> TabularWorld:
     """A state with no rows is an end. Without `starts`, an episode may start in any state that
     no ending step leads into."""
     n_states, n_actions = captions.count, len(choices)
@@ -173,7 +173,9 @@ def build_world(
         live = np.isfinite(steps) & ~final
     if not live.any():
         raise InputError("every state ends the episode, so there is nothing to teach")
-    return World(dynamics, rewards, ends, live, choices, captions, captions.where, captions.names)
+    return TabularWorld(
+        dynamics, rewards, ends, live, choices, captions, captions.where, captions.names
+    )
 
 
 def _links(dynamics: Dynamics, ends: NDArray[np.bool_]) -> csr_matrix:

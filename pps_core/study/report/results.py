@@ -147,7 +147,7 @@ class Results:
             self._survey[key] = row["version"], question
         if row["answer"].strip():
             options = dict(enumerate(question.options, start=1))
-            question.answers[arm].append(options.get(row["option"], row["answer"]))
+            question.answers[arm].append(options.get(row["option"]) or row["answer"])
 
     @cached_property
     def tested(self) -> dict[str, dict[str, ByArm]]:

@@ -96,7 +96,7 @@ class Proof:
             readiness=Readiness(odds[None]),
             seen=seen,
             firm=seen & plain,
-            silences=(odds > 0) * np.where(plain, (SILENCES - 1) * ~seen, SILENCES),
+            silences=np.where(odds > 0, np.where(plain, (SILENCES - 1) * ~seen, SILENCES), 0),
             refreshing=True,
         )
 
