@@ -16,7 +16,7 @@ lacking = $(if $(shell command -v $(1)),,$(2))
 LACKING = $(strip $(call lacking,cmake,cmake) $(call lacking,g++,g++) $(call lacking,npm,npm) \
 	$(call lacking,ip,iproute2) $(if $(PPS_CHROMIUM),,$(call lacking,$(CHROMIUM),$(CHROMIUM))) \
 	$(call lacking,$(FIREFOX),$(FIREFOX)) $(call lacking,WebKitWebDriver,webkit2gtk-driver) \
-	$(call lacking,xvfb-run,xvfb) $(call lacking,xauth,xauth) \
+	$(call lacking,xvfb-run,xvfb) $(call lacking,xauth,xauth) $(call lacking,/usr/sbin/nginx,nginx-light) \
 	$(shell $(PYTHON) -c 'import os, sysconfig; \
 		os.path.exists(sysconfig.get_path("include") + "/Python.h") or print("python3-dev")'))
 

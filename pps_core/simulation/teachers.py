@@ -5,8 +5,9 @@ from typing import Any
 
 import yaml
 
-from pps_core.errors import InputError, unknown
+from pps_core.errors import InputError
 from pps_core.simulation.learners import Learner
+from pps_core.spelling import one_of
 from pps_core.task import Task
 from pps_core.tutor import METHODS, Explanation, Question, Tutor
 from pps_core.tutor.baselines import refutations
@@ -49,9 +50,7 @@ class Teacher:
     @classmethod
     def parse(cls, label: str) -> "Teacher":
         name, _, settings = label.partition(":")
-        method = name.strip().lower().replace("-", "_")
-        if method not in (*METHODS | ROUTE_METHODS, "oracle"):
-            raise InputError(unknown("method", name, (*METHODS | ROUTE_METHODS, "oracle")))
+        method = one_of("method", name, (*METHODS | ROUTE_METHODS, "oracle"))
         options = tuple(_option(setting) for setting in settings.split(",") if setting)
         if method == "oracle" and options:
             raise InputError("the oracle has no options")

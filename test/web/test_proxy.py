@@ -1,50 +1,46 @@
-"""A training and its console under sub-paths of one address, behind a reverse proxy."""
+"""A training, its console and another study under paths of one address, behind nginx."""
 
-from collections import Counter
+import subprocess
 
-import aiohttp
 import pytest
-from aiohttp import web
 from crews import write_site
 from playwright.sync_api import expect
+from serving import wait_until
 
-from pps_core.web.hosting import hosted, listen
+from pps_core.web.hosting import listen
 
-PASSED_ON = "Authorization", "Content-Type", "Content-Security-Policy"
-
-
-def proxy(upstreams, strays):
-    """Takes the first part off each path, and counts the requests that lack a known one."""
-
-    def kept(headers):
-        return {name: headers[name] for name in PASSED_ON if name in headers}
-
-    async def forward(request):
-        prefix, _, rest = request.raw_path[1:].partition("/")
-        if prefix not in upstreams:
-            strays[request.path] += 1
-            raise web.HTTPNotFound
-        options = {"headers": kept(request.headers), "data": await request.read() or None}
-        async with aiohttp.request(request.method, upstreams[prefix] + rest, **options) as reply:
-            body = await reply.read()
-        return web.Response(body=body, status=reply.status, headers=kept(reply.headers))
-
-    app = web.Application()
-    app.router.add_route("*", "/{path:.*}", forward)
-    return app
+CONFIG = """
+daemon off; master_process off; pid pid; events {{}}
+http {{
+    access_log strays.log combined if=$stray;
+    map $upstream_addr $stray {{ "" 1; default 0; }}
+    {temporary}
+    server {{ listen 127.0.0.1:{port}; {locations} }}
+}}
+"""
 
 
 @pytest.fixture
-def lab(serve, tmp_path):
-    """The proxy's address, and the server behind it."""
-    upstreams, strays = {}, Counter()
+def lab(serve, shared_server, tmp_path):
+    """The proxy's address, and the training behind it."""
     write_site(tmp_path)
-    with listen("127.0.0.1", 0) as listener, hosted(proxy(upstreams, strays), listener):
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    quick = shared_server("quick")
+    with listen("127.0.0.1", 0) as held:
+        port = held.getsockname()[1]
+        url = f"http://127.0.0.1:{port}"
         server = serve(tmp_path / "study.yaml", "--public-url", f"{url}/study1")
-        upstreams.update(study1=server.url, desk=server.console.url)
+    paths = {"study1": server, "desk": server.console, "study2": quick}
+    locations = (f"location /{path}/ {{ proxy_pass {to.url}; }}" for path, to in paths.items())
+    kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
+    temporary = " ".join(f"{kind}_temp_path {kind};" for kind in kinds)
+    text = CONFIG.format(port=port, locations=" ".join(locations), temporary=temporary)
+    (tmp_path / "nginx.conf").write_text(text)
+    command = ["/usr/sbin/nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "errors.log"]
+    with subprocess.Popen(command) as nginx:
+        wait_until((tmp_path / "pid").exists, "nginx to listen")
         yield url, server
-    assert not strays
+        nginx.terminate()
+    assert (tmp_path / "strays.log").read_text() == ""
 
 
 def test_the_console_its_codes_and_a_lesson_work_under_sub_paths(lab, open_tablet):
@@ -63,3 +59,14 @@ def test_the_console_its_codes_and_a_lesson_work_under_sub_paths(lab, open_table
 
     desk.get_by_role("link", name="Back to the console").click()
     expect(desk.locator("#people")).to_contain_text("2. route")
+
+
+def test_two_studies_under_one_host_keep_their_sessions_apart(lab, open_tablet):
+    url, _ = lab
+    tablet = open_tablet(f"{url}/study2/")
+    assert tablet.join("proxied").play("question") == ["notice"]
+    tablet.page.goto(f"{url}/study1/")
+    assert tablet.ready() == "start"
+    assert tablet.join("proxied").ready() == "notice"
+    tablet.page.goto(f"{url}/study2/")
+    assert tablet.ready() == "question"

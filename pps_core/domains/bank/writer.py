@@ -68,7 +68,7 @@ def write_bank(
     """
     folder, rivals = Path(folder), rivals or {}
     refuse_existing(*(folder / name for name in (*FILES, "study.yaml")))
-    words = {"title": title, "seconds": seconds, "actions": list(actions)}
+    words: dict[str, Any] = {"title": title, "seconds": seconds, "actions": list(actions)}
     words["rivals"] = dict(zip(_columns(rivals, "policy"), rivals.values(), strict=True))
     parse_yaml(_filled("task", **words, features={}), folder / FILES[0], SCHEMA)  # before the work
     folder.mkdir(parents=True, exist_ok=True)
