@@ -56,6 +56,8 @@ class Study(Node):
             self.get_logger().info(
                 f"Answers are kept in {data.resolve()}. Ctrl-C stops; the same command resumes."
             )
+            for concern in engine.study.concerns:
+                self.get_logger().warning(concern)
             for line in self._engine.crew.news():  # nor these, which name people
                 print(line, flush=True)
             self._resources = stack.pop_all()

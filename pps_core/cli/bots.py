@@ -9,6 +9,8 @@ import click
 import numpy as np
 from tqdm import tqdm
 
+from pps_core.study.cribs import Crib
+from pps_core.study.definition import load_study
 from pps_core.web.bots import Bot, Pace, make_bots, play_all
 
 SECONDS = click.FloatRange(0, 86_400)
@@ -32,13 +34,24 @@ SECONDS = click.FloatRange(0, 86_400)
     show_default=True,
     help="Seconds to keep trying while the server is away.",
 )
-def command(url: str, count: int, seed: int, think: float, patience: float) -> None:
+@click.option("--study", help="Its file, from which they pass its checks nine times in ten.")
+@click.option("--allow-code", is_flag=True, help="Let its task files import the code they name.")
+def command(
+    url: str,
+    count: int,
+    seed: int,
+    think: float,
+    patience: float,
+    study: str | None,
+    allow_code: bool,
+) -> None:
     """Send simulated participants through the study at URL.
 
     They answer at random, and their data is marked as simulated. Exits with 0 if all finish.
     """
     url = url if "://" in url else f"http://{url}"
-    bots = make_bots(url, count, seed, Pace(think, patience))
+    crib = Crib(load_study(study, allow_code=allow_code)) if study else None
+    bots = make_bots(url, count, seed, Pace(think, patience), crib)
     started = time.monotonic()
     asyncio.run(_play(bots))
     finished = sum(bot.finished for bot in bots)

@@ -46,6 +46,7 @@ def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> Non
     if match("steps", document.data) or match("tasks", document.data):
         study = definition.load_study(path, allow_code=allow_code)
         click.echo(f"Study {study.name}: {len(study.blocks)} steps; arms: {', '.join(study.arms)}.")
+        _describe(study)
         if remark := translation.gaps(study):
             click.echo(f"Note: {remark}")
         for task in study.tasks.values():
@@ -76,6 +77,21 @@ def _with_tasks(document: Document) -> Iterator[Document]:
     for source in tasks.values() if isinstance(tasks, dict) else ():
         with suppress(InputError):  # it is built in, or loading the study will say what is wrong
             yield read_yaml(document.path.parent / str(source), {})
+
+
+def _describe(study: definition.Study) -> None:
+    for concern in study.concerns:
+        click.echo(f"Warning: {concern}", err=True)
+    for arm in study.arms if study.design.common() < len(study.blocks) else ():
+        click.echo(f"Arm {arm}: {len(study.taken(arm))} steps; methods: {study.methods(arm)}.")
+        for order in filter(None, study.orders(arm)):
+            click.echo(f"  Order: {order}")
+    for name, check in study.checks.items():
+        count = max(
+            sum(key.check == name for block in study.taken(arm) for key in block.keys)
+            for arm in study.arms
+        )
+        click.echo(f"Check {name}: {check.rule.lower()}, of {count}.")
 
 
 def _summarise(task: Task | RouteTask) -> None:

@@ -5,6 +5,7 @@ import secrets
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
+from hashlib import sha256
 
 from pps_core.errors import Cause, Refusal
 from pps_core.language import say
@@ -34,9 +35,21 @@ def tidy(name: str) -> str:
     return name
 
 
+def is_repeat(name: str, participant: str) -> bool:
+    """Whether a session is a later one of this Prolific ID."""
+    return bool(re.fullmatch(re.escape(participant) + r"~[0-9a-f]{8}", name))
+
+
+def repeated(join: Join) -> Join:
+    """A Prolific ID that comes with a new session ID, as in a second preview, gets its own name."""
+    visit = sha256(f"{join.study_id}:{join.session_id}".encode(errors="replace")).hexdigest()
+    return replace(join, participant=f"{join.participant}~{visit[:8]}")
+
+
 class Admission:
     def __init__(self, study: Study, log: Log) -> None:
         self._log, self._pilots = log, folded(study.pilot_prefix)
+        self._by_link = study.welcome.login == "prolific"
         self._admitted = {folded(name): tidy(name) for name in study.admit}
 
     def role(self, join: Join) -> str:
@@ -44,6 +57,17 @@ class Admission:
             return "bot" if join.simulated else "participant"
         pilot = folded(join.participant).startswith(self._pilots)
         return "bot" if join.simulated else "pilot" if pilot else "participant"
+
+    def repeats(self, join: Join, key: str) -> bool:
+        """Whether an admitted request is for a later session of its ID, and not for the first."""
+        log, first = self._log, self._log.session_of(join.participant)
+        if not (self._by_link and join.session_id) or log.frozen.training:
+            return False
+        if log.session_of(repeated(join).participant):
+            return True
+        if not first or log.session_opened_by(key) == first or log.is_released(first):
+            return False
+        return log.ids(first)[1:] != (join.study_id, join.session_id)
 
     def admit(self, join: Join, spellings: Iterable[str]) -> tuple[Join, bool]:
         """The request with its ID as it is stored, and whether its key is that worker's card.

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from textwrap import shorten
 from typing import Any
 
@@ -14,9 +15,10 @@ from pps_core.files.text import fold, match
 Keys = tuple[str | int, ...]
 
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-# Keys that may be amended: at the top of the file, anywhere in a step, and a step's lists, whose
-# entries may be reworded where they stand.
+# Keys that may be amended: at the top of the file, in a check, anywhere in a step, and a step's
+# lists, whose entries may be reworded where they stand.
 TOP = "format title welcome done languages login delivery on_abort ready_days training"
+IN_CHECKS = "title", "text", "code", "link"
 IN_STEPS = "title", "text", "ask", "watch", "label", "caption"
 LISTS = "options", "choices", "objectives", "wrong", "scale", "slider"
 
@@ -97,23 +99,37 @@ def _differences(keys: Keys, old: Any, new: Any) -> Iterator[Difference]:
         yield Difference(keys, old, new)
 
 
-def _by_place(question: dict[str, Any]) -> dict[str, Any]:
-    """With the right choice named by its place, which outlasts a rewording."""
-    labels = [_original(choice) for choice in question.get("choices", ())]
-    right = match(_original(question.get("correct", "")), labels)
-    return question | {"correct": f"choice {labels.index(right) + 1}"} if right else question
+def _by_place(question: dict[str, Any], labels: Sequence[str] = ()) -> dict[str, Any]:
+    """With the right choices named by their places, which outlast a rewording."""
+    for key in "choices", "options", "scale":
+        labels = [*map(_original, question[key])] if key in question else labels
+
+    def place(answer: Any) -> Any:
+        right = isinstance(answer, str) and match(answer, labels)
+        return f"choice {labels.index(right) + 1}" if right else answer
+
+    if "rows" in question:
+        question = question | {"rows": [_by_place(_folded(r), labels) for r in question["rows"]]}
+    if (correct := question.get("correct")) is None:
+        return question
+    places = [*map(place, correct)] if isinstance(correct, list) else place(correct)
+    return question | {"correct": places}
 
 
 def _is_amendment(difference: Difference, found: list[Difference]) -> bool:
     keys = difference.keys
+    if keys[0] == "checks":
+        return keys[2:] != () and fold(str(keys[2])) in IN_CHECKS
     if keys[0] != "steps":
         return keys[0] in TOP.split()
     if any(key in IN_STEPS for key in keys):
         return True
     # An entry that takes the words of another has been moved, and not reworded.
-    others = (_original(d.old) for d in found if d.keys[:3] == keys[:3] and d is not difference)
-    return any(key in LISTS for key in keys[:-1]) and _original(difference.new) not in filter(
-        None, others
+    block = keys[: max(n for n, key in enumerate(keys) if key == "steps") + 3]
+    near = (d for d in found if d.keys[: len(block)] == block and d is not difference)
+    listed = any(key in LISTS and isinstance(entry, int) for key, entry in pairwise(keys))
+    return listed and _original(difference.new) not in filter(
+        None, (_original(d.old) for d in near)
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,30 +12,33 @@ from pps_core.domains import load_task
 from pps_core.errors import Cause, InputError, Refusal, unknown
 from pps_core.files import Document, read_yaml
 from pps_core.files.documents import parse_yaml
-from pps_core.files.text import one_of
 from pps_core.language import say
 from pps_core.language.catalogue import Catalogue, locale_of
 from pps_core.routes.task import RouteTask
-from pps_core.study import fingerprints, translation
+from pps_core.study import confidence, fingerprints, translation
 from pps_core.study.blocks import BLOCKS, Block
 from pps_core.study.blocks.teaching import Lesson
-from pps_core.study.illustrations import Illustration, illustration
+from pps_core.study.checks import Check
+from pps_core.study.entries import NO_METHOD
+from pps_core.study.illustrations import Illustration
+from pps_core.study.nesting import Steps
+from pps_core.study.ordering import Part
+from pps_core.study.review import concerns, review
 from pps_core.study.schema import study_schema
 from pps_core.study.steps import Step, Welcome
 from pps_core.study.translation import Shown
 from pps_core.task import Task
 from pps_core.tutor import Tutor
-from pps_core.tutor.routes import Trip
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.yaml"))}
-SCHEMA = study_schema({name: block.schema for name, block in BLOCKS.items()})
+SCHEMA = study_schema({name: block.schema for name, block in BLOCKS.items()}, confidence.SCHEMA)
 TRUST_IN_PREVIOUS = 0.9  # with `from_previous`, the first belief in the policy before the update
 
 
 @dataclass(frozen=True)
 class Arm:
-    method: str
-    options: Mapping[str, Any]
+    method: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +62,12 @@ class Study:
     from_previous: bool
     arms: Mapping[str, Arm]
     tasks: Mapping[str, Task | RouteTask]
-    blocks: tuple[Block, ...]
+    blocks: tuple[Block, ...]  # of all arms, as they are written
+    design: Part
+    checks: Mapping[str, Check]
     done: Step
     languages: tuple[Catalogue, ...]
+    concerns: tuple[str, ...] = ()  # warnings for whoever checks or serves it
 
     def translated(self, shown: Shown) -> Shown:
         """A step or a floor, with its texts in each of the study's languages."""
@@ -73,14 +79,34 @@ class Study:
             raise Refusal(Cause.INVALID, say("this study is not in that language; reload the page"))
         return code or self.welcome.languages[0]
 
-    def tutor(self, arm: str, task_name: str, taught: int | None = None) -> Tutor:
+    def taken(self, arm: str) -> list[Block]:
+        """An arm's blocks, as they are written."""
+        return [self.blocks[index] for index in sorted(self.design.course(arm))]
+
+    def orders(self, arm: str) -> list[str]:
+        return [self.design.sequence(arm, order) for order in range(self.design.orders(arm))]
+
+    def methods(self, arm: str) -> str:
+        """Those that choose an arm's steps."""
+        own = self.arms[arm].method
+        used = [b.settings.get("method", own) for b in self.taken(arm) if b.chooses]
+        if not any(block.chooses for block in self.blocks):
+            used = [own]
+        return ", ".join(dict.fromkeys(used)) or NO_METHOD
+
+    def tutor(
+        self, arm: str, task_name: str, taught: int | None = None, block: Block | None = None
+    ) -> Tutor:
         """A new tutor. All share one seed, so two people's lessons differ only by their answers."""
         task, chosen = self.tasks[task_name], self.arms[arm]
+        if block and "method" in block.settings:
+            chosen = Arm(block.settings["method"], block.settings["options"])
         options: dict[str, Any] = {"budget": None, **chosen.options, "taught": taught}
         if self.from_previous and task.previous is not None:
             options["prior"] = np.full(len(task.names), (1 - TRUST_IN_PREVIOUS) / len(task.names))
             options["prior"][task.previous] += TRUST_IN_PREVIOUS
-        return Tutor(task, chosen.method, self.seed, self.quiz_size, self.horizon, **options)
+        method = chosen.method or "generic"  # for fixed demonstrations, which any method can show
+        return Tutor(task, method, self.seed, self.quiz_size, self.horizon, **options)
 
     @property
     def illustrations(self) -> list[Illustration]:
@@ -121,8 +147,8 @@ def study_of_text(name: str, text: str) -> Study:
     return _study(parse_yaml(text, BUILT_IN[name], SCHEMA), allow_code=False)
 
 
-def _study(document: Document, allow_code: bool) -> Study:
-    document = _worded(document)
+def _study(written: Document, allow_code: bool) -> Study:
+    document = _worded(written)
     path, data = document.path, document.data
     with document.blaming("languages"):
         folder = None if path in BUILT_IN.values() else path.parent
@@ -135,6 +161,7 @@ def _study(document: Document, allow_code: bool) -> Study:
             tasks[name] = load_task(beside if is_file else source, allow_code=allow_code)
             tasks[name].names  # noqa: B018 (a route task is surveyed here, and may be refused)
 
+    steps, done = Steps(document, tasks), Step(0, "done", progress=1.0, **data["done"])
     study = Study(
         name=path.resolve().parent.name if path.stem == "study" else path.stem,
         text=document.text,
@@ -153,18 +180,21 @@ def _study(document: Document, allow_code: bool) -> Study:
         from_previous=data["from_previous"],
         arms={name: Arm(**arm) for name, arm in data["arms"].items()},
         tasks=tasks,
-        blocks=tuple(_block(document, index, tasks) for index in range(len(data["steps"]))),
-        done=Step(0, "done", progress=1.0, **data["done"]),
+        blocks=tuple(steps.blocks),
+        design=steps.design,
+        checks={name: Check.read(given, done) for name, given in data.get("checks", {}).items()},
+        done=done,
         languages=languages,
     )
     if study.training and not study.lessons:
         raise document.error(["training"], "a training needs a `lesson` under `steps`; add one")
     if study.ready_days and not study.training:
         raise document.error(["ready_days"], "only a training has verdicts; add `training: true`")
+    if study.checks and study.training:
+        raise document.error(["checks"], "a training excludes nobody; remove this, or `training`")
     for arm in study.arms:
-        with document.blaming("arms", arm):
-            _rehearse(study, arm)
-    return study
+        review(document, study, arm, steps.places)
+    return replace(study, concerns=tuple(concerns(written, study)))
 
 
 def _worded(document: Document) -> Document:
@@ -180,23 +210,3 @@ def _welcome(data: Mapping[str, Any], languages: tuple[Catalogue, ...]) -> Welco
     phrases = {language.code: language.phrases() for language in languages}
     page = data["title"], data.get("welcome", ""), data["login"]
     return translation.translated(Welcome(*page, tuple(phrases), phrases=phrases), languages)
-
-
-def _block(document: Document, index: int, tasks: Mapping[str, Task | RouteTask]) -> Block:
-    [(kind, settings)] = document.data["steps"][index].items()
-    with document.blaming("steps", index, kind):
-        if "task" in settings:
-            settings = settings | {"task": one_of("task", settings["task"], tasks)}
-        if "media" in settings:
-            settings = settings | {"media": illustration(document.path.parent, settings["media"])}
-        return BLOCKS[kind](settings, tasks.get(settings.get("task")), document.data["training"])
-
-
-def _rehearse(study: Study, arm: str) -> None:
-    """Meet a method's complaints now, and build its tables before the first person waits."""
-    for name in study.tasks:
-        tutor = study.tutor(arm, name)
-        tutor.demonstration()
-        question = tutor.ask()
-        if isinstance(question, Trip):
-            tutor.answer([question.start, question.goal])

@@ -81,7 +81,7 @@ class Desk:
         layouts = {name: task.view.layout for name, task in study.tasks.items()}
         return Overview(
             study.welcome.title,
-            {name: arm.method for name, arm in study.arms.items()},
+            {arm: study.methods(arm) for arm in study.arms},
             snapshot.members,
             robot.status if robot else None,
             snapshot.demonstrations,
@@ -112,6 +112,7 @@ class Desk:
                         points.append(Point.of(turn, replace(reply, assessment=view), summary))
             floor = summary.floor if summary.has_routes else None
             found = found_mistakes(turns, name, descriptions)
-            listens = study.listens(lesson.arm, name)
+            tutored = (t for t in turns if t.basis.task == name and t.reply and t.reply.assessment)
+            listens = any(study.listens(lesson.arm, turn.basis) for turn in tutored)
             courses.append(BeliefHistory(name, descriptions, listens, floor, found, points))
         return [course for course in courses if course.points]

@@ -14,7 +14,7 @@ from pps_core.errors import Cause, InputError, Refusal, unknown
 from pps_core.language import say
 from pps_core.media import Piece, piece
 from pps_core.scene import Floor
-from pps_core.study.admission import Admission
+from pps_core.study.admission import Admission, is_repeat, repeated
 from pps_core.study.crew import Crew
 from pps_core.study.definition import Study
 from pps_core.study.dispatch import Booking, Dispatcher, Stage
@@ -127,12 +127,15 @@ class Engine:
             join, by_card = self._admission.admit(join, spellings)
             secret = to_json([join.participant, join.key]).encode()
             token = hmac.new(self._salt, secret, "sha256").hexdigest()
-            key, known = _hashed(token), spellings.get(join.participant)
-            if known is None:
+            key, role = _hashed(token), self._admission.role(join)
+            if self._admission.repeats(join, key):
+                join, role = repeated(join), "pilot" if role == "participant" else role
+                spellings = self.store.roster.spellings(join.participant)
+            if (known := spellings.get(join.participant)) is None:
                 self._declined.pop(token, None)
-                self._announce(self._sessions.begin(join, self._admission.role(join), key))
+                self._announce(self._sessions.begin(join, role, key))
             elif self.store.session_opened_by(key) != known:
-                if not by_card and not self.member(join.participant).released:
+                if not by_card and not self.store.is_released(known):
                     raise Refusal(
                         Cause.CONFLICT,
                         say(
@@ -245,6 +248,9 @@ class Engine:
             worker = self.store.worker(participant)
             if not session and not (worker and worker.participant == participant):
                 raise Refusal(Cause.NOT_FOUND, "no participant has this ID")
+            for member in self.store.roster.members(time.time()):
+                if member.session_id and is_repeat(member.participant, participant):
+                    self._erase(member.participant, member.id, patient=False)
             if not self._erase(participant, session, patient=True):
                 raise Refusal(
                     Cause.NOT_STORED,

@@ -11,14 +11,25 @@ from pps_core.tutor import METHODS, Tutor
 from pps_core.tutor.routes import Finding
 
 KEPT_CANDIDATES = 32  # a belief is logged for this many of the likeliest, and the taught one
+NO_METHOD = "none"  # of an arm that no method teaches
 NO_VERDICT = "This method ignores answers, so it gives no verdict on this person."
+
+
+@dataclass(frozen=True)
+class Key:
+    """What one answer in a step counts for."""
+
+    name: str  # of a survey's field, or a test's item
+    check: str = ""
+    subscale: str = ""
+    reverse: bool = False
 
 
 @dataclass(frozen=True)
 class Basis:
     """Where a step came from, and its key. Never sent to the tablet."""
 
-    block: int = 0  # its place under `steps` in the study file
+    block: int = 0  # its place among the blocks of the study file, those in groups too
     section: str = ""  # quiz, demonstration, action, teamwork, ranking, a survey's name, ...
     task: str = ""
     states: tuple[int, ...] = ()  # the state asked about, or all those of a run with its end
@@ -28,7 +39,14 @@ class Basis:
     route: tuple[Place, ...] = ()  # the robot's, on a trip that is asked about
     corrects: tuple[str, ...] = ()  # the candidates that a demonstration is meant for
     taught: str = ""  # the candidate being taught
-    reason: str = ""  # why the tutor chose it
+    reason: str = ""  # why the tutor chose it; on a last page, the check that was failed
+    condition: str = ""
+    method: str = ""  # of its tutor; empty in released data, where it is the arm's
+    test: str = ""  # the name of its test or ranking, if it has one
+    gain: str | bool = True  # the test from which that one's gain counts; True for the first
+    item: str = ""  # of a test's question; the same wherever it is asked
+    keys: tuple[Key, ...] = ()  # in the order of the file
+    rates: int = 0  # the number of the step whose answer a confidence rating is about
 
 
 @dataclass(frozen=True)
@@ -74,6 +92,7 @@ class Reply:
     assessment: Assessment | None = None  # after this step, if the tutor took part in it
     finding: Finding | None = None  # what it shows, on a route task
     language: str = ""  # in which the step was read; empty in released data
+    missed: tuple[str, ...] = ()  # the keys whose check it does not pass
 
 
 @dataclass(frozen=True)
@@ -100,6 +119,7 @@ class Event:
     | key       | a hash of the token that now opens the session      |
     | released  | the next key to come takes the session over         |
     | assigned  | the arm                                             |
+    | ordered   | which of the arm's orders, from 0, if it has several |
     | marked    | participant, pilot or dropout, by the experimenter  |
     | refresher | a `Refresher` in JSON; it begins at this step       |
     | started   | a robot took on the demonstration                   |
@@ -203,7 +223,7 @@ class Frozen:
     fingerprints: dict[str, str]
     salt: str  # makes this study's tokens its own
     dropout_minutes: float
-    arms: dict[str, str]  # each one's method
+    arms: dict[str, str]  # each one's methods, parted by commas, or NO_METHOD
     tasks: dict[str, TaskSummary]
     lessons: tuple[str, ...]  # the tasks that are taught until mastery
     fingerprint_version: int
@@ -214,8 +234,14 @@ class Frozen:
     changes: tuple[str, ...] = ()  # from the version before, in words
     admitted: str = ""  # the count and a hash of the IDs under `admit`
     ready_days: float | None = None
+    orders: dict[str, list[str]] = field(default_factory=dict)  # by arm, where it has several
+    checks: dict[str, str] = field(default_factory=dict)  # each one's rule, in words
 
-    def listens(self, arm: str, task: str) -> bool:
-        """Whether an arm's method heeds the answers on a task."""
-        method = METHODS.get(self.arms.get(arm, ""))
-        return self.tasks[task].has_routes or method is None or method.listens
+    def method(self, arm: str, basis: Basis) -> str:
+        """That of the tutor which took part in a step."""
+        return basis.method or self.arms.get(arm, "")
+
+    def listens(self, arm: str, basis: Basis) -> bool:
+        """Whether that method heeds answers."""
+        method = METHODS.get(self.method(arm, basis))
+        return self.tasks[basis.task].has_routes or method is None or method.listens

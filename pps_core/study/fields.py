@@ -12,13 +12,27 @@ from babel.numbers import get_group_symbol
 from pps_core.errors import Cause, InputError, Refusal
 from pps_core.language import ENGLISH, say
 from pps_core.language.catalogue import locale_of
-from pps_core.study.schema import NAME, TEXT, keys, list_of, text_of, texts
+from pps_core.study.schema import NAME, STRING, TEXT, Schema, keys, list_of, text_of, texts
 from pps_core.study.steps import Field
 
 MOST_POINTS = 11  # on a scale
 NUMBER = re.compile(r"-?\d{1,15}([.,]\d{1,15})?", re.ASCII)
 GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}")  # as 2,500, which may be 2.5 or 2500
 BOUND = {"type": "number", "minimum": -1e12, "maximum": 1e12}
+NUMERIC = "number", "slider", "scale"  # the kinds whose answer is a number
+SCORING: dict[str, Schema] = {  # see rubric.py
+    "subscale": NAME,
+    "reverse": {"type": "boolean"},
+    "check": NAME,
+    "correct": {
+        **keys("A right answer, a list of them, or their bounds.", min=BOUND, max=BOUND),
+        **list_of(STRING, 30),
+        "type": ["string", "array", "object"],
+        "minLength": 1,
+        "minProperties": 1,
+    },
+}
+ROW = keys("One row of a grid.", ["name", "label"], name=NAME, label=TEXT, **SCORING)
 SCHEMA = keys(
     "Free text, unless it has `options`, `number`, `scale` or `slider`.",
     ["name", "label"],
@@ -31,8 +45,9 @@ SCHEMA = keys(
     min=BOUND,
     max=BOUND,
     step={**BOUND, "minimum": 1e-6},
-    rows=list_of(keys("One row of a grid.", ["name", "label"], name=NAME, label=TEXT), 30),
+    rows=list_of(ROW, 30),
     required={"type": "boolean", "default": True},
+    **SCORING,
 )
 
 
@@ -52,6 +67,11 @@ def check(field: Field, text: str, language: str = ENGLISH) -> None:
     """Refuse a text that is no answer. A comma may part thousands, and so may a language's mark."""
     if mend := _fault(field, text, "," + get_group_symbol(locale_of(language))):
         raise Refusal(Cause.INVALID, mend)
+
+
+def number(text: str) -> float:
+    """Of an answer that has passed `check`."""
+    return float(text.replace(",", "."))
 
 
 def guess(field: Mapping[str, Any], rng: random.Random) -> str:

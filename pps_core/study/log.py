@@ -60,6 +60,7 @@ CREATE TABLE answers (
     assessment TEXT NOT NULL,
     finding TEXT NOT NULL DEFAULT 'null',
     language TEXT NOT NULL DEFAULT '',
+    missed TEXT NOT NULL DEFAULT '[]',
     PRIMARY KEY (session, number)
 );
 CREATE TABLE events (
@@ -106,17 +107,21 @@ class Log:
         query = "SELECT detail FROM events WHERE session = ? AND kind = 'assigned' ORDER BY id DESC"
         return self._first(query, session) or ""
 
+    def order(self, session: int) -> int:
+        query = "SELECT detail FROM events WHERE session = ? AND kind = 'ordered'"
+        return int(self._first(query, session) or 0)
+
     def turns(self, session: int, first: int = 1, last: int = 2**62) -> list[Turn]:
         rows = self.db.execute(
             "SELECT s.time, screen, basis, version, a.time, value, seconds, score, delivery,"
-            " assessment, finding, language FROM steps s LEFT JOIN answers a"
+            " assessment, finding, language, missed FROM steps s LEFT JOIN answers a"
             " USING (session, number) WHERE session = ? AND number BETWEEN ? AND ? ORDER BY number",
             [session, first, last],
         )
         arm, turns = self.arm(session), []
         for time, screen, stored, version, *answer in rows:
             basis, reply = from_json(stored, Basis), _reply(*answer)
-            if reply and reply.assessment and not self.frozen.listens(arm, basis.task):
+            if reply and reply.assessment and not self.frozen.listens(arm, basis):
                 reply = replace(reply, assessment=reply.assessment.without_verdict())
             step = from_json(zlib.decompress(screen), Step)
             turns.append(Turn(time, step, basis, reply, version))
@@ -137,6 +142,11 @@ class Log:
     def participant(self, session: int) -> str:
         return self._first("SELECT participant FROM sessions WHERE id = ?", session)
 
+    def ids(self, session: int) -> tuple[str, str, str]:
+        """The participant's own, and Prolific's for the study and the session."""
+        query = "SELECT participant, study_id, session_id FROM sessions WHERE id = ?"
+        return self.db.execute(query, [session]).fetchone()
+
     def session_opened_by(self, key: str) -> int | None:
         """The session whose latest key this is, unless it has been released since."""
         return self._first(
@@ -144,6 +154,10 @@ class Log:
             " max(id) FROM events WHERE session = e.session AND kind IN ('key', 'released'))",
             key,
         )
+
+    def is_released(self, session: int) -> bool:
+        query = "SELECT kind FROM events WHERE session = ? AND kind IN ('key', 'released')"
+        return self._first(f"{query} ORDER BY id DESC", session) == "released"
 
     # A training's records
 
@@ -231,6 +245,7 @@ def _verdict(
 def _reply(time: float | None, value: str, *rest: Any) -> Reply | None:
     if time is None:
         return None
-    seconds, score, delivery, view, finding, language = rest
+    seconds, score, delivery, view, finding, language, missed = rest
     view, finding = from_json(view, Assessment), from_json(finding, Finding)
-    return Reply(time, from_json(value), seconds, score, delivery, view, finding, language)
+    value, missed = from_json(value), from_json(missed)
+    return Reply(time, value, seconds, score, delivery, view, finding, language, missed)

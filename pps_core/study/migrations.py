@@ -63,6 +63,7 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     """A study has versions, an answer may have a finding, and a training keeps its verdicts."""
     db.execute("ALTER TABLE answers ADD COLUMN finding TEXT NOT NULL DEFAULT 'null'")
     db.execute("ALTER TABLE answers ADD COLUMN language TEXT NOT NULL DEFAULT ''")
+    db.execute("ALTER TABLE answers ADD COLUMN missed TEXT NOT NULL DEFAULT '[]'")
     db.execute("ALTER TABLE steps ADD COLUMN version INTEGER NOT NULL DEFAULT 1")
     for statement in CREW_TABLES.split(";"):
         db.execute(statement)

@@ -27,6 +27,11 @@ class Record:
     verdicts: list[Verdict]
     standing: Standing | None  # in a training
 
+    @property
+    def failed(self) -> str:
+        """The check by which they were excluded or screened out."""
+        return self.turns[-1].basis.reason if self.turns[-1].step.kind == "done" else ""
+
     def lessons(self) -> list[list[Turn]]:
         """Its turns, parted where each refresher begins."""
         firsts = [1, *(event.number for event in self.events if event.kind == "refresher")]

@@ -2,12 +2,16 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from pps_core.study.log import Log, folded
 
+Cell = TypeVar("Cell", str, int)
+
 MARKS = ("participant", "pilot", "dropout")
+COUNTED = "active", "done"  # anyone else has given back their place in an arm
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,7 @@ class Member:
     participant: str
     role: str  # participant, pilot or bot; each is balanced and reported on its own
     arm: str  # empty until they have consented
-    status: str  # active, done or dropout
+    status: str  # active, done or dropout; or by a check, excluded or screened
     released: bool  # waiting to go on from another tablet
     study_id: str
     session_id: str
@@ -28,6 +32,7 @@ class Member:
     kind: str
     task: str
     progress: float
+    order: int = 0  # which of their arm's
 
 
 MEMBER = """
@@ -38,9 +43,13 @@ SELECT p.id, participant, study_id, session_id, p.time AS joined, s.time AS last
         AND detail != 'dropout' AND role != 'bot' ORDER BY id DESC), role) AS role,
     coalesce((SELECT detail FROM events WHERE session = p.id AND kind = 'assigned'
         ORDER BY id DESC), '') AS arm,
+    coalesce((SELECT 0 + detail FROM events WHERE session = p.id AND kind = 'ordered'), 0)
+        AS "order",
     (SELECT kind = 'released' FROM events WHERE session = p.id AND kind IN ('key', 'released')
         ORDER BY id DESC) AS released,
-    CASE WHEN s.kind = 'done' THEN 'done'
+    CASE WHEN s.kind = 'done' AND json_extract(basis, '$.section') IN ('excluded', 'screened')
+            THEN json_extract(basis, '$.section')
+        WHEN s.kind = 'done' THEN 'done'
         WHEN EXISTS (SELECT 1 FROM events WHERE session = p.id AND kind = 'marked'
             AND detail = 'dropout' AND number = s.number) THEN 'dropout'
         ELSE 'active' END AS status
@@ -77,7 +86,7 @@ class Roster:
         """
         self._catch_up()
         everyone = self._members.values()
-        overtaken_at = {m.role: self._rows[m.id][0] for m in everyone if m.kind == "done"}
+        overtaken_at = {m.role: self._rows[m.id][0] for m in everyone if m.status == "done"}
 
         def judged(member: Member) -> Member:
             silent = member.status == "active" and (
@@ -108,16 +117,25 @@ class Roster:
                 del self._spellings[key]
 
 
-def assign(arms: Sequence[str], peers: Iterable[Member], rng: random.Random) -> str:
-    """Draw among the arms with the fewest people: blocks of one place an arm, in random order.
+def assign(
+    orders: Mapping[str, int], peers: Sequence[Member], rng: random.Random
+) -> tuple[str, int]:
+    """An arm, and then one of its orders. `orders` says how many each arm has."""
+    arm = _emptiest(list(orders), ((peer.arm, peer.status) for peer in peers), rng)
+    taken = ((peer.order, peer.status) for peer in peers if peer.arm == arm)
+    return arm, _emptiest(range(orders[arm]), taken, rng) if orders[arm] > 1 else 0
 
-    A dropout gives the place back. Between equally full arms, fewer completions goes first, so
+
+def _emptiest(cells: Sequence[Cell], taken: Iterable[tuple[Cell, str]], rng: random.Random) -> Cell:
+    """Draw among those with the fewest people: blocks of one place in each, in random order.
+
+    A dropout gives the place back. Between equally full ones, fewer completions goes first, so
     that a dropout who is not yet known as one does not skew the end result.
     """
-    load = {arm: [0, 0] for arm in arms}
-    for peer in peers:
-        if peer.arm in load:
-            load[peer.arm][0] += peer.status != "dropout"
-            load[peer.arm][1] += peer.status == "done"
+    load = {cell: [0, 0] for cell in cells}
+    for cell, status in taken:
+        if cell in load:
+            load[cell][0] += status in COUNTED
+            load[cell][1] += status == "done"
     least = min(load.values())
-    return rng.choice([arm for arm in arms if load[arm] == least])
+    return rng.choice([cell for cell in cells if load[cell] == least])

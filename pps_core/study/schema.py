@@ -61,24 +61,52 @@ def one_of(*words: str) -> Schema:
     return {"enum": list(words), "default": words[0]}
 
 
-def study_schema(blocks: Mapping[str, Schema]) -> Schema:
-    arm = keys(
-        "A teaching method, and any of its options.",
-        ["method"],
-        method={"enum": list(METHODS | ROUTE_METHODS)},
-        options={
-            "type": "object",
-            "additionalProperties": {"type": ["number", "boolean", "string"]},
-            "default": {},
-        },
+METHOD: dict[str, Schema] = {
+    "method": {"enum": list(METHODS | ROUTE_METHODS)},
+    "options": {
+        "type": "object",
+        "additionalProperties": {"type": ["number", "boolean", "string"]},
+    },
+}
+SHUFFLE = one_of("fixed", "shuffled")
+
+
+def block_keys(description: str, required: Sequence[str] = (), /, **properties: Schema) -> Schema:
+    """Any entry under `steps` may be for some `arms` only, and may be a `condition`."""
+    arms = {**list_of(NAME, 20), "type": ["array", "string"]}
+    return keys(description, required, **properties, arms=arms, condition=NAME)
+
+
+def study_schema(blocks: Mapping[str, Schema], confidence: Schema) -> Schema:
+    arm = keys("The teaching method of the blocks that name none, and its options.", **METHOD)
+    steps = list_of({"$ref": "#/definitions/step"})
+    group = block_keys(
+        "Steps that belong together. They take its `task`, `method` and `confidence`.",
+        ["steps"],
+        name=NAME,
+        order=one_of("fixed", "balanced", "shuffled"),
+        task=NAME,
+        **METHOD,
+        confidence=confidence,
+        steps=steps,
     )
-    step = {**keys("One block.", **blocks), "minProperties": 1, "maxProperties": 1}
+    step = {**keys("One block.", **blocks, group=group), "minProperties": 1, "maxProperties": 1}
+    link = {**STRING, "pattern": "^https?://"}
+    check = keys(
+        "What becomes of those who miss more than `allow` of its questions, and their last page.",
+        allow={"type": "integer", "minimum": 0, "default": 0},
+        then=one_of("exclude", "screen_out"),
+        title=TEXT,
+        text=TEXT,
+        code=NAME,
+        link=link,
+    )
     done = keys(
         "The last page. Its code and link are sent only once every answer is stored.",
         title={**TEXT, "default": "Thank you"},
         text={**TEXT, "default": "You have finished."},
         code=NAME,
-        link={**STRING, "pattern": "^https?://"},
+        link=link,
     )
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
@@ -103,7 +131,9 @@ def study_schema(blocks: Mapping[str, Schema]) -> Schema:
             from_previous={"type": "boolean", "default": False},
             arms={**named(arm), "default": {"all": {"method": "trace", "options": {}}}},
             tasks=named(STRING),
-            steps=list_of(step),
+            steps=steps,
+            checks=named(check),
             done={**done, "default": {"title": "Thank you", "text": "You have finished."}},
         ),
+        "definitions": {"step": step},
     }

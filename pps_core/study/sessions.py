@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from pps_core.language import say
+from pps_core.study.checks import addressed
 from pps_core.study.entries import Basis, Event, Refresher, Reply, Turn, Verdict
 from pps_core.study.protocol import Protocol
 from pps_core.study.refreshers import KEPT, Refreshers
@@ -68,7 +69,7 @@ class Sessions:
             protocol = None
             overtaken = store.versions[turns[0].version - 1].edition != store.frozen.edition
             if not overtaken and (current.step.kind != "done" or current.step.again):
-                protocol = self._protocol(store.arm(id_), began, refresher)
+                protocol = self._protocol(id_, began, refresher)
                 for turn in answered:
                     if turn.reply:
                         protocol.absorb(turn, turn.reply)
@@ -79,10 +80,11 @@ class Sessions:
         self._cached.pop(id_, None)
 
     def begin(self, join: Join, role: str, key: str) -> Session:
-        protocol, now = Protocol(self._study), time.time()
+        now = time.time()
         with self._store.transaction():
             id_ = self._store.add_session(join, role, now)
             self._store.add_event(id_, Event(now, 1, "key", key))
+            protocol = Protocol(self._study, person=id_)
             turn = self._present(id_, protocol, now, role)
         return self._keep(Session(id_, join.participant, protocol, turn))
 
@@ -149,7 +151,7 @@ class Sessions:
         whole, number = standing.needs_everything(now), session.turn.step.number + 1
         refresher = self._refreshers.plan(standing.known, earlier, whole, standing.finished)
         store.add_event(session.id, Event(now, number, "refresher", to_json(refresher)))
-        session.protocol = self._protocol(store.arm(session.id), number, refresher)
+        session.protocol = self._protocol(session.id, number, refresher)
         session.turn, session.overtaken = self._present(session.id, session.protocol, now), False
 
     def _close(self, session: Session, now: float, title: str, text: str, ready: bool) -> None:
@@ -161,21 +163,28 @@ class Sessions:
         )
         self._store.add_step(session.id, session.turn)
 
-    def _protocol(self, arm: str, first: int, refresher: Refresher | None) -> Protocol:
+    def _protocol(self, id_: int, first: int, refresher: Refresher | None) -> Protocol:
         study = self._refreshers.study(refresher) if refresher else self._study
-        return Protocol(study, arm if arm in study.arms else "", first)
+        arm, order = self._store.arm(id_), self._store.order(id_)
+        return Protocol(study, arm if arm in study.arms else "", first, order, id_)
 
     def _present(self, id_: int, protocol: Protocol, now: float, role: str = "") -> Turn:
         """Choose and log the next step, in an arm from the moment of consent."""
-        store, unassigned = self._store, not protocol.arm
+        store, study, unassigned = self._store, self._study, not protocol.arm
         if unassigned and not protocol.awaits_consent:
             everyone = store.roster.members(now)
             role = role or next(member.role for member in everyone if member.id == id_)
-            peers = (member for member in everyone if member.role == role)
-            protocol.arm = assign(list(self._study.arms), peers, random.SystemRandom())
+            peers = [member for member in everyone if member.role == role]
+            orders = {arm: study.design.orders(arm) for arm in study.arms}
+            arm, order = assign(orders, peers, random.SystemRandom())
+            protocol.assign(arm, order)
         turn = replace(protocol.present(now), version=len(store.versions))
         if unassigned and protocol.arm:
-            store.add_event(id_, Event(now, turn.step.number, "assigned", protocol.arm))
+            store.add_event(id_, Event(now, turn.step.number, "assigned", arm))
+            if orders[arm] > 1:
+                store.add_event(id_, Event(now, turn.step.number, "ordered", str(order)))
+        if turn.step.link:
+            turn = replace(turn, step=addressed(turn.step, *store.ids(id_)))
         store.add_step(id_, turn)
         if turn.step.kind == "done" and store.frozen.training:
             self._judge(id_, turn.step.number, now, protocol.ready())

@@ -96,7 +96,8 @@ class Store(Log):
     def add_answer(self, session: int, number: int, reply: Reply) -> None:
         row = reply.time, to_json(reply.value), reply.seconds, reply.score, reply.delivery
         records = map(to_json, (reply.assessment, reply.finding))
-        self._insert("answers", session, number, *row, *records, reply.language)
+        missed = to_json(reply.missed)
+        self._insert("answers", session, number, *row, *records, reply.language, missed)
 
     def add_event(self, session: int, event: Event) -> None:
         self._insert("events", None, session, event.time, event.number, event.kind, event.detail)

@@ -14,6 +14,7 @@ from pps_core.study.entries import (
     Assessment,
     Basis,
     Frozen,
+    Key,
     Pitfall,
     Refresher,
     TaskSummary,
@@ -53,13 +54,16 @@ SCHEMA = {
     Field: _fields("name label kind options required anchors low high step group"),
     Mark: _fields("label boxes rule text former"),
     Basis: _fields(
-        "block section task states actions correct as_good route corrects taught reason"
+        "block section task states actions correct as_good route corrects taught reason condition"
+        " method test gain item rates",
+        keys=Key,
     ),
+    Key: _fields("name check subscale reverse"),
     Assessment: _fields("taught belief comprehension mastered fits mistakes summary"),
     Finding: _fields("right shows refutes fault place"),
     Frozen: _fields(
         "name title text fingerprints fingerprint_version salt dropout_minutes arms lessons"
-        " built_in training time edition changes admitted ready_days",
+        " built_in training time edition changes admitted ready_days orders checks",
         tasks=ByName(TaskSummary),
     ),
     TaskSummary: _fields("title descriptions robot rest labels", floor=Floor, zones=ZoneSummary),

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pps_core.errors import InputError
 from pps_core.files import Document
+from pps_core.files.schemas import resolve
 from pps_core.language import ENGLISH, listed, written
 from pps_core.language.catalogue import Catalogue, locale_of
 from pps_core.scene import Floor
@@ -66,7 +67,7 @@ def texts_of(record: Any, path: str = "") -> Iterator[tuple[str, str]]:
 
 def study_texts(study: "Study") -> Iterator[str]:
     """The texts that come from a study's file and from its tasks."""
-    shown: list[Any] = [study.welcome, study.done]
+    shown: list[Any] = [study.welcome, study.done, *(c.page for c in study.checks.values())]
     for block in study.blocks:
         yield from _given(block.settings, block.schema)
     for task in study.tasks.values():
@@ -87,22 +88,23 @@ def gaps(study: "Study") -> str:
     return f"some texts are not translated: {', '.join(same[:3])}{more}; {mend}" if same else ""
 
 
-def worded(document: Document, schema: Schema, spoken: Sequence[str]) -> dict[str, Any]:
+def worded(document: Document, root: Schema, spoken: Sequence[str]) -> dict[str, Any]:
     """A study file's data, in which each text that is given by language has become one `Text`."""
 
     def convert(value: Any, schema: Schema, *keys: str | int) -> Any:
+        schema = dict(resolve(schema, root)) if "$ref" in schema else schema
         if isinstance(value, dict) and is_text(schema):
             with document.blaming(*keys):
                 _check_languages(value, spoken)
             return written(value)
         if isinstance(value, dict):
-            known = schema.get("properties", {})
-            return {key: convert(v, known.get(key, {}), *keys, key) for key, v in value.items()}
+            known, other = schema.get("properties", {}), schema.get("additionalProperties") or {}
+            return {key: convert(v, known.get(key, other), *keys, key) for key, v in value.items()}
         if isinstance(value, list):
             return [convert(v, schema.get("items", {}), *keys, n) for n, v in enumerate(value)]
         return value
 
-    return convert(document.data, schema)
+    return convert(document.data, root)
 
 
 def _given(value: Any, schema: Schema) -> Iterator[str]:

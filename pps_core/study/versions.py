@@ -32,7 +32,7 @@ def first_version(study: Study, time: float) -> Frozen:
         _fingerprints(study),
         secrets.token_hex(16),
         study.dropout_minutes,
-        {name: arm.method for name, arm in study.arms.items()},
+        {arm: study.methods(arm) for arm in study.arms},
         {name: outline.summary(task, study.languages) for name, task in study.tasks.items()},
         tuple(dict.fromkeys(lesson.settings["task"] for lesson in study.lessons)),
         fingerprints.VERSION,
@@ -41,6 +41,8 @@ def first_version(study: Study, time: float) -> Frozen:
         time=time,
         admitted=amendments.admitted(study.text),
         ready_days=study.ready_days,
+        orders={arm: orders for arm in study.arms if (orders := study.orders(arm))[1:]},
+        checks={name: check.rule for name, check in study.checks.items()},
     )
 
 

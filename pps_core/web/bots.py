@@ -11,6 +11,7 @@ from typing import Any
 import aiohttp
 
 from pps_core.errors import Cause
+from pps_core.study.cribs import Crib
 from pps_core.study.kinds import KINDS
 
 Json = dict[str, Any]
@@ -47,7 +48,9 @@ def random_value(step: Json, rng: random.Random) -> Any:
 class Bot:
     """One participant, and what the server told it."""
 
-    def __init__(self, url: str, participant: str, seed: str, pace: Pace) -> None:
+    def __init__(
+        self, url: str, participant: str, seed: str, pace: Pace, crib: Crib | None = None
+    ) -> None:
         self.participant = participant
         self.key = secrets.token_urlsafe()
         self.confirmed: dict[int, Any] = {}  # step number -> the value that the server took
@@ -57,7 +60,7 @@ class Bot:
         self.failure = ""
         self._url = url.rstrip("/")
         self._rng = random.Random(seed)
-        self._pace = pace
+        self._pace, self._crib = pace, crib
 
     async def play(self) -> None:
         """Take the study, ending `finished` or with a `failure`."""
@@ -88,6 +91,7 @@ class Bot:
 
     async def _answer(self, http: aiohttp.ClientSession, step: Json) -> Json:
         value = random_value(step, self._rng)
+        value = self._crib.mended(step, value, self._rng) if self._crib else value
         seconds = self._pace.think * self._rng.uniform(0.5, 1.5)
         await asyncio.sleep(seconds)
         answer = {"number": step["number"], "value": value, "seconds": seconds}
@@ -131,10 +135,10 @@ class Bot:
             await asyncio.sleep(POLL)
 
 
-def make_bots(url: str, count: int, seed: int, pace: Pace) -> list[Bot]:
+def make_bots(url: str, count: int, seed: int, pace: Pace, crib: Crib | None = None) -> list[Bot]:
     """Bots whose answers follow from the seed, and whose IDs no other run has."""
     run = secrets.token_hex(4)
-    return [Bot(url, f"bot-{run}-{n}", f"{seed}/{n}", pace) for n in range(1, count + 1)]
+    return [Bot(url, f"bot-{run}-{n}", f"{seed}/{n}", pace, crib) for n in range(1, count + 1)]
 
 
 async def play_all(bots: Sequence[Bot]) -> None:

@@ -5,13 +5,15 @@ happened. Resuming calls only `absorb`, so it never chooses or judges again.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from pps_core.errors import InputError
-from pps_core.study.entries import Reply, Turn
+from pps_core.study import confidence
+from pps_core.study.entries import Key, Reply, Turn
 from pps_core.study.kinds import KINDS
+from pps_core.study.ordering import Entry, shuffled
 from pps_core.study.schema import Schema
 from pps_core.study.screens import Screen, Screens, screens_for
 from pps_core.study.steps import Step, Value
@@ -27,6 +29,7 @@ class Position:
 
     index: int = 0
     seconds: float = 0.0
+    seed: str = ""  # of their shuffles in it
 
 
 class Block(ABC):
@@ -40,13 +43,21 @@ class Block(ABC):
 
     schema: ClassVar[Schema]
     tutored = False  # whether its steps need the person's tutor
+    chooses = False  # whether its method chooses them
+    needs_task = True
     needs_consent = False  # whether a person may decline it and leave
     teaches: int | None = None  # the candidate taught from this block on, if it names one
-    length = 1  # the most steps that it takes
+    length = 1  # the most steps that it takes, apart from confidence ratings
+    keys: Sequence[Key] = ()  # of its checks and subscales
+    focus: Sequence[Sequence[int]] = ()  # in a refresher, the arguments of `Tutor.focus`
 
     def __init__(self, settings: Mapping[str, Any], task: Any, training: bool = False) -> None:
         self.settings, self.training = settings, training
         self._task = task
+        self.condition: str = settings.get("condition", "")
+        self.rating = confidence.page(settings.get("confidence", False))
+        method = settings.get("method", ""), repr(sorted(settings.get("options", {}).items()))
+        self.tutor_key = settings.get("task", ""), self.condition, *method
         self.prepare()
 
     def prepare(self) -> None:  # noqa: B027
@@ -73,6 +84,10 @@ class Block(ABC):
         elif turn.step.kind == "demonstration":
             tutor.show(self.screens.run(turn))
 
+    def crib(self) -> list[tuple[Step, Any]]:
+        """For bots: each step that has checks, and what passes them; a survey's, by field."""
+        return []
+
     def share(self, at: Position, tutor: Any) -> float:
         """How much of the block is done, from 0 to 1."""
         return at.index / self.length
@@ -86,6 +101,9 @@ class Block(ABC):
     @property
     def screens(self) -> Screens:
         return screens_for(self.task, self.settings, self.training)
+
+    def arranged(self, entries: Sequence[Entry], seed: str) -> Sequence[Entry]:
+        return shuffled(entries, seed) if self.settings["order"] == "shuffled" else entries
 
     def locate(self, place: Mapping[str, Any], testing: bool = False) -> int:
         state = self.task.view.locate(place)

@@ -5,20 +5,22 @@ from dataclasses import replace
 
 from pps_core.guide import paragraphs
 from pps_core.language import say_count
+from pps_core.study import confidence
 from pps_core.study.blocks.base import Block, Position, Screen
 from pps_core.study.entries import Basis, Reply, Turn
-from pps_core.study.schema import NAME, PLACE, TEXT, count, keys, list_of
+from pps_core.study.schema import METHOD, NAME, PLACE, TEXT, block_keys, count, list_of
 from pps_core.study.steps import Step
 from pps_core.tutor import Query, Tutor
 
 
 class Examples(Block):
-    schema = keys(
+    schema = block_keys(
         "Fixed demonstrations, the same for everyone: one run from each of `starts`.",
-        ["task", "starts"],
+        ["starts"],
         task=NAME,
         starts=list_of(PLACE),
         watch=TEXT,
+        **METHOD,
     )
     tutored = True
 
@@ -32,14 +34,15 @@ class Examples(Block):
 
 
 class Demonstrations(Block):
-    schema = keys(
-        "Demonstrations that the arm's method chooses.",
-        ["task", "count"],
+    schema = block_keys(
+        "Demonstrations that the method chooses.",
+        ["count"],
         task=NAME,
         count=count(),
         watch=TEXT,
+        **METHOD,
     )
-    tutored = True
+    tutored = chooses = True
 
     def prepare(self) -> None:
         self.length = self.settings["count"]
@@ -49,17 +52,18 @@ class Demonstrations(Block):
 
 
 class Quizzes(Block):
-    schema = keys(
+    schema = block_keys(
         "`count` quizzes of `size` questions each, which the arm's method chooses. `text` stays"
         " in view in each.",
-        ["task"],
         task=NAME,
         count=count(1),
         size=count(4),
         ask=TEXT,
         text=TEXT,
+        confidence=confidence.SCHEMA,
+        **METHOD,
     )
-    tutored = True
+    tutored = chooses = True
 
     def prepare(self) -> None:
         self.length = self.settings["count"] * self.settings["size"]
@@ -78,16 +82,17 @@ class Quizzes(Block):
 
 
 class Lesson(Block):
-    schema = keys(
+    schema = block_keys(
         "The method asks or shows until it is satisfied, or the minutes or the steps run out.",
-        ["task"],
         task=NAME,
         minutes={"type": "number", "exclusiveMinimum": 0, "default": 30},
         steps=count(300),
         ask=TEXT,
         watch=TEXT,
+        confidence=confidence.SCHEMA,
+        **METHOD,
     )
-    tutored = True
+    tutored = chooses = True
 
     def prepare(self) -> None:
         self.refresh(self.screens.briefings() if self.training else [])

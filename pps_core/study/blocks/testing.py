@@ -1,6 +1,7 @@
-"""Blocks that measure what a person has learnt. They are the same for all arms."""
+"""Blocks that measure what a person has learnt."""
 
 import random
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import combinations
@@ -9,19 +10,49 @@ from typing import Any
 from pps_core.errors import InputError
 from pps_core.files.text import one_of
 from pps_core.scene import Choice
+from pps_core.study import confidence
 from pps_core.study.blocks.base import Block, Position, Screen
-from pps_core.study.entries import Basis, Reply, Turn
+from pps_core.study.entries import Basis, Key, Reply, Turn
 from pps_core.study.kinds import KINDS
-from pps_core.study.schema import NAME, PLACE, STRING, TEXT, keys, list_of, texts
+from pps_core.study.schema import (
+    NAME,
+    PLACE,
+    SHUFFLE,
+    STRING,
+    TEXT,
+    Schema,
+    block_keys,
+    keys,
+    list_of,
+    texts,
+)
 from pps_core.study.steps import MAX_RANKED, Step, Value
 from pps_core.tutor import Question
 
+NAMED: dict[str, Schema] = {
+    "name": NAME,
+    "gain": {
+        **NAME,
+        "type": ["boolean", "string"],
+        "description": "The test from which its gain counts, if not the first; false for none.",
+    },
+    "task": NAME,
+    "confidence": confidence.SCHEMA,
+}
+
+
+def _named(basis: Basis, settings: Mapping[str, Any]) -> Basis:
+    return replace(basis, test=settings.get("name", ""), gain=settings.get("gain", True))
+
 
 class Test(Block):
-    schema = keys(
-        "Fixed questions on the robot's true policy. No tutor learns from them.",
-        ["task", "questions"],
-        task=NAME,
+    schema = block_keys(
+        "Fixed questions on the robot's true policy. No tutor learns from them. With `check`, they"
+        " count towards that, and not as a test.",
+        ["questions"],
+        **NAMED,
+        check=NAME,
+        order=SHUFFLE,
         ask=TEXT,
         questions=list_of(
             keys(
@@ -36,11 +67,29 @@ class Test(Block):
     )
 
     def prepare(self) -> None:
-        self.questions = [self._screen(question) for question in self.settings["questions"]]
+        self.questions: list[Screen] = []
+        check, teamwork = self.settings.get("check"), Counter[str]()
+        for step, basis in map(self._screen, self.settings["questions"]):
+            item = f"{self.settings['task']}:{basis.states[0]}"
+            if basis.section == "teamwork":
+                teamwork[item] += 1
+                item += f":{teamwork[item]}"
+            basis = replace(_named(basis, self.settings), item=item)
+            if check:
+                basis = replace(basis, section="check", keys=(Key(item, check),))
+            self.questions.append((step, basis))
+        self.keys = [key for _, basis in self.questions for key in basis.keys]
         self.length = len(self.questions)
 
     def present(self, at: Position, tutor: None) -> Screen:
-        return self.questions[at.index]
+        return self.arranged(self.questions, at.seed)[at.index]
+
+    def grade(self, turn: Turn, reply: Reply) -> Reply:
+        graded = super().grade(turn, reply)
+        return replace(graded, missed=tuple(k.name for k in turn.basis.keys if not graded.score))
+
+    def crib(self) -> list[tuple[Step, Any]]:
+        return [(step, basis.correct) for step, basis in self.questions if basis.keys]
 
     def _screen(self, question: Mapping[str, Any]) -> Screen:
         state = self.locate(question["show"], testing=True)
@@ -55,10 +104,10 @@ class Test(Block):
 
 
 class Ranking(Block):
-    schema = keys(
+    schema = block_keys(
         "The robot's `objectives`, most important first, are shown shuffled with the `wrong` ones.",
-        ["task", "objectives"],
-        task=NAME,
+        ["objectives"],
+        **NAMED,
         title=TEXT,
         text=TEXT,
         objectives=texts(1, MAX_RANKED // 3),
@@ -78,7 +127,8 @@ class Ranking(Block):
             shuffler.shuffle(self.shown)
 
     def present(self, at: Position, tutor: None) -> Screen:
-        return self.page("ranking", choices=(*map(Choice, self.shown),)), Basis(section="ranking")
+        page = self.page("ranking", choices=(*map(Choice, self.shown),))
+        return page, _named(Basis(section="ranking"), self.settings)
 
     def grade(self, turn: Turn, reply: Reply) -> Reply:
         """By their places in the step, since the objectives may have been reworded after it."""

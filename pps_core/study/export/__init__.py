@@ -7,7 +7,7 @@ import yaml
 
 from pps_core.errors import InputError
 from pps_core.study import records
-from pps_core.study.export import tables
+from pps_core.study.export import designs, tables
 from pps_core.study.export.cells import table_writer
 from pps_core.study.export.privacy import IDENTIFYING, deidentified
 
@@ -43,9 +43,13 @@ def export(data: Path, out: Path, *, deidentify: bool = False) -> list[Path]:
         write["codebook"](codebook)
         write["candidates"](tables.candidates(archive.study))
         write["versions"](tables.versions(archive.versions))
+        finished = {member.role for member in archive.members if member.status == "done"}
+        sample = "participant" if "participant" in finished else "bot"
         for record in deidentified(archive) if deidentify else map(archive.record, archive.members):
             for table, rows in tables.OF_EACH_PERSON.items():
                 write[table](rows(archive.study, record))
+            if (record.member.role, record.member.status) == (sample, "done"):
+                write["trials"](designs.trials(archive.study, record))
     if not deidentify:  # the study file may list the IDs that it admits
         first, *later = (version.text.encode() for version in archive.versions)
         written.append(_write_study(out, first))

@@ -3,8 +3,8 @@ participants:
   participant: &participant The ID as it was typed or came from Prolific; de-identified, a random label.
   role: &role participant, pilot, or bot (simulated). Analyse each apart.
   arm: &arm The arm's name in the study file; empty before consent.
-  method: The arm's teaching method.
-  status: &status done, active or dropout, at the time of export.
+  method: The arm's teaching method; several if its blocks have their own, or none.
+  status: &status done, active, dropout, excluded or screened (out), at the time of export.
   answers: How many answers are stored.
   progress: The share of the study that was reached, 0 to 1.
   ready: In training, whether the person is ready for the present version; empty before a first verdict.
@@ -15,6 +15,8 @@ participants:
   prolific_session_id: Prolific's SESSION_ID.
   versions: JSON list of the versions of the study whose wording the person was shown.
   language: That of the person's last answer.
+  order: The person's conditions, or other balanced steps, in their order, such as trace > highlights.
+  failed: The check by which the person was excluded or screened out.
 answers:
   participant: *participant
   step: &step The step's number in this person's session, from 1.
@@ -24,10 +26,10 @@ answers:
   role: *role
   arm: *arm
   kind: question, route, demonstration, notice, consent, survey or ranking; done for another try.
-  block: &block The entry under `steps` in the study file that gave this step, from 0.
+  block: &block The block of the study file that gave this step, from 0, counting through any groups.
   section: &section >-
     quiz for the tutor's questions; action, teamwork or ranking for the test; otherwise example,
-    demonstration, briefing, notice, consent, done, or a survey's name.
+    demonstration, briefing, check, confidence, notice, consent, done, or a survey's name.
   task: &task The task's name in the study file.
   state: The number of the state that was asked about, or that a demonstration starts in.
   choice: The words on the button that was chosen.
@@ -41,6 +43,10 @@ answers:
   answered_at: When the answer was stored, in UTC.
   version: &version The version of the study whose wording the step had; see versions.csv.
   language: &language The language in which the step was read. Texts are exported in their original wording.
+  condition: &condition The condition's name in the study file; empty outside any.
+  test: &test The name of the test or the ranking; test 1, test 2 and so on for a task's unnamed ones.
+  item: &item A test question's task and state, which are the same wherever it is asked.
+  confidence: &confidence The rating that the person then gave to this answer.
 demonstrations:
   participant: *participant
   step: *step
@@ -67,6 +73,8 @@ demonstrations:
   seconds: *seconds
   version: *version
   language: *language
+  condition: *condition
+  method: The method of the tutor that showed it.
 drawings:
   participant: *participant
   step: *step
@@ -89,6 +97,7 @@ drawings:
   seconds: *seconds
   version: *version
   language: *language
+  condition: *condition
 mistakes:
   participant: *participant
   role: *role
@@ -112,6 +121,46 @@ survey:
   option: The option's place, from 1, which stays the same when it is reworded or translated.
   version: *version
   language: *language
+  condition: *condition
+  position: The question's place on this person's page, from 1.
+  subscale: &subscale The subscale's name in the study file.
+  reversed: true for a reverse-scored item.
+  points: The answer to a number, scale or slider, counted from the other end if it is reversed.
+subscales:
+  participant: *participant
+  role: *role
+  arm: *arm
+  status: *status
+  survey: The survey's name, with a number from the second time that it is asked.
+  condition: *condition
+  subscale: *subscale
+  items: How many questions it has.
+  answers: How many of them were answered.
+  mean: Of their points.
+checks:
+  participant: *participant
+  step: *step
+  role: *role
+  arm: *arm
+  status: *status
+  check: The check's name in the study file.
+  item: The survey question's name, or the test question's item.
+  passed: false for a wrong or skipped answer.
+trials:
+  participant: *participant
+  role: participant. While no person has finished, the table holds the bots instead.
+  arm: *arm
+  condition: The condition's name, or the arm's for a person who has none. Empty for a test outside their conditions.
+  order: The person's conditions in their order; fixed if they have none.
+  period: The condition's place among the person's, from 1; 0 for a test outside them.
+  task: *task
+  test: *test
+  item: *item
+  position: The question's place in this person's test, from 1.
+  correct: 1 for a right answer and 0 for a wrong one.
+  confidence: *confidence
+  seconds: *seconds
+  step: *step
 rankings:
   participant: *participant
   step: *step
@@ -124,6 +173,7 @@ rankings:
   suggestion: Its place among the suggestions, from 1, which stays the same when it is reworded or translated.
   version: *version
   language: *language
+  condition: *condition
 scores:
   participant: *participant
   role: *role
@@ -133,6 +183,8 @@ scores:
   section: *section
   answers: How many answers the score rests on.
   score: Their mean, 0 to 1.
+  test: *test
+  condition: *condition
 assessments:
   participant: *participant
   step: &after The step after whose answer the tutor held this view.
@@ -147,6 +199,7 @@ assessments:
   mastered: true if the arm's method takes the policy as learnt; empty if it ignores answers.
   fits: false if no candidate explains the person's answers.
   summary: The tutor's view in words.
+  condition: *condition
 beliefs:
   participant: *participant
   step: *after

@@ -9,20 +9,22 @@ from statistics import fmean
 import numpy as np
 
 from pps_core.routes import lines
-from pps_core.study.entries import Frozen, Reply, Turn
+from pps_core.study import measures, rubric
+from pps_core.study.entries import Frozen
 from pps_core.study.export.cells import Row, clock
+from pps_core.study.export.designs import checks, subscales
+from pps_core.study.export.rows import answered, order, where, who
+from pps_core.study.fields import NUMERIC
 from pps_core.study.findings import found_mistakes
 from pps_core.study.kinds import KINDS
 from pps_core.study.records import Record
 from pps_core.study.standing import READY
 from pps_core.tutor.routes import wording
 
-NUMERIC = "number", "slider", "scale"  # kinds of field
-
 
 def participants(study: Frozen, session: Record) -> Iterator[Row]:
     member = session.member
-    yield _who(session) | {
+    yield who(session) | {
         "method": study.arms.get(member.arm),
         "answers": sum(turn.reply is not None for turn in session.turns),
         "progress": member.progress,
@@ -34,13 +36,16 @@ def participants(study: Frozen, session: Record) -> Iterator[Row]:
         ),
         "joined_at": clock(member.joined),
         "last_seen_at": clock(member.last_seen),
+        "order": order(study, session),
+        "failed": session.failed,
         "prolific_study_id": member.study_id,
         "prolific_session_id": member.session_id,
     }
 
 
 def answers(study: Frozen, session: Record) -> Iterator[Row]:
-    for row, turn, reply in _answered(session):
+    named, rated = measures.names(session.turns), measures.confidences(session.turns)
+    for row, turn, reply in answered(session):
         labels = [choice.label for choice in turn.step.choices]
         right = turn.basis.correct
         yield row | {
@@ -55,6 +60,9 @@ def answers(study: Frozen, session: Record) -> Iterator[Row]:
             "seconds": reply.seconds,
             "server_seconds": round(turn.seconds_until(reply.time), 3),
             "answered_at": clock(reply.time),
+            "test": named[turn.basis.block] if measures.is_tested(turn) else "",
+            "item": turn.basis.item,
+            "confidence": rated.get(turn.step.number),
         }
 
 
@@ -64,8 +72,9 @@ def demonstrations(study: Frozen, session: Record) -> Iterator[Row]:
         if turn.step.kind == "demonstration":
             start = turn.step.frames[0].robot
             reasons = [event.detail for event in aborts if event.number == turn.step.number]
-            yield _where(session, turn) | {
+            yield where(session, turn) | {
                 "taught": turn.basis.taught,
+                "method": study.method(session.member.arm, turn.basis),
                 "column": start and start.column,
                 "row": start and start.row,
                 "states": _json(turn.basis.states),
@@ -82,7 +91,7 @@ def demonstrations(study: Frozen, session: Record) -> Iterator[Row]:
 
 
 def drawings(study: Frozen, session: Record) -> Iterator[Row]:
-    for row, turn, reply in _answered(session):
+    for row, turn, reply in answered(session):
         if turn.step.start and turn.step.goal and (found := reply.finding):
             yield row | {
                 **dict(zip(("start_x", "start_y"), turn.step.start, strict=True)),
@@ -103,26 +112,30 @@ def mistakes(study: Frozen, session: Record) -> Iterator[Row]:
     for task in study.tasks:
         for lesson in session.lessons():
             for found in found_mistakes(lesson, task, session.descriptions(task, study)):
-                yield _who(session) | {"task": task, "candidate": found.name} | vars(found)
+                yield who(session) | {"task": task, "candidate": found.name} | vars(found)
 
 
 def survey(study: Frozen, session: Record) -> Iterator[Row]:
-    for row, turn, reply in _answered(session):
-        if turn.step.kind == "survey" and isinstance(reply.value, tuple):
-            for field, text in zip(turn.step.fields, reply.value, strict=True):
-                yield row | {
-                    "survey": turn.basis.section,
-                    "field": field.name,
-                    "question": field.label,
-                    "kind": field.kind,
-                    "options": field.options,
-                    "option": field.options.index(text) + 1 if text in field.options else None,
-                    "answer": text.strip().replace(",", ".") if field.kind in NUMERIC else text,
-                }
+    for turn in filter(measures.is_survey, session.turns):
+        for position, field, key, text in measures.answered(turn):
+            yield where(session, turn) | {
+                "survey": turn.basis.section,
+                "field": field.name,
+                "question": field.label,
+                "kind": field.kind,
+                "options": field.options,
+                "anchors": field.anchors,
+                "option": field.options.index(text) + 1 if text in field.options else None,
+                "answer": text.strip().replace(",", ".") if field.kind in NUMERIC else text,
+                "position": position,
+                "subscale": key.subscale,
+                "reversed": key.reverse,
+                "points": rubric.points(field, text, key.reverse),
+            }
 
 
 def rankings(study: Frozen, session: Record) -> Iterator[Row]:
-    for row, turn, reply in _answered(session):
+    for row, turn, reply in answered(session):
         if turn.step.kind == "ranking" and isinstance(reply.value, tuple):
             suggested = [choice.label for choice in turn.step.choices]
             deleted = [(None, text) for text in suggested if text not in reply.value]
@@ -133,21 +146,25 @@ def rankings(study: Frozen, session: Record) -> Iterator[Row]:
 
 
 def scores(study: Frozen, session: Record) -> Iterator[Row]:
-    marks = defaultdict(list)
+    marks, named = defaultdict(list), measures.names(session.turns)
     for turn in session.turns:
         if turn.reply and turn.reply.score is not None:
-            marks[turn.basis.task, turn.basis.section].append(turn.reply.score)
-    for (task, section), each in marks.items():
-        yield _who(session) | {
+            basis = turn.basis
+            key = basis.task, basis.section, named.get(basis.block, ""), basis.condition
+            marks[key].append(turn.reply.score)
+    for (task, section, test, condition), each in marks.items():
+        yield who(session) | {
             "task": task,
             "section": section,
+            "test": test,
+            "condition": condition,
             "answers": len(each),
             "score": round(fmean(each), 6),
         }
 
 
 def assessments(study: Frozen, session: Record) -> Iterator[Row]:
-    for row, _, reply in _answered(session):
+    for row, _, reply in answered(session):
         if view := reply.assessment:
             yield row | vars(view) | {"probability": view.belief[view.taught]}
 
@@ -168,7 +185,7 @@ def candidates(study: Frozen) -> Iterator[Row]:
 def verdicts(study: Frozen, session: Record) -> Iterator[Row]:
     for verdict in session.verdicts:
         yield (
-            _who(session)
+            who(session)
             | vars(verdict)
             | {
                 "step": verdict.number,
@@ -203,6 +220,8 @@ OF_EACH_PERSON: dict[str, Callable[[Frozen, Record], Iterator[Row]]] = {
         assessments,
         beliefs,
         verdicts,
+        subscales,
+        checks,
     )
 }
 
@@ -210,29 +229,6 @@ OF_EACH_PERSON: dict[str, Callable[[Frozen, Record], Iterator[Row]]] = {
 def _ready(session: Record) -> bool | None:
     standing = session.standing
     return standing.status == READY if standing and standing.finished else None
-
-
-def _who(session: Record) -> Row:
-    return {key: getattr(session.member, key) for key in ("participant", "role", "arm", "status")}
-
-
-def _where(session: Record, turn: Turn) -> Row:
-    basis = turn.basis
-    return _who(session) | {
-        "step": turn.step.number,
-        "block": basis.block,
-        "section": basis.section,
-        "task": basis.task,
-        "state": basis.states[0] if basis.states else None,
-        "version": turn.version,
-        "language": turn.reply and turn.reply.language,
-    }
-
-
-def _answered(session: Record) -> Iterator[tuple[Row, Turn, Reply]]:
-    for turn in session.turns:
-        if turn.reply:
-            yield _where(session, turn), turn, turn.reply
 
 
 def _json(value: object) -> str:

@@ -7,8 +7,9 @@ from pathlib import Path
 import jinja2
 
 from pps_core.study import records
+from pps_core.study.measures import QUIZ
 from pps_core.study.report import drawings, figures, statistics
-from pps_core.study.report.results import QUIZ, Results
+from pps_core.study.report.results import Results
 
 NO_VALUE = "\N{EN DASH}"
 

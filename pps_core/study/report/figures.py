@@ -21,13 +21,15 @@ from pps_core.study.report import statistics
 from pps_core.study.report.results import Results
 
 COLOURS = "#8C8C8C", "#E69F00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
+MOST_LINES = 200
 # Labels stay text, so the browser can draw any script.
 STYLE: Any = {"svg.fonttype": "none", "font.size": 11, "text.usetex": False}
 
 
 def scores(results: Results) -> str:
     """Figure 7: each arm's mean and interval, and a dot for each person."""
-    with _figure(4.6 * len(results.tested), 4.2) as figure:
+    most = max(map(len, results.tested.values()))
+    with _figure(max(4.6, 1.3 * most) * len(results.tested), 4.2) as figure:
         panels = figure.subplots(1, len(results.tested), sharey=True, squeeze=False)[0]
         width = 0.8 / len(results.arms)
         for axes, (task, measures) in zip(panels, results.tested.items(), strict=True):
@@ -42,13 +44,38 @@ def scores(results: Results) -> str:
                     axes.plot(dots, by_arm[arm], "o", ms=4, mfc="white", mec="#333", mew=0.6)
                     ends = np.clip([mean.low, mean.high], 0, 100)
                     axes.plot([centre] * 2, ends, "_-", color="black", ms=10, lw=1.6, mew=1.6)
-            axes.set_xticks(range(len(measures)), [_plain(measure) for measure in measures])
+            axes.set_xticks(range(len(measures)), [_plain(m).replace(": ", "\n") for m in measures])
             axes.set(title=_title(results, results.study.tasks[task].title), ylim=(0, 104))
             axes.spines[["top", "right"]].set_visible(False)
         panels[0].set_ylabel("Score (%)")
         # With a space in front, a name that starts with an underscore is not hidden.
         names = [f" {_plain(arm)}" for arm in results.arms]
         figure.legend(bars, names, loc="center", bbox_to_anchor=(0.5, -0.05), ncol=3, frameon=False)
+        return _data_url(figure)
+
+
+def conditions(results: Results) -> str:
+    """Each condition's mean and interval, and a line for each of the last people."""
+    outcomes = results.scores
+    with _figure(4.6 * len(outcomes.repeated), 4.2) as figure:
+        panels = figure.subplots(1, len(outcomes.repeated), squeeze=False)[0]
+        for axes, (measure, people) in zip(panels, outcomes.repeated.items(), strict=True):
+            names, people = outcomes.conditions(measure), people[-MOST_LINES:]
+            places = np.arange(len(names))
+            for shift, person in zip(np.linspace(-0.1, 0.1, len(people)), people, strict=True):
+                values = [person.values.get(name, np.nan) for name in names]
+                axes.plot(places + shift, values, "o-", color=COLOURS[0], ms=3, lw=0.6, alpha=0.6)
+            least = -100 if measure.since else 0
+            for place, name in enumerate(names):
+                mean = statistics.mean(outcomes.sample(measure, name))
+                ends = np.clip([mean.low, mean.high], least, 100)
+                axes.plot([place] * 2, ends, "_-", color="black", ms=10, lw=1.6, mew=1.6)
+                axes.plot(place, mean.value, "D", ms=8, color=COLOURS[1], mec="black")
+            axes.set_xticks(places, [*map(_plain, names)])
+            axes.set_title(_title(results, outcomes.label(measure)).replace(": ", "\n"))
+            axes.set(xlim=(-0.4, len(names) - 0.6), ylim=(least - 4, 104))
+            axes.set_ylabel("Gain (points)" if measure.since else "Score (%)")
+            axes.spines[["top", "right"]].set_visible(False)
         return _data_url(figure)
 
 
@@ -113,6 +140,8 @@ def _side_by_side(values: list[float]) -> np.ndarray:
 
 def _colour(results: Results, arm: str) -> str:
     """Grey for the baseline and orange for the next, as in the paper."""
+    if arm not in results.arms:  # a condition
+        return COLOURS[1]
     return COLOURS[(results.arms.index(arm) + (len(results.arms) == 1)) % len(COLOURS)]
 
 

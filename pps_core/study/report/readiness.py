@@ -36,7 +36,12 @@ class Readiness:
 
 def readiness(study: Frozen, session: Record, task: str) -> Readiness | None:
     """None unless the person's method checks mastery with questions."""
-    if study.arms.get(session.member.arm) not in CERTIFYING and not study.tasks[task].has_routes:
+    arm, status = session.member.arm, session.member.status
+    tutored = [t for t in session.turns if t.basis.task == task and t.reply and t.reply.assessment]
+    method = study.method(arm, tutored[-1].basis) if tutored else study.arms.get(arm)
+    if method not in CERTIFYING and not study.tasks[task].has_routes:
+        return None
+    if session.failed or (status == "done" and not tutored and not study.training):
         return None
     lessons = (
         turns for turns in session.lessons()[::-1] if any(t.basis.task == task for t in turns)
@@ -53,8 +58,7 @@ def readiness(study: Frozen, session: Record, task: str) -> Readiness | None:
     since = [
         reply.score for _, reply in takewhile(lambda p: p[1].score is not None, answered[::-1])
     ]
-    status, summary = session.member.status, study.tasks[task]
-    summary = replace(summary, descriptions=session.descriptions(task, study))
+    summary = replace(study.tasks[task], descriptions=session.descriptions(task, study))
     if standing and standing.status == DUE:
         why = f"Is due for a refresher. {standing.why}"
     elif view is None:

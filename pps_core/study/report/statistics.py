@@ -1,9 +1,13 @@
 """Means, differences and their uncertainty. Each is NaN where the data cannot give it."""
 
 import math
-from collections.abc import Sequence
+import warnings
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
+import numpy as np
 from scipy import stats
 
 from pps_core.estimates import Estimate, Z, around, mean, spread
@@ -14,9 +18,10 @@ UNKNOWN = Estimate()
 @dataclass(frozen=True)
 class Contrast:
     difference: Estimate
-    effect: Estimate = UNKNOWN  # Hedges' g
-    p: float = math.nan  # Welch's t-test, two-sided
-    rank_p: float = math.nan  # the Mann-Whitney test, two-sided
+    effect: Estimate = UNKNOWN  # Hedges' g; for pairs, Cohen's d_z
+    p: float = math.nan  # of Welch's or the paired t-test, two-sided
+    rank_p: float = math.nan  # of the Mann-Whitney or Wilcoxon's signed-rank test, two-sided
+    adjusted: Estimate = UNKNOWN  # the difference of pairs, with each order weighted alike
 
 
 def contrast(first: Sequence[float], second: Sequence[float]) -> Contrast:
@@ -43,6 +48,48 @@ def contrast(first: Sequence[float], second: Sequence[float]) -> Contrast:
     return Contrast(
         around(difference, error, freedom), Estimate(g, g - margin, g + margin), p, rank_p
     )
+
+
+def paired(gaps: Sequence[float], cells: Sequence[Hashable]) -> Contrast:
+    """From each person's difference between two conditions, and the order that they had.
+
+    d_z = mean / deviation, var(d_z) = 1 / n + d_z^2 / (2 n).
+    """
+    n, difference = len(gaps), mean(gaps)
+    if n < 2:
+        return Contrast(difference)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # an older SciPy says when it approximates
+        rank_p = float(stats.wilcoxon([gap for gap in gaps if gap])[1]) if any(gaps) else 1.0
+    if not spread(gaps):
+        return Contrast(Estimate(difference.value), rank_p=rank_p)
+    d = difference.value / spread(gaps)
+    margin = Z * math.sqrt((1 + d**2 / 2) / n)
+    p = float(2 * stats.t.sf(abs(d) * math.sqrt(n), n - 1))
+    return Contrast(difference, Estimate(d, d - margin, d + margin), p, rank_p, _even(gaps, cells))
+
+
+def _even(gaps: Sequence[float], cells: Sequence[Hashable]) -> Estimate:
+    """The mean of k cells' means. Its variance is s^2 sum(1 / n_i) / k^2, with s pooled in them."""
+    groups = defaultdict(list)
+    for gap, cell in zip(gaps, cells, strict=True):
+        groups[cell].append(gap)
+    if len(groups) < 2:
+        return UNKNOWN
+    value, freedom = fmean(map(fmean, groups.values())), len(gaps) - len(groups)
+    squares = sum(len(each) * np.var(each) for each in groups.values())
+    if not squares:
+        return Estimate(value)
+    variance = squares / freedom * sum(1 / len(each) for each in groups.values())
+    return around(value, math.sqrt(variance) / len(groups), freedom)
+
+
+def alpha(people: Sequence[Sequence[float]]) -> float:
+    """Cronbach's, of k items: k / (k - 1) (1 - sum of their variances / variance of their sum)."""
+    points = np.array(people, dtype=float)
+    if len(points) < 2 or (k := points.shape[1]) < 2 or not spread(points.sum(axis=1)):
+        return math.nan
+    return float(k / (k - 1) * (1 - points.var(axis=0).sum() / points.sum(axis=1).var()))
 
 
 def holm(ps: Sequence[float]) -> list[float]:

@@ -5,9 +5,12 @@ import { redraw } from "./view.js";
 
 const ROLES = { participant: "Participants", pilot: "Pilots", bot: "Bots (simulated)" };
 const STATUSES = { active: "Active", done: "Done", dropout: "Dropped" };
+const LEFT_OUT = "excluded"; // by a check, as are those who were screened out
 
-function table({ role, rows }) {
-  const headings = Object.values(STATUSES).map((name) => html("th", { scope: "col" }, name));
+const statusOf = ({ status }) => (status === "screened" ? LEFT_OUT : status);
+
+function table({ role, columns, rows }) {
+  const headings = columns.map((name) => html("th", { scope: "col" }, name));
   const row = ({ arm, method, counts }) =>
     html(
       "tr",
@@ -25,15 +28,18 @@ function table({ role, rows }) {
 
 export function showArms({ arms, members }) {
   const count = (role, arm, status) =>
-    members.filter((m) => m.role === role && m.arm === arm && m.status === status).length;
+    members.filter((m) => m.role === role && m.arm === arm && statusOf(m) === status).length;
+  const checked = members.some((member) => statusOf(member) === LEFT_OUT);
+  const statuses = checked ? { ...STATUSES, [LEFT_OUT]: "Left out" } : STATUSES;
   const tables = Object.keys(ROLES)
     .filter((role) => role === "participant" || members.some((member) => member.role === role))
     .map((role) => ({
       role,
+      columns: Object.values(statuses),
       rows: Object.entries(arms).map(([arm, method]) => ({
         arm,
         method,
-        counts: Object.keys(STATUSES).map((status) => count(role, arm, status)),
+        counts: Object.keys(statuses).map((status) => count(role, arm, status)),
       })),
     }));
   redraw(byId("arms"), tables, () => tables.map(table));

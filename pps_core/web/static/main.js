@@ -179,7 +179,8 @@ async function main() {
   prefer();
   shell.setUp(welcome, icons);
   const linked = welcome.login === "prolific" && device.joinByLink().join.participant;
-  if (card || (linked !== false && device.recall()?.participant !== linked)) device.leave();
+  const other = linked !== false && (device.isNewLink() || device.recall()?.participant !== linked);
+  if (card || other) device.leave();
   outbox.deliverAll();
   let note = "";
   for (;;) {

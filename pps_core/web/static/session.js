@@ -60,6 +60,13 @@ export function joinByLink() {
   };
 }
 
+/** Whether this tab was last opened by another of Prolific's links, as for an earlier preview. */
+export function isNewLink() {
+  const [last, { key }] = [sessionStorage.getItem(`${STUDY}.link`), joinByLink().join];
+  sessionStorage.setItem(`${STUDY}.link`, key);
+  return last !== null && last !== key;
+}
+
 /** The request to join, and any language, of a scanned card. The address then forgets them. */
 export function takeCard() {
   const card = new URLSearchParams(location.hash.slice(1));
