@@ -1,6 +1,8 @@
 """A robot that overtakes carts in an aisle of three lanes. It is scripted, so nothing is trained.
 
 pps record Aisle-v0 --policy examples/aisle/aisle.py:values --allow-code --situations 900 --out DIR
+
+For the green robot of examples/two_robots: aisle.py:green, with --options '{colour: "#009E73"}'.
 """
 
 from typing import Any, ClassVar
@@ -28,6 +30,18 @@ def values(seen: dict[str, float]) -> list[float]:
     return worth
 
 
+def green(seen: dict[str, float]) -> list[float]:
+    """It goes by distance alone, follows a quick cart, and passes others on the roomier side."""
+    left, right = seen["room_on_the_left"], seen["room_on_the_right"]
+    blocked, passes = seen["room_ahead"] < 3, seen["closing_speed"] > 0.6
+    worth = [0.0] * 4
+    worth[AHEAD] = min(seen["room_ahead"] / 3, 1.5)
+    worth[BRAKE] = 2.0 if seen["room_ahead"] < 1.5 or (blocked and passes) else 0.0
+    worth[LEFT] = 3.0 if blocked and passes and left > max(right, 2) else -1.0
+    worth[RIGHT] = 3.0 if blocked and passes and right >= max(left, 2) else -1.0
+    return worth
+
+
 class Aisle(gymnasium.Env):
     """Lane 0 is the robot's right, at the bottom of the picture. Carts are (lane, ahead, pace)."""
 
@@ -36,7 +50,8 @@ class Aisle(gymnasium.Env):
         enumerate(["keep going", "move left", "move right", "slow down"])
     )
 
-    def __init__(self, render_mode: str | None = None) -> None:
+    def __init__(self, render_mode: str | None = None, colour: str = "#0072B2") -> None:
+        self.colour = colour
         self.render_mode, self.action_space = render_mode, spaces.Discrete(4)
         names = "room_ahead", "closing_speed", "room_on_the_left", "room_on_the_right"
         self.observation_space = spaces.Dict({n: spaces.Box(0, SIGHT, (), float) for n in names})
@@ -68,7 +83,7 @@ class Aisle(gymnasium.Env):
             x, y = METRE * (2.5 + ahead), 12 + LANE * (2.5 - lane)
             pen.rectangle((x - 16, y - 18, x + 16, y + 18), colour)
         x, y = METRE * 2.5, 12 + LANE * (2.5 - self.lane)
-        pen.ellipse((x - 17, y - 17, x + 17, y + 17), "#0072B2")
+        pen.ellipse((x - 17, y - 17, x + 17, y + 17), self.colour)
         pen.polygon([(x + 11, y), (x - 6, y - 9), (x - 6, y + 9)], "white")
         return np.asarray(picture)
 

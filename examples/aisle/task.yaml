@@ -1,6 +1,6 @@
 # The agent in aisle.py, as `pps record` recorded it.
 # `pps check task.yaml` lists the mistakes that people may make about it.
-title: Aisle
+title: Blue robot
 introduction: The blue robot drives along an aisle, and overtakes the orange carts.
 situations: situations.csv
 pictures: pictures.zip
