@@ -91,10 +91,8 @@ def command(
     usual = LEARNERS + BY_LIKENESS * bool(bank and bank.feature_names)
     kinds = list(dict.fromkeys(map(fold, learners or usual)))
     limit = limit or (RECORDED_LIMIT if bank else Schedule.demonstrations)
-    plan, seeds = (
-        Schedule(questions, demonstrations=limit, horizon=horizon),
-        range(seed, seed + runs),
-    )
+    plan = Schedule(questions, demonstrations=limit, horizon=horizon)
+    seeds = range(seed, seed + runs)
     if on_routes := isinstance(task, RouteTask):
         if plan != Schedule():
             raise InputError("--questions, --limit and --horizon are not for a route task")

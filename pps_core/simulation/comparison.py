@@ -1,21 +1,17 @@
 """Several teachers with the same simulated learners."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-
-import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs
+from functools import partial
 
 from pps_core import estimates
 from pps_core.captions import Captions
-from pps_core.errors import InputError
 from pps_core.estimates import Estimate
 from pps_core.simulation.kinds import make_learner
 from pps_core.simulation.lessons import Effort, Schedule, teach
 from pps_core.simulation.teachers import Teacher
+from pps_core.simulation.trials import Report, trials
 from pps_core.task import Task
-
-BATCH = 25  # lessons that a worker takes at once; they share the task's tables
 
 
 @dataclass(frozen=True)
@@ -43,40 +39,16 @@ def compare(
     seeds: Sequence[int],
     plan: Schedule,
     jobs: int = 1,
-    progress: Callable[[int], object] = lambda lessons: None,
+    progress: Report | None = None,
 ) -> list[Result]:
-    """Give every teacher the same learner for each kind and seed.
-
-    Args:
-        jobs: joblib's `n_jobs`. The results do not depend on it.
-        progress: Told each time that some more lessons have finished, and how many.
-    """
-    if len(seeds) < 2:
-        raise InputError(f"an interval needs at least 2 seeds, not {len(seeds)}")
+    """Give every teacher the same learner for each kind and seed; see `trials`."""
     for kind in kinds:  # so that a mistake shows before the work starts
         learner = make_learner(kind, task, seeds[0])
         for teacher in teachers:
             teacher.tutor(task, learner, seeds[0], plan.horizon)
     unseen = replace(task, view=Captions(len(task.candidates.base)))  # workers draw nothing
-    workers = effective_n_jobs(jobs)
-    results = []
-    with Parallel(n_jobs=jobs) as parallel:
-
-        def run(teacher: Teacher, kind: str) -> list[Effort]:
-            outcomes = []
-            for start in range(0, len(seeds), BATCH * workers):
-                wave = seeds[start : start + BATCH * workers]
-                parts = [part.tolist() for part in np.array_split(wave, workers) if len(part)]
-                work = (delayed(_batch)(unseen, teacher, kind, part, plan) for part in parts)
-                outcomes += [outcome for batch in parallel(work) for outcome in batch]
-                progress(len(wave))
-            return outcomes
-
-        for kind in kinds:
-            runs = [run(teacher, kind) for teacher in teachers]
-            for teacher, outcomes in zip(teachers, runs, strict=True):
-                results.append(summarise(kind, teacher.label, outcomes, runs[0], plan))
-    return results
+    found = trials(partial(teach, unseen, plan=plan), teachers, kinds, seeds, jobs, progress)
+    return [summarise(*trial, plan) for trial in found]
 
 
 def summarise(
@@ -101,9 +73,3 @@ def summarise(
         none_fits=estimates.share([o.none_fits for o in led]),
         outcomes=tuple(outcomes),
     )
-
-
-def _batch(
-    task: Task, teacher: Teacher, kind: str, seeds: list[int], plan: Schedule
-) -> list[Effort]:
-    return [teach(task, teacher, kind, seed, plan) for seed in seeds]

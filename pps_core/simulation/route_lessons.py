@@ -1,13 +1,13 @@
 """Several teachers with the same simulated workers, on a route task."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby, product
 from textwrap import fill
 
 import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs
 from matplotlib.figure import Figure
 
 from pps_core import estimates
@@ -15,6 +15,7 @@ from pps_core.estimates import Estimate
 from pps_core.routes.task import RouteTask
 from pps_core.simulation.presentation import aligned, bar_panels
 from pps_core.simulation.teachers import Teacher
+from pps_core.simulation.trials import Report, trials
 from pps_core.simulation.workers import SimulatedWorker, make_worker
 from pps_core.tutor.routes import Correction, RuleQuestion, Trip
 
@@ -75,19 +76,13 @@ def compare(
     kinds: Sequence[str],
     seeds: Sequence[int],
     jobs: int = 1,
-    progress: Callable[[int], object] = lambda lessons: None,
+    progress: Report | None = None,
 ) -> list[RouteResult]:
-    """Give every teacher the same worker for each kind and seed, as `comparison.compare` does."""
+    """Give every teacher the same worker for each kind and seed; see `trials`."""
     for kind, teacher in product(kinds, teachers):  # so that a mistake shows before the work starts
         teacher.tutor(task, make_worker(kind, task, 0), 0)
-    parts = [part.tolist() for part in np.array_split(seeds, effective_n_jobs(jobs)) if len(part)]
-    results = []
-    with Parallel(n_jobs=jobs) as parallel:
-        for kind, teacher in product(kinds, teachers):
-            batches = parallel(delayed(_batch)(task, teacher, kind, part) for part in parts)
-            results.append(summarise(kind, teacher.label, [o for batch in batches for o in batch]))
-            progress(len(seeds))
-    return results
+    found = trials(partial(_teach_kind, task), teachers, kinds, seeds, jobs, progress)
+    return [summarise(kind, label, outcomes) for kind, label, outcomes, _ in found]
 
 
 def summarise(kind: str, label: str, outcomes: Sequence[RouteOutcome]) -> RouteResult:
@@ -146,5 +141,5 @@ def plot(results: Sequence[RouteResult], title: str) -> Figure:
     return figure
 
 
-def _batch(task: RouteTask, teacher: Teacher, kind: str, seeds: list[int]) -> list[RouteOutcome]:
-    return [teach(task, teacher, make_worker(kind, task, seed), seed) for seed in seeds]
+def _teach_kind(task: RouteTask, teacher: Teacher, kind: str, seed: int) -> RouteOutcome:
+    return teach(task, teacher, make_worker(kind, task, seed), seed)

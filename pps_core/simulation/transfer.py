@@ -1,12 +1,12 @@
 """How well simulated learners predict a recorded agent in episodes that no lesson used."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 from textwrap import fill
 
 import numpy as np
-from joblib import Parallel, delayed
 from matplotlib.figure import Figure
 
 from pps_core import estimates
@@ -18,6 +18,7 @@ from pps_core.simulation.learners import Learner
 from pps_core.simulation.lessons import Schedule, SimulatedLesson
 from pps_core.simulation.presentation import aligned, bar_panels
 from pps_core.simulation.teachers import Teacher
+from pps_core.simulation.trials import Report, trials
 from pps_core.task import Task
 
 MOST_TESTED = 1000  # situations
@@ -76,7 +77,7 @@ def compare(
     seeds: Sequence[int],
     plan: Schedule,
     jobs: int = 1,
-    progress: Callable[[int], object] = lambda lessons: None,
+    progress: Report | None = None,
 ) -> list[TransferResult]:
     """Give every teacher the same learner for each kind and seed."""
     assert task.bank
@@ -86,14 +87,8 @@ def compare(
     for kind in kinds:  # so that a mistake shows before the work starts
         for teacher in teachers:
             teacher.tutor(task, make_learner(kind, task, seeds[0]), seeds[0]).demonstration()
-    results = []
-    with Parallel(n_jobs=jobs) as parallel:
-        for kind in kinds:
-            runs = parallel(delayed(_batch)(task, each, kind, seeds, plan) for each in teachers)
-            progress(len(teachers) * len(seeds))
-            for teacher, outcomes in zip(teachers, runs, strict=True):
-                results.append(_summarise(kind, teacher.label, outcomes, runs[0]))
-    return results
+    found = trials(partial(teach, task, plan=plan), teachers, kinds, seeds, jobs, progress)
+    return [_summarise(*trial) for trial in found]
 
 
 def table(task: Task, results: Sequence[TransferResult], plan: Schedule) -> str:
@@ -133,10 +128,6 @@ def _scores(task: Task, learner: Learner) -> tuple[float, float]:
     actions = task.candidates.policy(task.robot)[states]
     right = actions == [learner.answer(state) for state in states.tolist()]
     return float(right.mean()), float(np.mean([right[actions == a].mean() for a in set(actions)]))
-
-
-def _batch(task: Task, teacher: Teacher, kind: str, seeds: Sequence[int], plan: Schedule) -> list:
-    return [teach(task, teacher, kind, seed, plan) for seed in seeds]
 
 
 def _summarise(
