@@ -10,8 +10,8 @@ tasks: {blue: ../aisle/task.yaml, green: green.yaml}
 arms: {trace_on_blue: {}, trace_on_green: {}}
 
 checks:
-  comprehension: {then: screen_out, allow: 1, code: SCREENED}
-  attention: {allow: 1, code: INATTENTIVE}
+  comprehension: {then: screen_out, allow: 1, code: K7Q2}
+  attention: {allow: 1, code: M4X9}
 
 steps:
   - consent:  # put in the text that your ethics board has approved
@@ -95,4 +95,4 @@ steps:
         - group: {arms: trace_on_green, condition: trace, method: trace, task: green, steps: *learn_and_test}
         - group: {arms: trace_on_green, condition: highlights, method: highlights, task: blue, steps: *learn_and_test}
 
-done: {code: COMPLETE}
+done: {code: R8D3}

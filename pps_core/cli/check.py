@@ -91,7 +91,7 @@ def _describe(study: definition.Study) -> None:
             sum(key.check == name for block in study.taken(arm) for key in block.keys)
             for arm in study.arms
         )
-        click.echo(f"Check {name}: {check.rule.lower()}, of {count}.")
+        click.echo(f"Check {name}: {check.rule.lower()} of {count}.")
 
 
 def _summarise(task: Task | RouteTask) -> None:

@@ -9,7 +9,7 @@ from pps_core.language import filled, say
 from pps_core.study.steps import Step
 
 IN_LINKS = "participant", "study_id", "session_id"  # each in braces
-ENDED = say("The study ends here for you. Thank you for your time.")
+ENDED = say("The study ends here for you.")
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Check:
     @property
     def rule(self) -> str:
         what = "Screened out" if self.screens else "Excluded"
-        return f"{what} for {f'over {self.allow}' if self.allow else 'any'} missed"
+        return f"{what} on missing {self.allow + 1} or more"
 
 
 def addressed(page: Step, *ids: str) -> Step:

@@ -6,9 +6,10 @@ from typing import Any
 from pps_core.errors import InputError
 from pps_core.files import Document
 from pps_core.files.documents import Keys
-from pps_core.files.text import one_of
+from pps_core.files.text import fold, one_of
 from pps_core.routes.task import RouteTask
 from pps_core.study.blocks import BLOCKS, Block
+from pps_core.study.blocks.base import EntryError
 from pps_core.study.illustrations import illustration
 from pps_core.study.ordering import Part
 from pps_core.task import Task
@@ -27,6 +28,7 @@ class Steps:
         self._document, self._tasks = document, tasks
         self.blocks: list[Block] = []
         self.places: list[Keys] = []
+        self._names: dict[tuple[str, str], str] = {}
         arms = tuple(document.data["arms"])
         self.design = Part("", parts=self._parts(document.data["steps"], ("steps",), {}, arms))
         for arm in arms:
@@ -53,14 +55,15 @@ class Steps:
         with document.blaming(*place, "arms"):
             named = given.get("arms", ())
             only = tuple(one_of("arm", a, arms) for a in ([named] if type(named) is str else named))
-        if "task" in given:
-            with document.blaming(*place, "task"):
-                given = {**given, "task": one_of("task", given["task"], self._tasks)}
+        given = self._spelt(given, place)
         settings = {**above, **({"options": {}} if "method" in given else {}), **given}
         name = given.get("condition") or given.get("name") or f"{kind} {int(place[-2]) + 1}"
         if kind != "group":
-            with document.blaming(*place):
+            try:
                 self.blocks.append(self._block(BLOCKS[kind], settings))
+            except InputError as error:
+                inner = error.keys if isinstance(error, EntryError) else ()
+                raise document.error([*place, *inner], str(error)) from error
             self.places.append(place)
             return Part(name, len(self.blocks) - 1, arms=only)
         handed = {key: settings[key] for key in HANDED_DOWN if key in settings}
@@ -93,11 +96,21 @@ class Steps:
             settings["media"] = illustration(folder, settings["media"])
         if kind.needs_task and "task" not in settings:
             raise InputError("the key 'task' is missing; add it here, or to a group around this")
-        block = kind(settings, self._tasks.get(settings.get("task", "")), data["training"])
-        for key in block.keys:
-            if key.check and key.check not in data.get("checks", ()):
-                if not data.get("checks"):
-                    raise InputError(f"add {key.check!r} under `checks`, at the top of the file")
-                spelt = one_of("check", key.check, data["checks"])
-                raise InputError(f"write the check {key.check!r} as under `checks`: {spelt!r}")
-        return block
+        return kind(settings, self._tasks.get(settings.get("task", "")), data["training"])
+
+    def _spelt(self, given: Mapping[str, Any], place: Keys) -> dict[str, Any]:
+        """With each name as it was first written, so that `Trace` is no second condition."""
+        data, spelt = self._document.data, dict(given)
+        names = {"condition": "condition", "subscale": "subscale", "gain": "test"}
+        names |= {"name": "test"} if place[-1] in ("test", "ranking") else {}
+        for key, value in given.items():
+            if key in ("fields", "rows"):
+                spelt[key] = [self._spelt(v, (*place, key, n)) for n, v in enumerate(value)]
+            elif key in names and isinstance(value, str):
+                spelt[key] = self._names.setdefault((names[key], fold(value)), value)
+            elif key in ("task", "check"):
+                with self._document.blaming(*place, key):
+                    if f"{key}s" not in data:
+                        raise InputError(f"add `{key}s` with {value!r} at the top of the file")
+                    spelt[key] = one_of(key, value, data[f"{key}s"])
+        return spelt

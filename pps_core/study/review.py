@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 def review(document: Document, study: "Study", arm: str, places: Sequence[Keys]) -> None:
     """Refuse what one arm could not run, or its report would mix up. `places` are the blocks'."""
     rehearsed, own = set(), study.arms[arm]
+    taken, alike = study.taken(arm), study.design.common() == len(study.blocks)
     if own.options and not own.method:
         raise document.error(["arms", arm], "add the `method` whose options these are")
     for index in sorted(study.design.course(arm)):
@@ -34,7 +35,7 @@ def review(document: Document, study: "Study", arm: str, places: Sequence[Keys])
                 _rehearse(study.tutor(arm, block.settings["task"], block=block))
         if isinstance(block, Test | Ranking) and not block.keys:
             with document.blaming(*place):
-                _check_name(block, study, arm)
+                _check_name(block, taken, arm, alike)
         if isinstance(block, Survey) and block.condition:
             with document.blaming(*place):
                 _check_alike(block, study.blocks[:index])
@@ -48,18 +49,18 @@ def _rehearse(tutor: Tutor) -> None:
         tutor.answer([question.start, question.goal])
 
 
-def _check_name(test: Block, study: "Study", arm: str) -> None:
-    """Unnamed tests are known by their places, which must then be the same for everyone."""
+def _check_name(test: Block, taken: Sequence[Block], arm: str, alike: bool) -> None:
+    """Unnamed tests are known by their places, so everyone's steps must then be `alike`."""
     others = [
         block
-        for block in study.taken(arm)
+        for block in taken
         if type(block) is type(test)
         and block is not test
         and not block.keys
         and block.settings["task"] == test.settings["task"]
         and block.condition in (test.condition, "")
     ]
-    if others and "name" not in test.settings and study.design.common() < len(study.blocks):
+    if others and "name" not in test.settings and not alike:
         raise InputError("a person takes several of these on one task; give each a `name`")
     names = [block.settings["name"] for block in others if "name" in block.settings]
     if isinstance(since := test.settings.get("gain"), str) and since not in names:

@@ -78,7 +78,7 @@ def use_yaml(page, text):
         task = Path("site/task.yaml")
         task.write_text(task.read_text() + text)
         assert "old main aisle" in load_task(task).names
-    elif page in ("study.md", "languages.md"):
+    elif page in ("study.md", "designs.md", "languages.md"):
         Path("example.yaml").write_text(text)
         serve_a_bot("example.yaml")
     else:

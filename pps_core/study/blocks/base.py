@@ -5,7 +5,7 @@ happened. Resuming calls only `absorb`, so it never chooses or judges again.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -30,6 +30,12 @@ class Position:
     index: int = 0
     seconds: float = 0.0
     seed: str = ""  # of their shuffles in it
+
+
+class EntryError(InputError):
+    """A mistake in one entry of a block's list. `keys` lead to it from the block."""
+
+    keys: tuple[str, int]
 
 
 class Block(ABC):
@@ -101,6 +107,18 @@ class Block(ABC):
     @property
     def screens(self) -> Screens:
         return screens_for(self.task, self.settings, self.training)
+
+    def each(self, key: str, read: Callable[[Any], Entry]) -> list[Entry]:
+        """Read the entries of a setting, so that a mistake in one gets its own line."""
+        entries = []
+        for index, given in enumerate(self.settings[key]):
+            try:
+                entries.append(read(given))
+            except InputError as error:
+                placed = EntryError(str(error))
+                placed.keys = key, index
+                raise placed from error
+        return entries
 
     def arranged(self, entries: Sequence[Entry], seed: str) -> Sequence[Entry]:
         return shuffled(entries, seed) if self.settings["order"] == "shuffled" else entries

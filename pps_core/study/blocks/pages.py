@@ -72,7 +72,7 @@ class Survey(Block):
     needs_task = False
 
     def prepare(self) -> None:
-        entries = [list(rubric.read(given)) for given in self.settings["fields"]]
+        entries = self.each("fields", lambda given: [*rubric.read(given)])
         self._entries = [[field for field, _, _ in rows] for rows in entries]
         self.fields, self.keys, expected = zip(*chain(*entries), strict=True)
         self._expected = {f.name: e for f, e in zip(self.fields, expected, strict=True) if e}

@@ -25,7 +25,7 @@ class Examples(Block):
     tutored = True
 
     def prepare(self) -> None:
-        self.starts = [self.locate(place) for place in self.settings["starts"]]
+        self.starts = self.each("starts", self.locate)
         self.length = len(self.starts)
 
     def present(self, at: Position, tutor: Tutor) -> Screen:

@@ -69,7 +69,7 @@ class Test(Block):
     def prepare(self) -> None:
         self.questions: list[Screen] = []
         check, teamwork = self.settings.get("check"), Counter[str]()
-        for step, basis in map(self._screen, self.settings["questions"]):
+        for step, basis in self.each("questions", self._screen):
             item = f"{self.settings['task']}:{basis.states[0]}"
             if basis.section == "teamwork":
                 teamwork[item] += 1

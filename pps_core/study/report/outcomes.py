@@ -43,7 +43,7 @@ class Outcomes:
         self.arms = arms
         self.values: dict[Measure, ByArm] = {}
         self._repeated: dict[Measure, list[Repeated]] = defaultdict(list)  # on whichever task
-        self._places: dict[str, int] = {}  # where in the file each condition first stands
+        self.places: dict[str, int] = {}  # where in the file each condition first stands
         self._filled: set[str] = set()  # the arms in which someone has finished
 
     def add(
@@ -62,8 +62,8 @@ class Outcomes:
             means = {condition: fmean(each) for condition, each in by_condition.items()}
             self._repeated[measure].append(Repeated((arm, order), met, means))
         for basis in (turn.basis for turn in turns if turn.basis.condition):
-            place = self._places.get(basis.condition, basis.block)
-            self._places[basis.condition] = min(place, basis.block)
+            place = self.places.get(basis.condition, basis.block)
+            self.places[basis.condition] = min(place, basis.block)
 
     def label(self, measure: Measure) -> str:
         """A test is named only where there are others to tell it from."""
@@ -99,7 +99,7 @@ class Outcomes:
 
     def conditions(self, measure: Measure) -> list[str]:
         met = {condition for person in self._repeated[measure] for condition in person.values}
-        return sorted(met, key=self._places.__getitem__)
+        return sorted(met, key=self.places.__getitem__)
 
     def sample(self, measure: Measure, condition: str, period: int = 0) -> list[float]:
         """Of everyone in a condition, or of those who had it in this place, from 1."""

@@ -1,11 +1,10 @@
 """What a study found in one group: people, or simulated participants, and never both."""
 
-import math
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from statistics import fmean
 
 from pps_core.scene import Item, Pose
 from pps_core.study import measures
@@ -13,10 +12,11 @@ from pps_core.study.entries import NO_METHOD, Frozen, Turn
 from pps_core.study.export import designs, tables
 from pps_core.study.export.cells import Row
 from pps_core.study.measures import QUIZ, Measure
+from pps_core.study.protocol import LONGEST_STEP
 from pps_core.study.records import Record
-from pps_core.study.report import statistics
 from pps_core.study.report.drawings import Gallery
 from pps_core.study.report.outcomes import ByArm, Outcomes
+from pps_core.study.report.ratings import Ratings
 from pps_core.study.report.readiness import Readiness, readiness
 from pps_core.study.report.surveys import Surveys
 from pps_core.tutor.baselines import BY_OUR_VALUES
@@ -31,6 +31,16 @@ class Starts:
     cells: Counter[tuple[int, int]] = field(default_factory=Counter)
     states: set[int] = field(default_factory=set)
     series: set[tuple[int, ...]] = field(default_factory=set)  # the different ones that people saw
+
+
+@dataclass
+class Dose:
+    """The teaching that one person had, in one condition."""
+
+    questions: int = 0
+    demonstrations: int = 0
+    actions: int = 0  # in those
+    minutes: float = 0.0
 
 
 class Results:
@@ -58,17 +68,14 @@ class Results:
             Counter
         )  # by check and item
         self.by_our_values: set[str] = set()  # the tasks on which a method went by those
-        self.scores, self.subscales = Outcomes(self.arms), Outcomes(self.arms)
+        self.scores, self.ratings = Outcomes(self.arms), Ratings(self.arms)
+        self.chance: dict[str, dict[str, float]] = defaultdict(dict)  # of a guess, by task and item
+        self.doses: dict[str, list[Dose]] = defaultdict(list)  # by condition, or else by arm
         self.surveys = Surveys(self.arms)
-        # By measure and arm: each one's mean rating of their right answers, and of their others.
-        self.confidence: dict[tuple[Measure, str], tuple[list[float], list[float]]] = defaultdict(
-            lambda: ([], [])
-        )
         self.chosen: dict[str, dict[str, Starts]] = {}  # by task, and condition or else arm
         self.landmarks: dict[str, dict[Item, None]] = defaultdict(dict)  # that a scene began with
         self.own_objectives: list[Row] = []
         self._held: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
-        self._items: dict[Measure, list[list[float]]] = defaultdict(list)  # of a subscale
 
     def add(self, session: Record) -> None:
         study, arm = self.study, session.member.arm
@@ -96,13 +103,21 @@ class Results:
         self.scores.add(
             arm, session.member.order, session.turns, measures.percentages(session.turns)
         )
-        self._add_ratings(session)
+        self.ratings.add(session)
+        self._add_doses(session.turns, arm)
+        named = measures.names(session.turns)
+        for row in tables.survey(study, session):
+            self.surveys.add(row, named[row["block"]])
         self.own_objectives += (r for r in tables.rankings(study, session) if r["origin"] == "own")
 
     def _add_turns(self, turns: list[Turn], arm: str) -> None:
         series = defaultdict(list)
         for turn in turns:
             step, task, section = turn.step, turn.basis.task, turn.basis.section
+            if turn.basis.item and measures.is_tested(turn):
+                self.chance[task][turn.basis.item] = (1 + len(turn.basis.as_good)) / len(
+                    step.choices
+                )
             if step.frames:
                 self.landmarks[task].update(dict.fromkeys(step.frames[0].items))
             if section == "demonstration" and step.kind == section and not step.route:
@@ -116,6 +131,19 @@ class Results:
         for (task, group), states in series.items():
             self.chosen[task][group].states.update(states)
             self.chosen[task][group].series.add(tuple(states))
+
+    def _add_doses(self, turns: list[Turn], arm: str) -> None:
+        doses: dict[str, Dose] = defaultdict(Dose)
+        for turn in turns:
+            if turn.reply and turn.reply.assessment:
+                dose = doses[turn.basis.condition or arm]
+                shown = turn.step.kind == "demonstration"
+                dose.questions += not shown
+                dose.demonstrations += shown
+                dose.actions += len(turn.basis.actions)
+                dose.minutes += min(turn.seconds_until(turn.reply.time), LONGEST_STEP) / 60
+        for group, dose in doses.items():
+            self.doses[group].append(dose)
 
     def _add_beliefs(self, session: Record, arm: str) -> None:
         assessed = (turn for turn in session.turns if turn.reply and turn.reply.assessment)
@@ -135,33 +163,6 @@ class Results:
                 view += " (the taught policy)" * (name == last.taught)
             self._held[task][view][condition or arm] += 1
 
-    def _add_ratings(self, session: Record) -> None:
-        member, turns = session.member, session.turns
-        named, rated = measures.names(turns), measures.confidences(turns)
-        for row in tables.survey(self.study, session):
-            self.surveys.add(row, named[row["block"]])
-        items = measures.subscales(turns)
-        means = {m: mean for m in items if (mean := measures.mean_of(items[m])) is not None}
-        self.subscales.add(member.arm, member.order, turns, means)
-        for measure, points in items.items():
-            whole = [each for each in points if each is not None]
-            self._items[measure] += [whole] * (whole == points)
-        sure = defaultdict(list)
-        for turn in turns if rated else ():
-            counted = measures.measure_of(turn, named)
-            if counted and turn.reply and turn.step.number in rated:
-                sure[counted, turn.reply.score == 1].append(rated[turn.step.number])
-        for (measure, right), each in sure.items():
-            self.confidence[measure, member.arm][not right].append(fmean(each))
-
-    def alpha(self, measure: Measure, condition: str) -> float:
-        """Of those who answered every item of a subscale, in whichever arm."""
-        alike = (
-            m for m in self._items if replace(m, condition="") == replace(measure, condition="")
-        )
-        people = [p for m in alike if condition in ("", m.condition) for p in self._items[m]]
-        return statistics.alpha(people) if len({*map(len, people)}) == 1 else math.nan
-
     @cached_property
     def tested(self) -> dict[str, dict[str, ByArm]]:
         """The scores to draw, by task and label. Quizzes differ from person to person."""
@@ -175,13 +176,20 @@ class Results:
     def listed(self) -> list[Measure]:
         """Quiz scores, only if there is no other."""
         tests = [measure for measure in self.scores.values if measure.kind != QUIZ]
-        tasks = list(dict.fromkeys(measure.task for measure in self.scores.values))
-        return sorted(tests or self.scores.values, key=lambda measure: tasks.index(measure.task))
+        tasks, places = list(self.study.tasks), self.scores.places
+        return sorted(
+            tests or self.scores.values,
+            key=lambda measure: (tasks.index(measure.task), places.get(measure.condition, -1)),
+        )
+
+    def in_order(self, groups: Collection[str]) -> list[str]:
+        """Of these arms and conditions."""
+        conditions = sorted(self.scores.places, key=self.scores.places.__getitem__)
+        return [group for group in dict.fromkeys(self.arms + conditions) if group in groups]
 
     def believers(self, task: str) -> list[str]:
         """The arms or conditions in which a tutor took part."""
-        groups = {group for counts in self._held[task].values() for group in counts}
-        return [arm for arm in self.arms if arm in groups] + sorted(groups - {*self.arms})
+        return self.in_order({group for counts in self._held[task].values() for group in counts})
 
     @property
     def beliefs(self) -> dict[str, list[tuple[str, Counter[str]]]]:

@@ -48,7 +48,7 @@ class Surveys:
         survey = self._surveys.setdefault(name if condition else block, new)
         survey.block = min(survey.block, block)
         if condition and condition not in survey.columns:
-            survey.columns = sorted([*survey.columns, condition])
+            survey.columns = [*survey.columns, condition]
         question = survey.questions.setdefault(row["field"], SurveyQuestion(row))
         if row["version"] > question.row["version"]:
             question.row = row
