@@ -7,6 +7,7 @@ simulated. The tutor was tuned on the built-in site, and on sites and workers wi
 import json
 import os
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import partial
@@ -36,6 +37,8 @@ FIRST_SEED = 400_000
 SITES = ("depot", 0, True), ("depot", 24, False), ("depot", 23, True), ("warehouse", 40, True)
 COMPARED = "already_right", "several_mistakes", "detours_round_slow"
 
+Lessons = Callable[[str, RouteTask], None]
+
 
 def fidelity(shared: Path, scratch: Path) -> None:
     for name in "depot", "warehouse":
@@ -48,7 +51,7 @@ def fidelity(shared: Path, scratch: Path) -> None:
         print(f"{name}: median gap {np.median(gaps):.2f} m; {near}")
 
 
-def teaching(shared: Path, scratch: Path, runs: int, only: tuple[int, ...]) -> None:
+def teaching(shared: Path, scratch: Path, lessons: Lessons, only: tuple[int, ...]) -> None:
     for number, (name, count, masks) in enumerate(SITES):
         if only and number not in only:
             continue
@@ -56,23 +59,24 @@ def teaching(shared: Path, scratch: Path, runs: int, only: tuple[int, ...]) -> N
         task = load_task(
             with_zones(shared / "maps", name, count, FIRST_SEED + number, folder, masks)
         )
-        _lessons(f"{name}, {'its masks' if masks else 'no masks'} and {count} zones", task, runs)
+        lessons(f"{name}, {'its masks' if masks else 'no masks'} and {count} zones", task)
 
 
-def graphs(shared: Path, scratch: Path, runs: int) -> None:
+def graphs(shared: Path, scratch: Path, lessons: Lessons) -> None:
     for name in "depot", "warehouse":
         graph = shared / f"nav2/{name}_graph.geojson"
         starter = RouteStarter(shared / f"maps/{name}.yaml", graph=graph)
         task = load_task(write_route_site(starter, scratch / f"{name}-graph"))
-        _lessons(f"{name}, its graph", task, runs)
+        lessons(f"{name}, its graph", task)
 
 
-def _lessons(title: str, task: RouteTask, runs: int) -> None:
+def _lessons(title: str, task: RouteTask, runs: int, kinds: tuple[str, ...]) -> None:
     seeds = range(FIRST_SEED, FIRST_SEED + runs)
     trace, *baselines = map(Teacher.parse, ("trace", "direct", "random"))
     fewer = seeds[: max(runs // 10, 2)]  # random trips take long
-    results = route_lessons.compare(task, [trace], list(KINDS), seeds, jobs=-1)
-    results += route_lessons.compare(task, baselines, COMPARED, fewer, jobs=-1)
+    results = route_lessons.compare(task, [trace], kinds, seeds, jobs=-1)
+    compared = [kind for kind in COMPARED if kind in kinds]
+    results += route_lessons.compare(task, baselines, compared, fewer, jobs=-1)
     results.sort(key=lambda result: list(KINDS).index(result.learner))
     print(f"\n{title}: {len(task.zones)} in all\n{route_lessons.table(results)}", flush=True)
 
@@ -158,17 +162,21 @@ PARTS = "fidelity", "teaching", "graphs", "building"
 )
 @click.option("--runs", default=20, help="Workers of each kind on each site.")
 @click.option("--site", "sites", type=click.IntRange(0, 3), multiple=True, help="Teach only these.")
+@click.option("--learner", "kinds", type=click.Choice(KINDS), multiple=True, default=list(KINDS))
 @click.argument("parts", type=click.Choice(PARTS), nargs=-1)
-def main(shared: Path, runs: int, sites: tuple[int, ...], parts: tuple[str, ...]) -> None:
+def main(
+    shared: Path, runs: int, sites: tuple[int, ...], kinds: tuple[str, ...], parts: tuple[str, ...]
+) -> None:
     if not (shared / "nav2").is_dir():
         print(f"Skipped: Nav2's maps and routes are not in {shared}.")
         return
     with TemporaryDirectory() as scratch:
         os.environ["XDG_CACHE_HOME"] = scratch
+        lessons = partial(_lessons, runs=runs, kinds=kinds)
         work = (
             fidelity,
-            partial(teaching, runs=runs, only=sites),
-            partial(graphs, runs=runs),
+            partial(teaching, lessons=lessons, only=sites),
+            partial(graphs, lessons=lessons),
             building,
         )
         for part, run in zip(PARTS, work, strict=True):
