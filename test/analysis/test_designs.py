@@ -99,8 +99,8 @@ def test_trials_hold_the_analysed_sample_with_item_condition_and_order(within):
     assert (trials.confidence == 1 + 4 * trials.correct).all()
 
 
-@pytest.mark.filterwarnings("ignore")  # four people are too few for it to converge
-def test_the_manuals_mixed_model_takes_the_table_unchanged(within, monkeypatch):
+def test_the_manuals_mixed_model_takes_the_table_unchanged(within, monkeypatch, recwarn):
+    """`recwarn` takes its complaints about a sample of four."""
     [lines] = re.findall(
         r"```py\n(.*?)```", (EXAMPLES.parent / "docs/analysis.md").read_text(), re.S
     )

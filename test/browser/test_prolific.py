@@ -28,6 +28,10 @@ def test_link_resumes_in_another_browser_and_ends_with_the_code(shared_server, o
     expect(second.main).to_contain_text(done["code"])
     expect(second.page.get_by_role("link")).to_have_attribute("href", done["link"])
 
+    second.page.goto(link(server, "5f3a") + "-again")  # as in a second preview
+    second.button("Start").tap()
+    expect(second.main).to_have_attribute("data-kind", "consent")
+
     second.page.goto(link(server, "someone-else"))
     assert second.ready() == "start"
 
