@@ -34,15 +34,15 @@ from pps_core.routes import lines  # noqa: E402
 from pps_core.study.steps import Step  # noqa: E402
 from pps_ros import robot_messages as messages  # noqa: E402
 from pps_ros.driving.geometry import STILL  # noqa: E402
-from pps_ros.driving.plan import Course  # noqa: E402
+from pps_ros.driving.plan import GridCourse  # noqa: E402
 from pps_ros.driving.settings import BaseSettings, Settings  # noqa: E402
-from pps_ros.driving.trip import Trip  # noqa: E402
+from pps_ros.driving.trip import RouteCourse  # noqa: E402
 
 TASKS = ("training", "navigation", "rescue")
 OWN_TOPICS = {"cmd_vel_topic": "cmd_vel", "odom_topic": "odom", "pose_topic": "amcl_pose"}
 
 
-def perform(rig: Rig, lessons: Sequence[Course]) -> list[tuple[str, bool, float, float]]:
+def perform(rig: Rig, lessons: Sequence[GridCourse]) -> list[tuple[str, bool, float, float]]:
     """For each: how it ended, whether it entered a blocked cell, and its miss."""
     outcomes = []
     rig.ready()
@@ -92,7 +92,7 @@ def routes(name: str, count: int) -> None:
         if lines.length(route) > 5:
             began = time.process_time()
             step = Step(1, "demonstration", route=lines.as_places(route))
-            goal = messages.to_goal(Trip.of(layout, step))
+            goal = messages.to_goal(RouteCourse.of(layout, step))
             trips.append(messages.from_goal(goal))
             costs.append((time.process_time() - began, len(serialize_message(goal))))
     seconds, size = np.max(costs, axis=0)
@@ -119,7 +119,7 @@ def routes(name: str, count: int) -> None:
         print(f"  from the goal: worst {max(ends):.3f} m")
 
 
-def time_to_zero(rig: Rig, lesson: Course, stop: Callable[[], object]) -> float:
+def time_to_zero(rig: Rig, lesson: GridCourse, stop: Callable[[], object]) -> float:
     rig.arm()
     goal = rig.send(lesson)
     until(lambda: rig.commands and rig.commands[-1][1] != STILL)

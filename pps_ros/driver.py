@@ -21,7 +21,7 @@ from pps_ros.driving.geometry import STILL
 from pps_ros.driving.pilot import Pilot
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.settings import Settings
-from pps_ros.driving.trip import Trip
+from pps_ros.driving.trip import RouteCourse
 from pps_ros.follow_path import Controller, Delegate
 from pps_ros.node import Node, run
 
@@ -38,7 +38,7 @@ HARMLESS = (
 )  # the process goes on, and so does its watch
 
 
-class Driver(Node):
+class DriverNode(Node):
     # Any other would end or suspend it, and leave a base with no time-out driving.
     SIGNALS = signal.valid_signals() - {signal.Signals[f"SIG{n}"] for n in UNCATCHABLE + HARMLESS}
 
@@ -132,7 +132,7 @@ class Driver(Node):
         goal.execute()
         course, follower = messages.from_goal(goal.request), None
         # A controller would not keep to a grid task's reversing, turns on the spot and pauses.
-        if self._controller and isinstance(course, Trip):
+        if self._controller and isinstance(course, RouteCourse):
             follower = Delegate(self._controller, self._settings)
         self._pilot.start(course, time.monotonic(), follower)
         self._report()
@@ -255,4 +255,4 @@ class Driver(Node):
 
 
 def main() -> None:
-    run(Driver)
+    run(DriverNode)

@@ -18,9 +18,9 @@ from pps_core.study.steps import Step
 from pps_interfaces import msg
 from pps_interfaces.action import Demonstrate
 from pps_ros import robot_messages as messages
-from pps_ros.driving.plan import Course
+from pps_ros.driving.plan import GridCourse
 from pps_ros.driving.reasons import Reason
-from pps_ros.driving.trip import Trip
+from pps_ros.driving.trip import RouteCourse
 from pps_ros.node import Node
 
 BEAT = 0.1  # seconds
@@ -97,9 +97,9 @@ class RobotLink:
                 if self._job is not None or self._last is None:
                     raise InputError("it is busy or offline")
                 goal = messages.to_goal(
-                    Trip.of(layout, step)
+                    RouteCourse.of(layout, step)
                     if step.route
-                    else Course.of(self.place(layout.floor), layout.drivable, step.frames)
+                    else GridCourse.of(self.place(layout.floor), layout.drivable, step.frames)
                 )
             except InputError as error:
                 self._node.get_logger().warning(f"the robot cannot show this: {error}")

@@ -16,10 +16,10 @@ from pps_core.transforms import Chain
 from pps_interfaces.action import Demonstrate
 from pps_interfaces.msg import Waypoint
 from pps_ros.driving.geometry import Pose2D, Velocity
-from pps_ros.driving.plan import Course
+from pps_ros.driving.plan import GridCourse
 from pps_ros.driving.safety import Scan
 from pps_ros.driving.settings import BaseSettings, Settings
-from pps_ros.driving.trip import Trip
+from pps_ros.driving.trip import RouteCourse
 from pps_ros.map_messages import MAP, points_message, pose_message, read_points, read_pose
 from pps_ros.node import Node
 
@@ -78,14 +78,14 @@ def from_scan(
     return Scan(ranges[valid], angles[valid], measured_at, mount)
 
 
-def to_goal(course: Course | Trip) -> Demonstrate.Goal:
+def to_goal(course: GridCourse | RouteCourse) -> Demonstrate.Goal:
     goal, floor = Demonstrate.Goal(), course.floor
     goal.floor.header.frame_id = MAP
     info = goal.floor.info
     info.height, info.width = course.drivable.shape
     info.resolution, info.origin = float(floor.cell), to_pose(Pose2D(floor.x, floor.y, floor.yaw))
     goal.floor.data = array("b", np.where(course.drivable, 0, 100).astype(np.int8).tobytes())
-    if isinstance(course, Trip):
+    if isinstance(course, RouteCourse):
         goal.route, goal.paces = points_message(course.route.tolist()), course.paces.tolist()
         return goal
     goal.waypoints = [
@@ -100,7 +100,7 @@ def to_goal(course: Course | Trip) -> Demonstrate.Goal:
     return goal
 
 
-def from_goal(goal: Demonstrate.Goal) -> Course | Trip:
+def from_goal(goal: Demonstrate.Goal) -> GridCourse | RouteCourse:
     """InputError if the goal is malformed."""
     grid, info = goal.floor, goal.floor.info
     if grid.header.frame_id not in ("", MAP):
@@ -116,8 +116,8 @@ def from_goal(goal: Demonstrate.Goal) -> Course | Trip:
         raise InputError("expected waypoints or a route, got both")
     if goal.route:
         paces = np.array(goal.paces or [1.0] * len(goal.route), dtype=float)
-        return Trip(floor, drivable, np.array(read_points(goal.route)), paces)
-    return Course(
+        return RouteCourse(floor, drivable, np.array(read_points(goal.route)), paces)
+    return GridCourse(
         floor,
         drivable,
         tuple(

@@ -29,7 +29,7 @@ NOTICES: dict[str, str] = {
 
 
 @dataclass(frozen=True)
-class Moment:
+class MarkerState:
     """All that the markers depend on, so that an equal one need not be drawn again."""
 
     step: Step
@@ -62,7 +62,7 @@ class Backdrop:
             self.layers["question"] = [painter.highlight(start)]
 
 
-class Scene(Node):
+class SceneNode(Node):
     def __init__(self) -> None:
         super().__init__("scene")
         self._step_time = self.parameter(
@@ -77,7 +77,7 @@ class Scene(Node):
         self._step_at = 0.0
         self._reached = 0  # the frame that the base has come to
         self._status, self._status_at = msg.RobotStatus(), -math.inf
-        self._drawn: Moment | None = None
+        self._drawn: MarkerState | None = None
         self.create_subscription(msg.Floor, "scene/floor", self._on_floor, LATCHED)
         self.create_subscription(msg.Step, "scene/step", self._on_step, LATCHED)
         self.create_subscription(msg.RobotStatus, "robot_status", self._on_status, 1)
@@ -114,11 +114,11 @@ class Scene(Node):
                 markers.append(marker)
         self._markers.publish(MarkerArray(markers=markers))
 
-    def _moment(self, step: Step) -> Moment:
+    def _moment(self, step: Step) -> MarkerState:
         if not step.task:
-            return Moment(step, self._on_screen(step)[0] if step.frames else 0)
+            return MarkerState(step, self._on_screen(step)[0] if step.frames else 0)
         if self._floor.radius and step.kind in ("route", "question"):
-            return Moment(step)  # a base that is still driving would show what it keeps out of
+            return MarkerState(step)  # a base that is still driving would show what it keeps out of
         base, phase = None, ""
         if time.monotonic() - self._status_at < STALE:
             phase = self._status.phase
@@ -128,27 +128,27 @@ class Scene(Node):
         notice = NOTICES.get(phase, "")
         if step.route and step.kind == "demonstration":
             if base and step.robot in MOVING and phase == Phase.DEMONSTRATING:
-                return Moment(step, robot=base)
+                return MarkerState(step, robot=base)
             if step.robot == Phase.FINISHED:
-                return Moment(step, robot=route_markers.played(step, math.inf))
+                return MarkerState(step, robot=route_markers.played(step, math.inf))
             waits = step.busy or step.robot in MOVING
             seconds = 0 if waits else time.monotonic() - self._step_at
-            return Moment(step, 0, route_markers.played(step, seconds), base, notice)
+            return MarkerState(step, 0, route_markers.played(step, seconds), base, notice)
         if not step.frames or step.frames[0].robot is None:
-            return Moment(step, base=base, notice=notice)
+            return MarkerState(step, base=base, notice=notice)
         places = [self._place(frame) for frame in step.frames]
         if base and step.robot in MOVING and phase == Phase.DEMONSTRATING:
             ahead = min(self._reached + 1, len(places) - 1)
             if math.dist(base[:2], places[ahead][:2]) < self._floor.cell / 3:
                 self._reached = ahead
-            return Moment(step, self._reached, robot=base)
+            return MarkerState(step, self._reached, robot=base)
         if step.robot == Phase.FINISHED:
-            return Moment(step, len(places) - 1, robot=base or places[-1])
+            return MarkerState(step, len(places) - 1, robot=base or places[-1])
         if step.busy or step.robot in MOVING:
-            return Moment(step, 0, places[0], base, notice)
+            return MarkerState(step, 0, places[0], base, notice)
         index, share = self._on_screen(step)
         robot = _between(places[index], places[index + 1], share) if share else places[index]
-        return Moment(step, index, robot, base, notice)
+        return MarkerState(step, index, robot, base, notice)
 
     def _on_screen(self, step: Step) -> tuple[int, float]:
         """The frame that an animation has reached, and its share of the way to the next."""
@@ -162,7 +162,7 @@ class Scene(Node):
         yaw = None if robot.heading is None else floor.yaw + math.radians(robot.heading)
         return *floor.to_map(robot.column, robot.row), yaw
 
-    def _layers(self, moment: Moment) -> dict[str, Iterable[Marker]]:
+    def _layers(self, moment: MarkerState) -> dict[str, Iterable[Marker]]:
         step = moment.step
         frame = step.frames[moment.frame] if step.frames else Frame()
         floor, backdrop = self._floor if step.task else NO_FLOOR, self._backdrop
@@ -195,4 +195,4 @@ def _between(start: Stance, end: Stance, share: float) -> Stance:
 
 
 def main() -> None:
-    run(Scene)
+    run(SceneNode)

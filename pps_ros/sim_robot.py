@@ -10,14 +10,14 @@ from geometry_msgs.msg import (
 from nav_msgs.msg import Odometry
 
 from pps_ros import robot_messages as messages
-from pps_ros.driving.base import FRAME, Base, Reading
+from pps_ros.driving.base import FRAME, Base, BaseReport
 from pps_ros.driving.geometry import Pose2D
 from pps_ros.driving.settings import BaseSettings
 from pps_ros.map_messages import MAP
 from pps_ros.node import LATCHED, Node, TFMessage, run
 
 
-class SimRobot(Node):
+class SimRobotNode(Node):
     def __init__(self) -> None:
         super().__init__("sim_robot")
         settings = messages.declare(self, BaseSettings)
@@ -62,7 +62,7 @@ class SimRobot(Node):
             ]
             self._transforms.publish(TFMessage(transforms=transforms))
 
-    def _publish_odometry(self, reading: Reading) -> None:
+    def _publish_odometry(self, reading: BaseReport) -> None:
         header = messages.header(reading.stamp, self._odom_frame)
         message = Odometry(header=header, child_frame_id=self._base_frame)
         message.pose.pose = messages.to_pose(reading.pose)
@@ -78,4 +78,4 @@ def _transform(at: float, parent: str, child: str, pose: Pose2D) -> TransformSta
 
 
 def main() -> None:
-    run(SimRobot)
+    run(SimRobotNode)

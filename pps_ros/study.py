@@ -25,7 +25,7 @@ TICK = 0.1  # seconds
 FAILED = say("The study failed. Try again, or tell the experimenter.")
 
 
-class Study(Node):
+class StudyNode(Node):
     def __init__(self) -> None:
         super().__init__("study")
         name = self.parameter("study", "paper", "A built-in study's name, or a study file.")
@@ -152,4 +152,4 @@ class Study(Node):
 
 
 def main() -> None:
-    run(Study)
+    run(StudyNode)

@@ -11,7 +11,7 @@ from pps_ros.node import LATCHED, Node, run
 from pps_ros.study_link import StudyLink
 
 
-class Tablet(Node):
+class TabletNode(Node):
     def __init__(self) -> None:
         super().__init__("tablet")
         host = self.parameter("host", "127.0.0.1", "Where to listen; 0.0.0.0 for the network.")
@@ -37,4 +37,4 @@ class Tablet(Node):
 
 
 def main() -> None:
-    run(Tablet)
+    run(TabletNode)

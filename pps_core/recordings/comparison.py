@@ -19,7 +19,7 @@ SHORTEST = 2.0  # metres in a trip; a shorter move would agree with anything
 
 
 @dataclass(frozen=True, eq=False)
-class Pair:
+class ComparedTrip:
     """A trip, and the route that the task teaches for it. If there is none, `problem` says why."""
 
     number: int  # from 1
@@ -34,21 +34,21 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Comparison:
-    pairs: list[Pair]
+class TripComparison:
+    pairs: list[ComparedTrip]
     notes: list[str]
 
     @property
-    def differing(self) -> list[Pair]:
+    def differing(self) -> list[ComparedTrip]:
         """The worst first."""
         return sorted((p for p in self.pairs if not p.agrees), key=lambda p: -(p.gap or 1e9))
 
 
-def compare(task: RouteTask, bags: Sequence[Path], reading: ReadOptions) -> Comparison:
+def compare(task: RouteTask, bags: Sequence[Path], options: ReadOptions) -> TripComparison:
     trips, notes = [], []
     for path in {path.resolve(): path for path in bags}.values():
         try:
-            recording = read_recording(path, reading)
+            recording = read_recording(path, options)
             long = [trip for trip in recording.trips if lines.length(trip.line) >= SHORTEST]
             check_map(task.site, replace(recording, trips=long))
         except InputError as error:
@@ -60,14 +60,16 @@ def compare(task: RouteTask, bags: Sequence[Path], reading: ReadOptions) -> Comp
     if not trips:
         raise InputError(f"{'; '.join(notes)}; record it while it drives")
     shown = tqdm(trips, "Planning trips", leave=False, disable=None)
-    return Comparison([_pair(task, number, trip) for number, trip in enumerate(shown, 1)], notes)
+    return TripComparison(
+        [_pair(task, number, trip) for number, trip in enumerate(shown, 1)], notes
+    )
 
 
-def _pair(task: RouteTask, number: int, trip: RecordedTrip) -> Pair:
+def _pair(task: RouteTask, number: int, trip: RecordedTrip) -> ComparedTrip:
     if problem := impossible(task.site, trip.line):
-        return Pair(number, trip, problem=f"it {problem}")
+        return ComparedTrip(number, trip, problem=f"it {problem}")
     try:
         taught = task.route(*trip.line[[0, -1]].tolist())
     except InputError as error:
-        return Pair(number, trip, problem=str(error).partition(";")[0])
-    return Pair(number, trip, taught, lines.gap(trip.line, taught))
+        return ComparedTrip(number, trip, problem=str(error).partition(";")[0])
+    return ComparedTrip(number, trip, taught, lines.gap(trip.line, taught))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import distance_transform_edt
 from scipy.spatial import cKDTree
 
-from pps_core.recordings.comparison import WITHIN, Comparison, Pair
+from pps_core.recordings.comparison import WITHIN, ComparedTrip, TripComparison
 from pps_core.routes import lines
 from pps_core.routes.lines import Floats
 from pps_core.routes.site import RouteSite
@@ -28,7 +28,7 @@ class Discrepancy:
     text: str
 
 
-def findings(site: RouteSite, comparison: Comparison) -> list[Discrepancy]:
+def findings(site: RouteSite, comparison: TripComparison) -> list[Discrepancy]:
     """A trip that enters a keep-out zone forgoes the way round it, which shows nothing more."""
     driven = [lines.divided(p.trip.line.clip(*site.floor.corners), 0.05) for p in comparison.pairs]
     entered = list(_entered(site, comparison.pairs, driven))
@@ -41,7 +41,9 @@ def findings(site: RouteSite, comparison: Comparison) -> list[Discrepancy]:
     return [*entered, *_avoided(site, routes, np.vstack(driven))]
 
 
-def _entered(site: RouteSite, pairs: list[Pair], driven: list[Floats]) -> Iterator[Discrepancy]:
+def _entered(
+    site: RouteSite, pairs: list[ComparedTrip], driven: list[Floats]
+) -> Iterator[Discrepancy]:
     """A zone that is too thin to get deep into is entered by a trip that is off its route there."""
     under = [pixels(site.floor, places) for places in driven]
     for zone in site.zones:

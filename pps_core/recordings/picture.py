@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 
 from pps_core.domains.routes.picture import ACROSS, WIDTH, draw_site, placed
 from pps_core.recordings import report
-from pps_core.recordings.comparison import Comparison, Pair
+from pps_core.recordings.comparison import ComparedTrip, TripComparison
 from pps_core.recordings.findings import Discrepancy
 from pps_core.routes.site import RouteSite
 from pps_core.scene import ROBOT_COLOUR
@@ -26,7 +26,7 @@ KEYS = {"driven, and agrees": AGREES, "driven, and differs": DIFFERS, "taught in
 
 
 def draw_comparison(
-    site: RouteSite, comparison: Comparison, findings: Sequence[Discrepancy], path: Path
+    site: RouteSite, comparison: TripComparison, findings: Sequence[Discrepancy], path: Path
 ) -> None:
     """The site with every trip and finding, and below it the trips that differ most."""
     floor, worst = site.floor, comparison.differing[: report.LISTED]
@@ -58,7 +58,7 @@ def draw_comparison(
     figure.savefig(path)
 
 
-def _draw_pairs(ax: Axes, pairs: Sequence[Pair]) -> None:
+def _draw_pairs(ax: Axes, pairs: Sequence[ComparedTrip]) -> None:
     for some, style in (
         ([pair.trip.line for pair in pairs if pair.agrees], AGREES),
         ([pair.taught for pair in pairs if not pair.agrees and pair.taught is not None], TAUGHT),

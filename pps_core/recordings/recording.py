@@ -30,12 +30,12 @@ class ReadOptions:
     pause: float = 2.0  # seconds at rest that end a trip
 
 
-class RobotTopics:
+class RecordedRobot:
     """The topics of one namespace. It keeps three numbers for each place, and no replanned path."""
 
-    def __init__(self, reading: ReadOptions) -> None:
-        self._reading, self._map_frame = reading, reading.map_frame.lstrip("/")
-        self._bases = (reading.base_frame,) if reading.base_frame else BASES
+    def __init__(self, options: ReadOptions) -> None:
+        self._map_frame = options.map_frame.lstrip("/")
+        self._bases = (options.base_frame,) if options.base_frame else BASES
         self._transforms, self._due = Transforms(), -math.inf
         self._strays: dict[str, str] = {}  # the frame of each source that is not in the map's
         self._last_plan: Floats | None = None
@@ -100,14 +100,14 @@ class Recording:
     notes: list[str]
 
 
-def read_recording(path: Path, reading: ReadOptions) -> Recording:
+def read_recording(path: Path, options: ReadOptions) -> Recording:
     """The trips of every robot in it, from the best source that it has."""
-    robots: dict[str, RobotTopics] = defaultdict(lambda: RobotTopics(reading))
+    robots: dict[str, RecordedRobot] = defaultdict(lambda: RecordedRobot(options))
     for namespace, topic, second, message in bags.messages(path):
         robots[namespace].hear(topic, second, message)
     complaints = [text for name, robot in robots.items() for text in robot.complaints(name)]
     plans = [plan for robot in robots.values() for plan in robot.plans]
-    for source in (reading.source,) if reading.source else SOURCES:
+    for source in (options.source,) if options.source else SOURCES:
         found = {
             name: robot
             for name, robot in robots.items()
@@ -117,7 +117,7 @@ def read_recording(path: Path, reading: ReadOptions) -> Recording:
             break
     else:
         if not complaints:
-            raise InputError(f"it has no place on /{reading.source or ', /'.join(SOURCES)}")
+            raise InputError(f"it has no place on /{options.source or ', /'.join(SOURCES)}")
         raise InputError(
             f"{', and '.join(complaints)}; record /tf and /tf_static while the localiser runs, or"
             " name your frames with --map-frame and --base-frame"
@@ -126,8 +126,8 @@ def read_recording(path: Path, reading: ReadOptions) -> Recording:
     for name, robot in found.items():
         parts = robot.plans
         if source != "plan":
-            parts = cut(np.reshape(robot.tracks[source], (-1, 3)), reading.pause, plans)
+            parts = cut(np.reshape(robot.tracks[source], (-1, 3)), options.pause, plans)
         trips += [RecordedTrip(path, f"{name}/{source}", second, line) for second, line in parts]
     maps = [robot.map for robot in found.values() if robot.map is not None]
-    notes = [] if reading.source else [f"{text}, so it is left out" for text in complaints]
+    notes = [] if options.source else [f"{text}, so it is left out" for text in complaints]
     return Recording(path, trips, maps, notes)

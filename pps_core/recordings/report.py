@@ -5,14 +5,14 @@ from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
-from pps_core.recordings.comparison import WITHIN, Comparison, Pair
+from pps_core.recordings.comparison import WITHIN, ComparedTrip, TripComparison
 from pps_core.recordings.findings import Discrepancy, counted
 from pps_core.routes import lines
 
 LISTED = 10  # trips that differ
 
 
-def headline(comparison: Comparison) -> str:
+def headline(comparison: TripComparison) -> str:
     total = len(comparison.pairs)
     agreeing = total - len(comparison.differing)
     return (
@@ -21,11 +21,11 @@ def headline(comparison: Comparison) -> str:
     )
 
 
-def outcome(pair: Pair) -> str:
+def outcome(pair: ComparedTrip) -> str:
     return pair.problem or f"{pair.gap:.1f} m apart"
 
 
-def sentences(comparison: Comparison, findings: Sequence[Discrepancy]) -> Iterator[str]:
+def sentences(comparison: TripComparison, findings: Sequence[Discrepancy]) -> Iterator[str]:
     topics = dict.fromkeys(pair.trip.topic for pair in comparison.pairs)
     yield f"{headline(comparison)}, by {', '.join(topics)}."
     for number, finding in enumerate(findings, 1):
@@ -40,7 +40,7 @@ def sentences(comparison: Comparison, findings: Sequence[Discrepancy]) -> Iterat
         yield f"And {more:,} more; --json lists them all."
 
 
-def as_data(comparison: Comparison, findings: Sequence[Discrepancy]) -> dict[str, Any]:
+def as_data(comparison: TripComparison, findings: Sequence[Discrepancy]) -> dict[str, Any]:
     agreeing = sum(pair.agrees for pair in comparison.pairs)
     return {
         "trips": len(comparison.pairs),
@@ -53,7 +53,7 @@ def as_data(comparison: Comparison, findings: Sequence[Discrepancy]) -> dict[str
     }
 
 
-def _detail(pair: Pair) -> dict[str, Any]:
+def _detail(pair: ComparedTrip) -> dict[str, Any]:
     trip = pair.trip
     start, goal = lines.as_places(trip.line[[0, -1]])
     return {

@@ -16,7 +16,7 @@ FIX_DISTANCE, FIX_ANGLE = 0.25, 0.2  # of odometry between fixes, as Nav2's AMCL
 
 
 @dataclass(frozen=True)
-class Reading:
+class BaseReport:
     stamp: float
     pose: Pose2D
     velocity: Velocity = STILL
@@ -31,8 +31,8 @@ class Base:
         self._commands: deque[tuple[float, Velocity]] = deque()
         self._velocity, self._commanded_at = STILL, now
         self._grip, self._grip_until = (1.0, 1.0), -math.inf
-        self._odometry: deque[Reading] = deque()
-        self._fixes: deque[Reading] = deque()
+        self._odometry: deque[BaseReport] = deque()
+        self._fixes: deque[BaseReport] = deque()
         self.place(Pose2D(settings.x, settings.y, settings.yaw))
 
     def place(self, pose: Pose2D) -> None:
@@ -44,7 +44,7 @@ class Base:
         if math.isfinite(velocity.linear + velocity.angular) and not self._dropped():
             self._commands.append((now + self._settings.delay / 2, velocity))
 
-    def advance(self, now: float) -> tuple[list[Reading], list[Reading]]:
+    def advance(self, now: float) -> tuple[list[BaseReport], list[BaseReport]]:
         """Move on to `now`. Returns the odometry and the localiser's fixes that are due."""
         if not 0 <= now - self._time < 10:  # the clock was set
             self._time, self._velocity = now, STILL
@@ -53,7 +53,7 @@ class Base:
         while self._time < now:
             self._step(min(now, self._time + STEP))
         if not self._dropped():
-            self._odometry.append(Reading(now, self.believed, self._velocity))
+            self._odometry.append(BaseReport(now, self.believed, self._velocity))
         if self._settings.localiser:
             self._localise(now)
         due = now - self._settings.delay / 2
@@ -83,7 +83,7 @@ class Base:
         self._last_fix = self.believed
         error = Pose2D(*(self._random.gauss(0, self._settings.localiser_noise) for _ in range(3)))
         if not self._dropped():
-            self._fixes.append(Reading(now, self.truth.then(error)))
+            self._fixes.append(BaseReport(now, self.truth.then(error)))
 
     def _dropped(self) -> bool:
         return self._random.random() < self._settings.drop
@@ -96,7 +96,7 @@ def _with_wheels(velocity: Velocity, left: float, right: float) -> Velocity:
     return Velocity((left + right) / 2, (right - left) / TRACK)
 
 
-def _take(readings: deque[Reading], due: float) -> list[Reading]:
+def _take(readings: deque[BaseReport], due: float) -> list[BaseReport]:
     taken = []
     while readings and readings[0].stamp <= due:
         taken.append(readings.popleft())

@@ -10,7 +10,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from pps_core.study.robot import Phase
 from pps_ros.driving.geometry import Pose2D, wrap
-from pps_ros.driving.plan import Leg, Standing
+from pps_ros.driving.plan import Leg, LegPosition
 from pps_ros.driving.settings import Settings
 
 Floats = NDArray[np.float64]
@@ -66,13 +66,13 @@ class Curve:
     def remaining(self, pose: Pose2D) -> float:
         return self.length - self.foot(pose)[0]
 
-    def locate(self, pose: Pose2D, reach: float) -> Standing:
+    def locate(self, pose: Pose2D, reach: float) -> LegPosition:
         come, seen = self.foot(pose)
         ahead = pose.sees(self.pose(self.index(come + reach)))
         aside, step = seen.distance(Pose2D()), int(self.steps[self._index])
         near = self.yaws[self.index(come - ROUNDING) : self.index(come + ROUNDING) + 1]
         askew = min(abs(wrap(pose.yaw - yaw)) for yaw in near)  # a tight bend has many directions
-        return Standing(abs(self.length - come), aside, askew, ahead, step)
+        return LegPosition(abs(self.length - come), aside, askew, ahead, step)
 
     def speeds(self, settings: Settings) -> Floats:
         """(N,): the fastest that the paces and the bends allow, with room to brake for each.

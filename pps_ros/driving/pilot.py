@@ -16,12 +16,12 @@ from pps_core.study.robot import Phase
 from pps_ros.driving import safety
 from pps_ros.driving.follower import Follower, Steering
 from pps_ros.driving.geometry import STILL, Velocity
-from pps_ros.driving.plan import Course
+from pps_ros.driving.plan import GridCourse
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.run import Run
 from pps_ros.driving.settings import Settings
 from pps_ros.driving.tracking import Tracker
-from pps_ros.driving.trip import Trip
+from pps_ros.driving.trip import RouteCourse
 
 
 class Pilot:
@@ -105,7 +105,9 @@ class Pilot:
         if study and (study != self.study or self._heard_at is None):
             raise InputError("the study that sent the goal has no heartbeat")
 
-    def start(self, course: Course | Trip, now: float, follower: Follower | None = None) -> None:
+    def start(
+        self, course: GridCourse | RouteCourse, now: float, follower: Follower | None = None
+    ) -> None:
         """Without a follower, it steers by itself."""
         try:
             self._check_jump()

@@ -22,7 +22,7 @@ CENTRED = 0.08  # metres from the middle of a cell, within which a robot sets of
 
 
 @dataclass(frozen=True)
-class Standing:
+class LegPosition:
     """How a robot stands to its leg."""
 
     left: float  # metres of a run, or radians of a turn
@@ -52,19 +52,19 @@ class Leg:
     def share_done(self, pose: Pose2D) -> float:
         return min(1.0, max(0.0, 1 - self.remaining(pose) / self.length)) if self.length else 0.0
 
-    def locate(self, pose: Pose2D, reach: float) -> Standing:
+    def locate(self, pose: Pose2D, reach: float) -> LegPosition:
         """`reach` is the metres for which to look ahead."""
         seen, left = self.end.sees(pose), abs(self.remaining(pose))
         aside = float(from_segment(seen.x, seen.y, Pose2D(-self.length)))
         if not self.length:
-            return Standing(left, aside, 0.0, Pose2D(), self.step)
+            return LegPosition(left, aside, 0.0, Pose2D(), self.step)
         ahead = Pose2D(math.copysign(min(reach, left), self.length))
         passed = int(self.share_done(pose) * len(self.paces))
-        return Standing(left, aside, abs(seen.yaw), ahead, self.step + passed)
+        return LegPosition(left, aside, abs(seen.yaw), ahead, self.step + passed)
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class DrivableArea:
     """Where the robot's centre may be."""
 
     floor: Floor
@@ -111,7 +111,7 @@ class Ground:
 
 
 @dataclass(frozen=True, eq=False)
-class Course(Ground):
+class GridCourse(DrivableArea):
     """Steps from cell to cell that a wheeled base can take; InputError if it cannot."""
 
     waypoints: tuple[Pose, ...]
@@ -134,7 +134,7 @@ class Course(Ground):
             _facing(here, there, index)
 
     @classmethod
-    def of(cls, floor: Floor, drivable: NDArray[np.bool_], frames: Sequence[Frame]) -> "Course":
+    def of(cls, floor: Floor, drivable: NDArray[np.bool_], frames: Sequence[Frame]) -> "GridCourse":
         poses = tuple(frame.robot for frame in frames if frame.robot is not None)
         if len(poses) < len(frames):
             raise InputError("a state of this demonstration has no place on the floor")
@@ -147,7 +147,7 @@ class Course(Ground):
         return Pose2D(x, y, self.floor.yaw + math.radians(degrees))
 
 
-def travel(course: Course, robot: Pose2D, settings: Settings) -> list[Leg]:
+def travel(course: GridCourse, robot: Pose2D, settings: Settings) -> list[Leg]:
     """Forwards from where the robot stands to the first waypoint, by a shortest route."""
     first = course.waypoints[0]
     column, row = course.entry(robot, settings.approach)
@@ -171,7 +171,7 @@ def travel(course: Course, robot: Pose2D, settings: Settings) -> list[Leg]:
     return [replace(leg, step=0) for leg in legs]
 
 
-def demonstration(course: Course, settings: Settings) -> list[Leg]:
+def demonstration(course: GridCourse, settings: Settings) -> list[Leg]:
     """The policy's steps. Straight runs are merged, and nothing else is."""
     legs = _legs(course, course.waypoints, course.paces, Phase.DEMONSTRATING, settings.pause)
     last, step = course.waypoints[-1], len(course.waypoints) - 1
@@ -196,7 +196,7 @@ def _facing(here: Pose, there: Pose, index: int) -> tuple[int | None, int]:
 
 
 def _legs(
-    course: Course, places: Sequence[Pose], paces: Sequence[float], phase: Phase, pause: float
+    course: GridCourse, places: Sequence[Pose], paces: Sequence[float], phase: Phase, pause: float
 ) -> list[Leg]:
     legs: list[Leg] = []
     facing = places[0].heading

@@ -8,10 +8,10 @@ from pps_ros.driving import control, plan, safety
 from pps_ros.driving.curve import Curve
 from pps_ros.driving.follower import Follower
 from pps_ros.driving.geometry import STILL, Pose2D, Velocity
-from pps_ros.driving.plan import Course, Leg
+from pps_ros.driving.plan import GridCourse, Leg
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.settings import Settings
-from pps_ros.driving.trip import Trip
+from pps_ros.driving.trip import RouteCourse
 
 FAR = 8.0  # metres of travel, beyond which a simulated robot is put at the start instead
 
@@ -23,7 +23,7 @@ class Run:
 
     def __init__(
         self,
-        course: Course | Trip,
+        course: GridCourse | RouteCourse,
         follower: Follower,
         pose: Pose2D,
         now: float,
@@ -36,7 +36,7 @@ class Run:
         self.ahead: Pose2D | None = None  # in its own frame: where it is going, unless it pauses
         self.step = 0  # the waypoint last reached
         self._legs: deque[Leg | Curve] = deque([self._notice(pose)])
-        self._progress = safety.Progress(self.leg, now, follower.limits.patience)
+        self._progress = safety.ProgressWatch(self.leg, now, follower.limits.patience)
         self._waited = 0.0
         self._planning: Future[Itinerary] | None = None
         if planner is None:
@@ -65,20 +65,20 @@ class Run:
             return STILL
         if not (self.leg.approach or self._course.holds(pose)):
             raise Ending(Reason.LEFT_AREA, f"({pose.x:.2f}, {pose.y:.2f}) is not on a free cell")
-        standing = self.leg.locate(pose, reach)
-        safety.check_path(standing, limits)
+        position = self.leg.locate(pose, reach)
+        safety.check_path(position, limits)
         self._waited += seconds
         while self._waited >= (self.leg.seconds or 0) and self.follower.completed(self.leg, pose):
             if len(self._legs) == 1:
                 raise Ending(Reason.FINISHED)
             self._legs.popleft()
-            self._progress, self._waited = safety.Progress(self.leg, now, limits.patience), 0.0
-            standing = self.leg.locate(pose, reach)
-        self.ahead = standing.ahead if self.leg.seconds is None else None
+            self._progress, self._waited = safety.ProgressWatch(self.leg, now, limits.patience), 0.0
+            position = self.leg.locate(pose, reach)
+        self.ahead = position.ahead if self.leg.seconds is None else None
         if self.leg.seconds is None:
-            self._progress.check(standing.left, now)
+            self._progress.check(position.left, now)
         if self.leg.phase == Phase.DEMONSTRATING:
-            self.step = max(self.step, standing.step)
+            self.step = max(self.step, position.step)
         return self.follower.steer(self.leg, pose, seconds)
 
     def _notice(self, pose: Pose2D) -> Leg:
@@ -91,18 +91,18 @@ class Run:
         self._legs += legs
 
 
-def itinerary(course: Course | Trip, pose: Pose2D, settings: Settings) -> Itinerary:
+def itinerary(course: GridCourse | RouteCourse, pose: Pose2D, settings: Settings) -> Itinerary:
     """A simulated robot is put at the start if it cannot drive there, or would take long."""
     shown: list[Leg | Curve]
     journey: list[Leg | Curve]
-    if isinstance(course, Trip):
+    if isinstance(course, RouteCourse):
         start, shown = course.demonstration(settings)
     else:
         start, shown = course.pose(course.waypoints[0]), [*plan.demonstration(course, settings)]
     if settings.simulated and pose.distance(start) > FAR:
         return start, shown
     try:
-        if isinstance(course, Trip):
+        if isinstance(course, RouteCourse):
             journey = course.travel(pose, start, settings)
         else:
             journey = [*plan.travel(course, pose, settings)]

@@ -11,7 +11,7 @@ from pps_ros.driving.control import FACING, NEAR
 from pps_ros.driving.curve import Curve
 from pps_ros.driving.follower import Limits
 from pps_ros.driving.geometry import Pose2D, from_segment
-from pps_ros.driving.plan import Leg, Standing
+from pps_ros.driving.plan import Leg, LegPosition
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.settings import Settings
 from pps_ros.driving.tracking import Jump, Tracker
@@ -53,11 +53,11 @@ def check_jump(jump: Jump | None) -> None:
         raise Ending(Reason.POSE_JUMPED, f"by {metres:.2f} m and {degrees:.0f} degrees")
 
 
-def check_path(standing: Standing, limits: Limits) -> None:
-    if standing.aside > limits.aside:
-        raise Ending(Reason.LEFT_PATH, f"by {standing.aside:.2f} m")
-    if standing.askew > limits.askew:
-        raise Ending(Reason.LEFT_PATH, f"by {math.degrees(standing.askew):.0f} degrees")
+def check_path(position: LegPosition, limits: Limits) -> None:
+    if position.aside > limits.aside:
+        raise Ending(Reason.LEFT_PATH, f"by {position.aside:.2f} m")
+    if position.askew > limits.askew:
+        raise Ending(Reason.LEFT_PATH, f"by {math.degrees(position.askew):.0f} degrees")
 
 
 def check_guard(scan: Scan | None, now: float, settings: Settings) -> None:
@@ -88,7 +88,7 @@ def check_scan(scan: Scan | None, ahead: Pose2D | None, settings: Settings) -> N
         raise Ending(Reason.OBSTACLE, f"{scan.ranges[gaps.argmin()]:.2f} m from the laser")
 
 
-class Progress:
+class ProgressWatch:
     """Watches that what is left of one leg keeps shrinking."""
 
     def __init__(self, leg: Leg | Curve, now: float, patience: float) -> None:

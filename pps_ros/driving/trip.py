@@ -15,7 +15,7 @@ from pps_core.study.robot import Phase
 from pps_core.study.steps import Step
 from pps_ros.driving.curve import Curve, Floats, smooth_legs
 from pps_ros.driving.geometry import Pose2D
-from pps_ros.driving.plan import CENTRED, MAX_WAYPOINTS, SLOWEST_PACE, Ground, Leg
+from pps_ros.driving.plan import CENTRED, MAX_WAYPOINTS, SLOWEST_PACE, DrivableArea, Leg
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.settings import Settings
 
@@ -28,7 +28,7 @@ BERTH = 0.25  # metres from a blocked cell, over which the wish to keep away fal
 
 
 @dataclass(frozen=True, eq=False)
-class Trip(Ground):
+class RouteCourse(DrivableArea):
     """A route that a wheeled base can drive; InputError if it is not one."""
 
     route: Floats  # (N, 2), in the `map` frame
@@ -48,14 +48,14 @@ class Trip(Ground):
                 raise InputError(f"the route is off the floor or blocked at ({x:.2f}, {y:.2f})")
 
     @classmethod
-    def of(cls, layout: Layout, step: Step) -> "Trip":
+    def of(cls, layout: Layout, step: Step) -> "RouteCourse":
         """A merged cell is drivable if all its pixels are, or if the route takes one that is."""
         floor, side = layout.floor, max(1, int(COARSEST / layout.floor.cell + 1e-6))
         rows, columns = -(-floor.rows // side), -(-floor.columns // side)
         padded = np.zeros((rows * side, columns * side), dtype=bool)
         padded[: floor.rows, : floor.columns] = layout.drivable
         merged = np.all([padded[r::side, c::side] for r, c in np.ndindex(side, side)], axis=0)
-        route, fine = np.array(step.route, dtype=float), Ground(floor, layout.drivable)
+        route, fine = np.array(step.route, dtype=float), DrivableArea(floor, layout.drivable)
         for x, y in lines.divided(route, COARSEST / 2).tolist():
             column, row = fine.cell(Pose2D(x, y))
             if fine.allows(column, row):

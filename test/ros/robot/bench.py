@@ -9,7 +9,7 @@ from ros.workspace import REPOSITORY
 from pps_core import Tutor
 from pps_ros.driving.base import Base
 from pps_ros.driving.pilot import Pilot
-from pps_ros.driving.plan import Course
+from pps_ros.driving.plan import GridCourse
 from pps_ros.driving.settings import BaseSettings, Settings
 
 FAULTS = {"slip": 0.05, "delay": 0.1, "odometry_noise": 0.02, "drop": 0.02, "localiser": True}
@@ -26,7 +26,7 @@ def course_from(task, state, **placement):
     """The robot's own run from a state."""
     run, layout = Tutor(task, method="paper").rollout(int(state)), task.view.layout
     frames = [task.view.frame(state) for state in (*run.states, run.end)]
-    return Course.of(replace(layout.floor, **placement), layout.drivable, frames)
+    return GridCourse.of(replace(layout.floor, **placement), layout.drivable, frames)
 
 
 def miss(course, truth):

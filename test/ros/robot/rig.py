@@ -16,8 +16,8 @@ from pps_interfaces.action import Demonstrate
 from pps_interfaces.msg import Heartbeat, RobotStatus
 from pps_ros import robot_messages as messages
 from pps_ros.driving.geometry import STILL, Pose2D
-from pps_ros.driving.plan import Course
-from pps_ros.driving.trip import Trip
+from pps_ros.driving.plan import GridCourse
+from pps_ros.driving.trip import RouteCourse
 
 REAL = ["robots/real.yaml"]
 # A loaded machine must not trip one watchdog while another is under test.
@@ -28,7 +28,7 @@ def course(picture, *waypoints, **placement):
     """A course on a floor drawn with `.` and `#`, top row first."""
     drivable = np.array([[cell == "." for cell in row] for row in reversed(picture.split())])
     floor = Floor(drivable.shape[1], drivable.shape[0], **placement)
-    return Course(floor, drivable, tuple(Pose(*w) for w in waypoints), (1.0,) * len(waypoints))
+    return GridCourse(floor, drivable, tuple(Pose(*w) for w in waypoints), (1.0,) * len(waypoints))
 
 
 def trip(*corners, walls=(), paces=None):
@@ -39,7 +39,7 @@ def trip(*corners, walls=(), paces=None):
         west, south, east, north = (round(10 * (side + 2)) for side in wall)
         drivable[south:north, west:east] = False
     route = lines.divided(np.array(corners, dtype=float), 0.15)
-    return Trip(floor, drivable, route, paces(route) if paces else np.ones(len(route)))
+    return RouteCourse(floor, drivable, route, paces(route) if paces else np.ones(len(route)))
 
 
 class Goal:
@@ -109,7 +109,7 @@ class Rig:
         return self.graph.call(Trigger, f"{self.namespace}/stop")
 
     def send(self, goal):
-        goal = messages.to_goal(goal) if isinstance(goal, Course | Trip) else goal
+        goal = messages.to_goal(goal) if isinstance(goal, GridCourse | RouteCourse) else goal
         return Goal(self.graph.executor, self.client, goal)
 
     def moving(self):

@@ -23,7 +23,7 @@ from pps_ros.driving.geometry import STILL, Pose2D
 from pps_ros.driving.pilot import Pilot
 from pps_ros.driving.safety import Scan
 from pps_ros.driving.settings import BaseSettings, Settings
-from pps_ros.driving.trip import Trip
+from pps_ros.driving.trip import RouteCourse
 
 BOX = (1.0, 0.0, 3.0, 2.0)
 ROUND_THE_BOX = (0, 0), (3, 0), (3, 2), (1.5, 3.5), (0, 3.5)  # it grazes two sides
@@ -194,7 +194,7 @@ def test_the_goal_for_a_large_map_is_small_and_keeps_thin_barriers_and_the_route
     drivable[100], drivable[500:600], drivable[500:600, 400] = False, False, True
     layout = Layout(Floor(1006, 1674, cell=0.03, radius=0.22), drivable, np.empty((0, 2)))
     step = Step(1, "demonstration", route=((12.015, 14.0), (12.015, 19.0)), paces=(0.5, 1.0))
-    goal = messages.to_goal(Trip.of(layout, step))
+    goal = messages.to_goal(RouteCourse.of(layout, step))
     assert len(serialize_message(goal)) < 200_000
     received = messages.from_goal(goal)
     assert received.route.tolist() == [[12.015, 14.0], [12.015, 19.0]]
