@@ -18,6 +18,7 @@ from pps_core.scene import Frame, Layout
 Rows = NDArray[np.intp]
 
 READING = say("{feature}: {number}")
+UNKNOWN = "\N{EN DASH}"  # with no reading at all, the picture would jump into the caption's room
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +62,10 @@ class Bank:
 
     def _after(self, first: int, state: int) -> Frame:
         values = self.features[state].tolist()
+        numbers = {f: round(values[f], decimals) + 0.0 for f, decimals in self._decimals.items()}
         readings = (
-            say(READING, feature=self.feature_names[f], number=round(values[f], decimals) + 0.0)
-            for f, decimals in self._decimals.items()
-            if math.isfinite(values[f])
+            say(READING, feature=self.feature_names[f], number=UNKNOWN if math.isnan(n) else n)
+            for f, n in numbers.items()
         )
         return Frame(
             caption=joined("  ·  ", readings),

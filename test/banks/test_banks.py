@@ -2,6 +2,8 @@
 
 import csv
 import io
+import subprocess
+import sys
 import zipfile
 
 import numpy as np
@@ -10,6 +12,7 @@ from PIL import Image
 
 from pps_core import InputError, Tutor, load_task
 from pps_core.domains.bank import Moment, write_bank
+from pps_core.study.definition import load_study
 from pps_core.study.fingerprints import of_task
 
 ACTIONS = ["Go", "Stop"]
@@ -67,6 +70,10 @@ def test_a_run_plays_on_through_a_close_call_and_stays_in_its_episode(task):
     _, *frames = task.frames((*run.states, run.end))
     played = [origin(task, address) for frame in frames for address in frame.clip]
     assert played == [(1, step) for step in range(9, 29)]
+
+
+def test_a_picture_with_no_features_keeps_the_room_of_its_readings(task):
+    assert task.view.frame(29).caption == "Gap (m): \N{EN DASH}  ·  speed: \N{EN DASH}"
 
 
 def test_close_calls_are_not_asked_and_the_last_fifth_is_held_out(task):
@@ -166,6 +173,23 @@ def test_a_bank_made_by_hand_hides_its_file_names(tmp_path):
     assert task.states.tolist() == [1, 3, 4] and task.wrong_states(1).tolist() == [1, 4]
     frame = task.view.frame(3)
     assert origin(task, frame.image) == (0, 3) and "stop" not in repr(frame)
+
+
+def test_a_recording_with_no_fair_question_is_kept_and_runs_once_mended(tmp_path):
+    def moment(episode, step):
+        return Moment(picture(episode, step), step % 2, values=[0, 0])
+
+    with pytest.raises(InputError, match=r"no fair question.*The recording is kept"):
+        write_bank(tmp_path, ([moment(e, s) for s in range(9)] for e in range(3)), ACTIONS)
+    edit(tmp_path / "situations.csv", "value_0,value_1", "first,second")
+    assert len(load_study(tmp_path / "study.yaml").tasks["agent"].states) == 16
+
+
+def test_a_bank_loads_without_gymnasium_or_torch(folder):
+    (folder / "aisle.py").unlink()
+    code = "import sys; sys.modules.update(gymnasium=None, torch=None); import pps_core as pps;"
+    code += "print(len(pps.load_task(sys.argv[1]).bank.held_out))"
+    assert subprocess.check_output([sys.executable, "-c", code, folder / "task.yaml"]) == b"129\n"
 
 
 def test_an_action_that_is_never_taught_is_named(folder):

@@ -73,6 +73,7 @@ def record(tmp_path, monkeypatch):
 def test_it_records_what_the_agent_saw_and_serves_without_its_code(record, tmp_path):
     result = record("act", "--values", "agent.py:values", "--feature-names", "time, gust, swell")
     assert result.exit_code == 0, result.output
+    assert "0/80" in result.output  # its progress
     (tmp_path / "agent.py").unlink()
     [task] = load_study("bank/study.yaml").tasks.values()
     assert task.bank.feature_names == ("time", "gust", "swell") and task.bank.seconds == 0.1

@@ -87,12 +87,16 @@ def write_bank(
         task_file.write_text(_filled("task", **words, features=features), encoding="utf-8")
         for name in FILES:
             Path(temporary, name).replace(folder / name)
-    task = load_task(folder / FILES[0])
+    study = _filled("study")
+    (folder / "study.yaml").write_text(study.partition("  - test:")[0], encoding="utf-8")
+    try:
+        task = load_task(folder / FILES[0])
+    except InputError as error:
+        raise InputError(f"{error}. The recording is kept in {folder}") from None
     assert isinstance(task, Task) and task.bank
     asked = range(1, min(len(task.bank.held_out), TESTED) + 1)
-    test = "".join(f"        - show: {{held_out: {number}}}\n" for number in asked)
-    study = _filled("study") + test if test else _filled("study").partition("  - test:")[0]
-    (folder / "study.yaml").write_text(study, encoding="utf-8")
+    if test := "".join(f"        - show: {{held_out: {number}}}\n" for number in asked):
+        (folder / "study.yaml").write_text(study + test, encoding="utf-8")
     return task
 
 
