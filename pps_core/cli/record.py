@@ -1,6 +1,7 @@
 """`pps record`: run an agent in a Gymnasium environment, and write a task that teaches it."""
 
 import shlex
+import sys
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
@@ -113,7 +114,9 @@ def command(
             raise InputError(f"expected {recorder.count} names, one for each action; got {got}")
         sentences = {label: sentence for label, (_, sentence) in zip(labels, rivals, strict=True)}
         with tqdm(total=situations, unit="situation", leave=False) as bar:
-            episodes = recorder.episodes(situations, seed, bar.update)
+            episodes = recorder.episodes(
+                situations, seed, bar.update, lambda text: bar.write(f"Warning: {text}", sys.stderr)
+            )
             words = actions or names.actions(env)
             task = write_bank(out, episodes, words, recorder.seconds, sentences, env_id)
     for remark in task.bank.remarks if task.bank else ():

@@ -87,6 +87,12 @@ def test_it_records_what_the_agent_saw_and_serves_without_its_code(record, tmp_p
     assert [Image.open(file).getpixel((0, 0))[0] for file in pictures] == steps.tolist()
 
 
+def test_it_says_when_it_has_seen_only_the_beginnings_of_episodes(record):
+    assert "cut off" not in record("act").output
+    result = record("act", "--options", "{length: 98}", out="long")
+    assert "9 of 10 episodes were cut off after 8 situations" in result.output
+
+
 def test_a_seed_repeats_a_stochastic_agent_byte_for_byte(record, tmp_path):
     for out, seed in ("a", "1"), ("b", "1"), ("c", "2"):
         assert record("shaky", "--seed", seed, out=out).exit_code == 0

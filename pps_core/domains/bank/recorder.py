@@ -58,15 +58,25 @@ class Recorder:
         self.seconds = round(max(self.stride / rate, QUICKEST_STEP / self.every, 0.02), 3)
 
     def episodes(
-        self, situations: int, seed: int, progress: Callable[[], object] = lambda: None
+        self,
+        situations: int,
+        seed: int,
+        progress: Callable[[], object] = lambda: None,
+        warn: Callable[[str], object] = lambda _: None,
     ) -> Iterator[Iterator[Moment]]:
         """Until there are this many situations. Read each episode before asking for the next."""
-        self._left, barren = situations, 0
+        self._left, self._cut, barren = situations, 0, 0
         longest = min(-(-situations // EPISODES), LONGEST)
         for number in count():
             before = self._left
             yield self._episode([seed, number], min(longest, self._left), progress)
             if not self._left:
+                if self._cut:
+                    mend = "--every" if longest == LONGEST else "--every or --situations"
+                    warn(
+                        f"{self._cut} of {number + 1} episodes were cut off after {longest}"
+                        f" situations; to teach what the agent does later, raise {mend}"
+                    )
                 return
             if (barren := barren + 1 if self._left == before else 0) == BARREN:
                 raise InputError(f"episodes end before step {self.every + 1}; lower --every")
@@ -92,6 +102,8 @@ class Recorder:
                 observation, _, terminated, truncated, _ = self.env.step(action + self.first)
             if terminated or truncated:
                 break
+        else:
+            self._cut += self._left > 0
         yield Moment(self._picture())
 
     def _picture(self) -> Any:
