@@ -1,8 +1,6 @@
 """`pps check`: validate a task or a study, and draw a task."""
 
 import warnings
-from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -12,7 +10,6 @@ from pps_core.domains import BUILT_IN, task_of, task_path
 from pps_core.domains.routes import review
 from pps_core.domains.site.review import concerns, remarks
 from pps_core.domains.slips import slips
-from pps_core.errors import InputError
 from pps_core.files import Document, read_yaml
 from pps_core.routes.task import RouteTask
 from pps_core.spelling import match
@@ -41,10 +38,9 @@ def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> Non
         raise click.BadParameter(f"end it in one of {', '.join(PICTURES)}", param_hint="--out")
     path = task_path(name) if name in BUILT_IN else definition.BUILT_IN.get(name) or task_path(name)
     document = read_yaml(path, {})
-    for slip in (slip for file in _with_tasks(document) for slip in slips(file)):
-        click.echo(f"Warning: {slip}", err=True)
+    _warn_of_slips(document)
     if match("steps", document.data) or match("tasks", document.data):
-        study = definition.load_study(path, allow_code=allow_code)
+        study = definition.study_of(document.typed(definition.SCHEMA), allow_code, _warn_of_slips)
         click.echo(f"Study {study.name}: {len(study.blocks)} steps; arms: {', '.join(study.arms)}.")
         _describe(study)
         if remark := translation.gaps(study):
@@ -70,13 +66,9 @@ def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> Non
         click.echo(f"Drew {out}")
 
 
-def _with_tasks(document: Document) -> Iterator[Document]:
-    """A file, and the task files that it names if it is a study."""
-    yield document
-    tasks = document.data.get(match("tasks", document.data) or "tasks")
-    for source in tasks.values() if isinstance(tasks, dict) else ():
-        with suppress(InputError):  # it is built in, or loading the study will say what is wrong
-            yield read_yaml(document.path.parent / str(source), {})
+def _warn_of_slips(document: Document) -> None:
+    for slip in slips(document):
+        click.echo(f"Warning: {slip}", err=True)
 
 
 def _describe(study: definition.Study) -> None:

@@ -1,14 +1,14 @@
 """A study file, read and checked."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from pps_core.domains import load_task
+from pps_core.domains import task_of, task_path
 from pps_core.errors import Cause, InputError, Refusal, unknown
 from pps_core.files import Document, read_yaml
 from pps_core.files.documents import parse_yaml
@@ -139,15 +139,18 @@ def load_study(name_or_path: str | Path, *, allow_code: bool = False) -> Study:
     path = BUILT_IN.get(str(name_or_path), Path(name_or_path))
     if not path.suffix and not path.is_file():
         raise InputError(f"unknown study '{path}'; give a file or one of: {', '.join(BUILT_IN)}")
-    return _study(read_yaml(path, SCHEMA), allow_code)
+    return study_of(read_yaml(path, SCHEMA), allow_code)
 
 
 def study_of_text(name: str, text: str) -> Study:
     """A built-in study as an earlier release had it."""
-    return _study(parse_yaml(text, BUILT_IN[name], SCHEMA), allow_code=False)
+    return study_of(parse_yaml(text, BUILT_IN[name], SCHEMA), allow_code=False)
 
 
-def _study(written: Document, allow_code: bool) -> Study:
+def study_of(
+    written: Document, allow_code: bool, opened: Callable[[Document], object] = lambda _: None
+) -> Study:
+    """As `load_study`, for a file that has been parsed. `opened` is given each task's file."""
     document = _worded(written)
     path, data = document.path, document.data
     with document.blaming("languages"):
@@ -158,7 +161,8 @@ def _study(written: Document, allow_code: bool) -> Study:
         with document.blaming("tasks", name):
             beside = path.parent / source
             is_file = path not in BUILT_IN.values() and (beside.is_file() or beside.suffix)
-            tasks[name] = load_task(beside if is_file else source, allow_code=allow_code)
+            opened(file := read_yaml(task_path(beside if is_file else source), {}))
+            tasks[name] = task_of(file, allow_code)
             tasks[name].names  # noqa: B018 (a route task is surveyed here, and may be refused)
 
     steps, done = Steps(document, tasks), Step(0, "done", progress=1.0, **data["done"])
