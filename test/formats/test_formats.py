@@ -1,7 +1,7 @@
 """What each released format stored must open whole. Add a folder for a new one; never change one.
 
 A folder holds a study with its task files, the data of scripted sessions in it and in each built-in
-study, and the tables that were exported from the first.
+study, and the tables that were exported from the first. `training` is a site with its own data.
 """
 
 import csv
@@ -12,18 +12,19 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from crews import standings, train
 from studies import play
 
 from pps_core.errors import InputError
 from pps_core.scene import Floor
 from pps_core.study import records
-from pps_core.study.definition import load_study
+from pps_core.study.definition import BUILT_IN, load_study
 from pps_core.study.desk import Desk
 from pps_core.study.engine import Engine
 from pps_core.study.export import export
 from pps_core.study.migrations import FORMAT
 from pps_core.study.report import report
-from pps_core.study.steps import Step
+from pps_core.study.steps import Join, Step
 from pps_core.study.stored import SCHEMA
 
 HERE = Path(__file__).parent
@@ -34,6 +35,10 @@ def sample(request, tmp_path):
     return shutil.copytree(HERE / str(request.param), tmp_path / "sample")
 
 
+def only(version):
+    return pytest.mark.parametrize("sample", [version], indirect=True)
+
+
 def rows(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
@@ -42,7 +47,7 @@ def rows(path):
 def test_data_exports_as_it_did(sample):
     export(sample / "data/study", sample / "again")
     tables = sorted(sample.glob("tables/*.csv"))
-    assert len(tables) == 9
+    assert len(tables) >= 9
     for table in tables:
         for then, now in zip(rows(table), rows(sample / "again" / table.name), strict=True):
             if then.get("status") == "active":  # but silent ever since
@@ -60,11 +65,39 @@ def test_a_session_resumes_at_its_step_and_ends(sample, participant):
     assert (steps[-1].kind, steps[-1].code) == ("done", "C0DE")
 
 
-@pytest.mark.parametrize("name", ["paper", "online", "quick", "operator"])
+@pytest.mark.parametrize(
+    ("sample", "name"),
+    [(d.parts[-3], d.name) for d in sorted(HERE.glob("*/data/*")) if d.name in BUILT_IN],
+    indirect=["sample"],
+)
 def test_a_built_in_study_still_takes_up_its_data(sample, name):
     with closing(Engine(load_study(name), sample / "data" / name)) as engine:
         _, steps = play(engine, "008")
     assert (steps[0].number, steps[-1].kind) == (4, "done")
+
+
+@only(2)
+def test_a_crew_keeps_its_standings_and_a_refresher_goes_on(sample):
+    study = load_study(sample / "training/study.yaml")
+    with closing(Engine(study, sample / "training/data")) as engine:
+        statuses = {name: worker.status for name, worker in standings(engine).items()}
+        assert statuses == {
+            "passed": "ready",
+            "due": "due",
+            "refreshing": "due",
+            "failed": "not yet",
+        }
+        resumed, begun = train(engine, "refreshing"), train(engine, "due")
+        assert resumed[0].kind == "route" and resumed[-1].ready
+        assert "store" in begun[0].text and begun[-1].ready
+
+
+@only(2)
+def test_a_printed_card_still_opens_its_record(sample):
+    study = load_study(sample / "training/study.yaml")
+    with closing(Engine(study, sample / "data/crew")) as engine:
+        assert engine.start(Join("101", "AFFNR5SR7MJT"))[1].number == 1
+        assert standings(engine)["101"].name == "Worker B"
 
 
 def version(data):
@@ -72,6 +105,7 @@ def version(data):
         return db.execute("PRAGMA user_version").fetchone()[0]
 
 
+@only(1)
 @pytest.mark.parametrize("name", ["paper", "online", "operator"])
 def test_a_changed_built_in_study_goes_on_as_its_data_began(sample, name):
     data = sample / "data" / name
@@ -81,6 +115,7 @@ def test_a_changed_built_in_study_goes_on_as_its_data_began(sample, name):
         assert play(engine, "newcomer")[1][-1].ready is None
 
 
+@only(1)
 def test_only_a_server_that_starts_migrates_and_it_loses_nothing(sample):
     data = sample / "data/study"
     before, stored = records.read(data), (data / "study.sqlite").read_bytes()
