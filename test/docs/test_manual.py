@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import yaml
 from PIL import Image
+from recordings.recorder import drive, record, tf
 from serving import Server, pps
 
 from pps_core import load_task
@@ -20,7 +21,8 @@ PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("doc
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^(?:\w*\$ )?pps (.*)", re.MULTILINE)
 # What a page takes for granted.
-BEFORE = {"analysis.md": "serve paper"}
+SITE = "init --planner nav2 --map depot.yaml --keepout depot_keepout.yaml --out site"
+BEFORE = {"analysis.md": "serve paper", "crew.md": SITE, "live-robot.md": SITE}
 
 
 def write_depot():
@@ -58,6 +60,10 @@ def run_command(line, shared_server):
         return serve_a_bot(*arguments)
     if name == "bots":
         arguments[0] = shared_server("quick").url
+    if name == "compare":
+        route = load_task(arguments[0]).route((3, 10), (27, 10))
+        for bag in arguments[1:]:
+            record(Path(bag), tf(drive([route])))
     result = pps(name, *arguments)
     assert result.returncode == 0, f"pps {line}: {result.stderr}"
     return result.stdout

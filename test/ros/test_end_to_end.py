@@ -17,6 +17,7 @@ from tablet import stored
 
 from pps_core import load_task
 from pps_core.routes import lines
+from pps_core.study.definition import load_study
 from pps_interfaces.msg import Belief, Explanation, RobotStatus
 from pps_ros.map_messages import read_points, read_pose
 from pps_ros.node import LATCHED
@@ -82,9 +83,10 @@ def test_worker_draws_routes_and_sees_each_correction_in_rviz_and_driven(graph):
     lab = Lab(graph, "routes", robot="sim")
     lab.start("study", "tablet", "scene", "driver", "sim_robot").ready()
     until(lambda: lab.console.call("/api/overview").ok()["robot"]["phase"] == "idle" and truths)
-    task, worker = load_task("routes"), lab.join("007")
+    study, worker = load_study("routes"), lab.join("007")
+    task = study.tasks["site"]
     floor = call(lab.url, f"/api/floors/{worker.step['task']}").ok()
-    assert floor == json.loads(json.dumps(asdict(task.view.layout.floor)))
+    assert floor == json.loads(json.dumps(asdict(study.translated(task.view.layout.floor))))
 
     def draw_straight_until_corrected():
         while (step := worker.step)["kind"] != "demonstration":
