@@ -36,7 +36,7 @@ class Repeated:
     values: dict[str, float]  # by condition
 
 
-class Outcomes:
+class ScoreTally:
     """`arms` begin with the baseline."""
 
     def __init__(self, arms: Sequence[str]) -> None:

@@ -10,12 +10,12 @@ from pps_core.study import measures, rubric
 from pps_core.study.measures import Measure
 from pps_core.study.records import Record
 from pps_core.study.report import statistics
-from pps_core.study.report.outcomes import Outcomes
+from pps_core.study.report.outcomes import ScoreTally
 
 
 class Ratings:
     def __init__(self, arms: Sequence[str]) -> None:
-        self.subscales = Outcomes(arms)
+        self.subscales = ScoreTally(arms)
         # By measure and arm, and by whether the answers were right: each person's mean.
         self.confidence: dict[tuple[Measure, str], dict[bool, list[float]]] = {}
         self.scales: set[tuple[float, float]] = set()  # the ends of the confidence ratings

@@ -17,7 +17,7 @@ MISSES_SHOWN = 4
 
 
 @dataclass(frozen=True)
-class Readiness:
+class Appraisal:
     participant: str
     ready: bool
     why: str
@@ -34,7 +34,7 @@ class Readiness:
     misses: list[str]  # the latest wrong answers that no later right one in that state made good
 
 
-def readiness(study: Frozen, session: Record, task: str) -> Readiness | None:
+def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
     """None unless the person's method checks mastery with questions."""
     arm, status = session.member.arm, session.member.status
     tutored = [t for t in session.turns if t.basis.task == task and t.reply and t.reply.assessment]
@@ -79,7 +79,7 @@ def readiness(study: Frozen, session: Record, task: str) -> Readiness | None:
     remaining = {f.name: 0.0 for f in found if f.status == "remaining"} | (
         view.mistakes if view else {}
     )
-    return Readiness(
+    return Appraisal(
         session.member.participant,
         ready=not why,
         why=why or "The answers show mastery.",

@@ -15,9 +15,9 @@ from pps_core.study.measures import QUIZ, Measure
 from pps_core.study.protocol import LONGEST_STEP
 from pps_core.study.records import Record
 from pps_core.study.report.drawings import Gallery
-from pps_core.study.report.outcomes import ByArm, Outcomes
+from pps_core.study.report.outcomes import ByArm, ScoreTally
 from pps_core.study.report.ratings import Ratings
-from pps_core.study.report.readiness import Readiness, readiness
+from pps_core.study.report.readiness import Appraisal, readiness
 from pps_core.study.report.surveys import Surveys
 from pps_core.tutor.baselines import BY_OUR_VALUES
 
@@ -58,7 +58,7 @@ class Results:
         self.headcount = Counter[tuple[str, str]]()  # by arm, empty before consent, and status
         self.deliveries: dict[str, Counter[str]] = defaultdict(Counter)  # of each kind, by arm
         self.aborts = Counter[str]()
-        self.readiness: dict[str, list[Readiness]] = {task: [] for task in study.lessons}
+        self.readiness: dict[str, list[Appraisal]] = {task: [] for task in study.lessons}
         self.drawings = {
             n: Gallery(t.floor) for n, t in study.tasks.items() if t.floor and t.has_routes
         }
@@ -68,7 +68,7 @@ class Results:
             Counter
         )  # by check and item
         self.by_our_values: set[str] = set()  # the tasks on which a method went by those
-        self.scores, self.ratings = Outcomes(self.arms), Ratings(self.arms)
+        self.scores, self.ratings = ScoreTally(self.arms), Ratings(self.arms)
         self.chance: dict[str, dict[str, float]] = defaultdict(dict)  # of a guess, by task and item
         self.doses: dict[str, list[Dose]] = defaultdict(list)  # by condition, or else by arm
         self.surveys = Surveys(self.arms)

@@ -28,7 +28,7 @@ class SurveyQuestion:
 
 
 @dataclass
-class Survey:
+class SurveyTally:
     name: str
     block: int  # the first that asks it
     columns: list[str]  # its conditions, or else the arms
@@ -40,11 +40,11 @@ class Surveys:
 
     def __init__(self, arms: list[str]) -> None:
         self._arms = arms
-        self._surveys: dict[str | int, Survey] = {}
+        self._surveys: dict[str | int, SurveyTally] = {}
 
     def add(self, row: Row, name: str) -> None:
         condition, block = row["condition"], row["block"]
-        new = Survey(name, block, [] if condition else self._arms)
+        new = SurveyTally(name, block, [] if condition else self._arms)
         survey = self._surveys.setdefault(name if condition else block, new)
         survey.block = min(survey.block, block)
         if condition and condition not in survey.columns:
@@ -56,5 +56,5 @@ class Surveys:
             question.given[condition or row["arm"]].append(row["option"] or row["answer"])
 
     @property
-    def each(self) -> list[Survey]:
+    def each(self) -> list[SurveyTally]:
         return sorted(self._surveys.values(), key=lambda survey: survey.block)
