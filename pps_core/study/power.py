@@ -13,7 +13,7 @@ from pps_core.study.blocks import Position
 from pps_core.study.blocks.testing import Ranking, Test
 from pps_core.study.definition import Study
 from pps_core.study.entries import Reply, Turn
-from pps_core.study.report.outcomes import Outcomes
+from pps_core.study.report.outcomes import ScoreTally
 
 MOST_PEOPLE = 10**7
 
@@ -70,7 +70,7 @@ class Family:
 
 def families(study: Study) -> list[Family]:
     """Those of its test scores, counted by giving the report one perfect person in each arm."""
-    outcomes = Outcomes(list(study.arms))
+    outcomes = ScoreTally(list(study.arms))
     for arm in study.arms:
         turns = list(_tests(study, arm))
         outcomes.add(arm, 0, turns, measures.percentages(turns))
