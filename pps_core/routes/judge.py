@@ -137,8 +137,9 @@ class Judge:
         )
 
     def _crossed(self, rungs: Floats) -> list[int]:
+        """The zones that it cannot have meant to miss, even by a slit too thin for the robot."""
         rows, columns = pixels(self.site.floor, rungs[1:-1])
-        barred = self.barred[rows, columns]
+        barred = self._unlawful[rows, columns]
         return [
             z
             for z in self._near(rungs[:, 0], HAND)

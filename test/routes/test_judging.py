@@ -96,6 +96,14 @@ def test_a_slit_between_keep_outs_breaks_no_rule_and_proves_none(hall):
     assert finding(task, (2, 4), (7, 4)).shows == ("misses south",)
 
 
+def test_a_line_that_may_be_meant_for_a_slit_does_not_prove_that_the_zone_is_open(hall):
+    hall.map("floor", [((4, 4.6), (6, 4.8), 0)])
+    shelf = {"name": "shelf", "box": [[4, 1], [6, 4.8]], "rule": "keep_out"}
+    task = hall.task(zones=[shelf, {"name": "bay", "box": [[4, 5], [6, 7.5]]}])
+    assert finding(task, (2, 5.1), (8, 5.1)).refutes == ()
+    assert "imagines keep_out in bay" in finding(task, (2, 6.2), (8, 6.2)).refutes
+
+
 def test_crossing_a_zone_with_no_way_round_proves_nothing(hall):
     task = hall.task(zones=[{"name": "strip", "box": [[3, 1], [5, 9]]}])
     found = finding(task, (0, 5), (8, 5))
