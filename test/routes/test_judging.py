@@ -144,3 +144,13 @@ def test_no_trip_turns_on_a_slit_that_the_robot_only_just_misses(hall):
         survey = hall.task(zones=[zone | {"box": box}], gaps=False).survey
         ends = survey.places[survey.ends[survey.shuns[:, 0]]]
         assert (ends[:, :, 0] > 5).all(axis=1).any() == fair
+
+
+def test_no_trip_turns_on_a_slit_between_two_keep_outs(hall):
+    low = {"name": "low", "box": [[1, 1], [3.3, 4]], "rule": "keep_out"}
+    for bottom, fair in (4.1, False), (3, True):
+        high = {"name": "high", "box": [[3, bottom], [5, 7.5]], "rule": "keep_out"}
+        survey = hall.task(zones=[low, high], gaps=False).survey
+        ends = survey.places[survey.ends]
+        across = (ends[:, :, 0].min(axis=1) < 3) & (ends[:, :, 0].max(axis=1) > 5)
+        assert (across & (ends[:, :, 1] < 5).all(axis=1)).any() == fair
