@@ -33,7 +33,7 @@ from pps_core.study.engine import Engine
 from pps_core.study.steps import Answer, Join
 from pps_core.tutor.routes import RuleQuestion, Trip
 
-FIRST_SEED = 500_000
+FIRST_SEED = 600_000
 SITES = ("depot", 0, True), ("depot", 24, False), ("depot", 23, True), ("warehouse", 40, True)
 COMPARED = "already_right", "several_mistakes", "detours_round_slow"
 

@@ -11,7 +11,8 @@ from pps_core.routes import lines
 from pps_core.simulation.route_lessons import teach
 from pps_core.simulation.teachers import Teacher
 from pps_core.simulation.workers import make_worker
-from pps_core.tutor.routes import Correction, RuleQuestion, Trip
+from pps_core.tutor.routes import Correction, Evidence, Finding, RuleQuestion, Trip
+from pps_core.tutor.routes.proof import SILENCES, Proof
 
 
 def lesson(task, worker, **options):
@@ -177,6 +178,30 @@ def test_slowly_is_not_the_answer_to_every_question(hall):
     task = hall.task(zones=zones)
     _, steps = lesson(task, make_worker("already_right", task, 0, lapse=0))
     assert {step.zone for step in steps if isinstance(step, RuleQuestion)} == {"z0", "z3", "z6"}
+
+
+@pytest.mark.parametrize(
+    "crossed, gone_round, let_go", [(2, 0, True), (1, 1, False), (2, 1, False), (3, 1, True)]
+)
+def test_words_are_no_crossing_and_going_round_a_slow_zone_costs_one(
+    hall, crossed, gone_round, let_go
+):
+    boxes = [[[x, y], [x + 1.6, y + 1.8]] for y in (2.5, 5.7) for x in (0, 3.2, 6.4)]
+    task = hall.task(
+        zones=[{"name": f"z{n}", "box": b, "rule": "slow"} for n, b in enumerate(boxes)]
+    )
+    names = [f"imagines keep_out in z{n}" for n in range(6)]
+    proof, [first, last] = Proof.start(task, 0.02), task.numbered([names[0], names[-1]])
+    alone = np.setdiff1d(task.tests[:, first].indices, task.tests[:, last].indices)
+    for trip in alone[: SILENCES * gone_round]:
+        proof = proof.answered(Evidence(Trip(*task.survey.trip(trip)), Finding(True)))
+    proof = proof.answered(Evidence(RuleQuestion("z0"), Finding(True, refutes=(names[0],))))
+    for name in names[1 : 1 + crossed]:
+        trips = task.tests[:, task.names.index(name)].indices
+        trips = np.setdiff1d(trips[proof.novelty[trips] > 0], task.tests[:, last].indices)
+        trip = Trip(*task.survey.trip(trips[0]))
+        proof = proof.answered(Evidence(trip, Finding(True, refutes=(name,))))
+    assert (proof.needed[last] == 0) == let_go
 
 
 def test_one_wrong_tap_is_forgiven_where_going_round_is_never_wrong(workshop):

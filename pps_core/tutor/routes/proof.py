@@ -181,11 +181,12 @@ class Proof:
         """(K,): the evidence that each mistake still wants, where 1 is all that it did at first.
 
         Two kinds that were never seen are let go: a gap that no trip is left for, and those
-        `in_passing` once a few slow zones have been crossed.
+        `in_passing` once drawings have crossed a few more slow zones than they keep going round.
         """
         let_go = of_kind(self.task, "narrow", "shuns") & ~self.testable & ~self.seen
-        crossed = self.in_passing & (self.odds <= SUSPICION * BY_CROSSING * ROUNDING)
-        if crossed.sum() >= SLOW_CROSSINGS:
-            let_go |= self.in_passing & (self.silences == 0)
+        never_round = self.in_passing & (self.silences == 0)
+        crossed = never_round & self.has_trips & (self.odds <= SUSPICION * BY_CROSSING * ROUNDING)
+        if crossed.sum() >= SLOW_CROSSINGS + (self.silences[self.in_passing] > 1).sum():
+            let_go |= never_round
         excess = np.maximum(self.odds / (SUSPICION * self.risk * ROUNDING), 1)
         return np.log(excess) / -np.log(self.risk) * ~let_go
