@@ -64,6 +64,11 @@ class Planner:
         self._numbered = csr_matrix((numbers, tuple(both.T)), shape=(len(self.nodes),) * 2)
         self.roads = self.priced(self.costs)
 
+    @property
+    def lengths(self) -> Floats:
+        """(E,): each edge's metres."""
+        return lines.steps(self.nodes[self.edges])[:, 0]
+
     def priced(self, costs: Floats) -> csr_matrix:
         """The roadmap with other (E,) costs. inf closes an edge."""
         table = self._numbered

@@ -45,8 +45,8 @@ def turn_on_a_slit(
     tempted = np.zeros(len(ends), dtype=bool)
     if len(slits):
         robot, trips = site.planner, opened.nearest(places)[ends]
-        roads = opened.priced(np.where(opened.over_edges(core, np.max), np.inf, _metres(opened)))
-        own, twins = robot.priced(_metres(robot)), opened.nearest(robot.nodes)
+        roads = opened.priced(np.where(opened.over_edges(core, np.max), np.inf, opened.lengths))
+        own, twins = robot.priced(robot.lengths), opened.nearest(robot.nodes)
         for slit in slits:
             away = dijkstra(roads, indices=slit, limit=LONGEST)
             beside = np.flatnonzero(away[twins] <= THROUGH)
@@ -54,7 +54,3 @@ def turn_on_a_slit(
             share, less = (1, 0) if closed.any() else SHORTER
             tempted |= away[trips].sum(axis=1) < share * lengths - less
     return tempted
-
-
-def _metres(planner: Planner) -> Floats:
-    return lines.steps(planner.nodes[planner.edges])[:, 0]

@@ -64,8 +64,7 @@ class TripFinder:
     def find(self, given: Ends, more: bool) -> Arrays:
         """The Survey's places and trips: the best of those `given`, and perhaps of `more`."""
         planner = self.site.planner
-        lengths = lines.steps(planner.nodes[planner.edges])[:, 0]
-        eyed = lengths * self.greys[planner.edges].mean(axis=1) + 0.02 * planner.costs
+        eyed = planner.lengths * self.greys[planner.edges].mean(axis=1) + 0.02 * planner.costs
         by_eye = planner.priced(eyed)
         rounds, given = [], given[lines.steps(self.places[given])[:, 0] >= SHORTEST]
         if more:
