@@ -154,3 +154,14 @@ def test_no_trip_turns_on_a_slit_between_two_keep_outs(hall):
         ends = survey.places[survey.ends]
         across = (ends[:, :, 0].min(axis=1) < 3) & (ends[:, :, 0].max(axis=1) > 5)
         assert (across & (ends[:, :, 1] < 5).all(axis=1)).any() == fair
+
+
+def test_a_slit_beyond_an_avoided_zone_costs_none_of_the_trips_that_go_round_that_zone(hall):
+    hall.map("floor", [((3.5, 4.2), (3.9, 4.6), 0)])
+    yard = {"name": "yard", "box": [[2, 3], [6, 7]], "rule": "avoid"}
+    post = {"name": "post", "box": [[4.1, 4.2], [4.5, 4.6]], "rule": "keep_out"}
+    alone, with_slit = (
+        hall.task(zones=zones, gaps=False).survey.shuns[:, 0].sum()
+        for zones in ([yard], [yard, post])
+    )
+    assert with_slit > 0.9 * alone > 0

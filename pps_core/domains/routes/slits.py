@@ -45,7 +45,8 @@ def turn_on_a_slit(
     tempted = np.zeros(len(ends), dtype=bool)
     if len(slits):
         robot, trips = site.planner, opened.nearest(places)[ends]
-        roads = opened.priced(np.where(opened.over_edges(core, np.max), np.inf, opened.lengths))
+        costs = opened.lengths * site.greys[pixels(floor, opened.nodes[opened.edges].mean(axis=1))]
+        roads = opened.priced(np.where(opened.over_edges(core, np.max), np.inf, costs))
         own, twins = robot.priced(robot.lengths), opened.nearest(robot.nodes)
         for slit in slits:
             away = dijkstra(roads, indices=slit, limit=LONGEST)
