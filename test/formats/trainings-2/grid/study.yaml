@@ -1,0 +1,3 @@
+training: true
+tasks: {site: training}
+steps: [lesson: {task: site}]

@@ -1,0 +1,3 @@
+training: true
+tasks: {site: task.yaml}
+steps: [lesson: {task: site}]
