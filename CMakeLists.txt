@@ -49,7 +49,7 @@ endforeach()
 # The tests that need only rosdep's packages. `make test` adds those with a browser and with DDS.
 if(BUILD_TESTING)
   enable_testing()
-  foreach(area task tutor simulation files study analysis formats)
+  foreach(area discrete tutor simulation files study formats)
     add_test(NAME ${area} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
       COMMAND "${Python3_EXECUTABLE}" -m pytest test/${area}
         "--junit-xml=${PROJECT_BINARY_DIR}/test_results/${area}.xml")

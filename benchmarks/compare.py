@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from pps_core import load_task
-from pps_core.routes import lines
+from pps_core.maps import lines
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 from recordings.recorder import drive, record, scans, tf

@@ -30,8 +30,8 @@ from serving import call  # noqa: E402
 
 from pps_core import load_task  # noqa: E402
 from pps_core.errors import InputError  # noqa: E402
-from pps_core.routes import lines  # noqa: E402
-from pps_core.study.steps import Step  # noqa: E402
+from pps_core.maps import lines  # noqa: E402
+from pps_core.study.messages import Step  # noqa: E402
 from pps_ros import robot_messages as messages  # noqa: E402
 from pps_ros.driving.geometry import STILL  # noqa: E402
 from pps_ros.driving.plan import GridCourse  # noqa: E402

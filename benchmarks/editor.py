@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from pps_core.domains.routes.places import working_part
 from pps_core.domains.routes.starter import RouteStarter, write_route_site
-from pps_core.editing import Editor
-from pps_core.routes import lines
+from pps_core.domains.routes.trips.places import working_part
+from pps_core.editor import Editor
+from pps_core.maps import lines
 
 MAPS = Path(__file__).parents[2] / "shared" / "maps"
 ZONES, ROUNDS = 24, 3

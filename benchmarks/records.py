@@ -18,12 +18,12 @@ from urllib.request import Request, urlopen
 import click
 import yaml
 
-from pps_core.study.crew import Listed
-from pps_core.study.definition import load_study
-from pps_core.study.engine import Engine
-from pps_core.study.kinds import KINDS
-from pps_core.study.log import FILE
-from pps_core.study.steps import Answer, Join
+from pps_core.study.definition.study import load_study
+from pps_core.study.messages import Answer, Join
+from pps_core.study.participants.crew import Listed
+from pps_core.study.runtime.engine import Engine
+from pps_core.study.steps.kinds import KINDS
+from pps_core.study.storage.reader import FILE
 from pps_core.web.console import hosted_console
 from pps_core.web.hosting import listen
 

@@ -19,14 +19,15 @@ import numpy as np
 import yaml
 from route_sites import RULES, with_zones
 
-from pps_core.domains.site import planner
-from pps_core.domains.site.starter import Starter, write_site
+from pps_core.domains.grid import planner
+from pps_core.domains.grid.starter import Starter, write_site
 from pps_core.simulation.workers import make_worker
-from pps_core.study import former, outline
-from pps_core.study.changes import Changes
-from pps_core.study.definition import load_study, study_for
-from pps_core.study.engine import Engine
-from pps_core.study.steps import Answer, Join, Step
+from pps_core.study.definition.changes import Changes
+from pps_core.study.definition.study import load_study, study_for
+from pps_core.study.definition.summary import summary
+from pps_core.study.messages import Answer, Join, Step
+from pps_core.study.runtime import former
+from pps_core.study.runtime.engine import Engine
 from pps_core.tutor.routes import RuleQuestion, Trip
 
 FIRST_SEED = 300_000
@@ -123,7 +124,7 @@ def lesson(engine: Engine, name: str, mind: Mind) -> tuple[bool, int]:
 
 def missed(task: Any, count: int, rng: np.random.Generator) -> dict[str, Any]:
     """Some zones' rules, overlooked."""
-    ruled = [zone.name for zone in outline.summary(task).zones if zone.rule != "none"]
+    ruled = [zone.name for zone in summary(task).zones if zone.rule != "none"]
     return dict.fromkeys(
         rng.permutation(ruled)[:count].tolist(), "none" if is_route(task) else None
     )
@@ -149,7 +150,7 @@ def edited(data: dict[str, Any], kind: str, rng: np.random.Generator) -> dict[st
 
 def old_ideas(old: Any, new: Any) -> tuple[Any, list[dict[str, Any]]]:
     """The floor on which a returning worker plans, and what each change leaves them wrong about."""
-    changed = Changes.since([outline.summary(old)], outline.summary(new)).zones
+    changed = Changes.since([summary(old)], summary(new)).zones
     if not is_route(new):
         rules = {rule.zone: rule for rule in old.guide.site.plan.rules}
         return new, [{pair.zone.name: rules.get(pair.zone.name)} for pair in changed]

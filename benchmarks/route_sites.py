@@ -7,8 +7,8 @@ import numpy as np
 import yaml
 
 from pps_core import load_task
+from pps_core.domains.routes.navfn.terrain import pixels
 from pps_core.domains.routes.starter import RouteStarter, write_route_site
-from pps_core.routes.terrain import pixels
 
 RULES = "keep_out", "slow", "none"
 

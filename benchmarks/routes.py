@@ -23,14 +23,14 @@ from route_sites import with_zones
 
 from pps_core import load_task
 from pps_core.domains.routes.starter import RouteStarter, write_route_site
-from pps_core.routes import lines
-from pps_core.routes.task import RouteTask
+from pps_core.domains.routes.task import RouteTask
+from pps_core.maps import lines
 from pps_core.simulation import route_lessons
 from pps_core.simulation.teachers import Teacher
 from pps_core.simulation.workers import KINDS, make_worker
-from pps_core.study.definition import load_study
-from pps_core.study.engine import Engine
-from pps_core.study.steps import Answer, Join
+from pps_core.study.definition.study import load_study
+from pps_core.study.messages import Answer, Join
+from pps_core.study.runtime.engine import Engine
 from pps_core.tutor.routes import RuleQuestion, Trip
 
 FIRST_SEED = 600_000

@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pps_core import load_task
-from pps_core.domains.site.starter import Starter, write_site
+from pps_core.domains.grid.starter import Starter, write_site
 
 MAPS = Path(__file__).parents[2] / "shared" / "maps"
 RULES = 75  # with 19 imagined rules, 5 mistakes about goals and the robot: 100 candidates

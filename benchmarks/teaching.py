@@ -14,8 +14,8 @@ import numpy as np
 import yaml
 
 from pps_core import Task, estimates, load_task
-from pps_core.domains import BUILT_IN
-from pps_core.domains.site.starter import Starter, write_site
+from pps_core.domains.grid.starter import Starter, write_site
+from pps_core.domains.registry import BUILT_IN
 from pps_core.estimates import Estimate
 from pps_core.simulation.comparison import compare, summarise
 from pps_core.simulation.kinds import LEARNING, NOT_LEARNING, PAPER_USERS

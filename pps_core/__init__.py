@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from pps_core import likelihood
+from pps_core.discrete.task import Task
+from pps_core.domains.routes.task import RouteTask
 from pps_core.errors import InputError
-from pps_core.routes.task import RouteTask
-from pps_core.task import Task
 from pps_core.tutor import Explanation, Question, Tutor
 
 __all__ = [
@@ -27,6 +27,6 @@ def load_task(name_or_path: str | Path, *, allow_code: bool = False) -> Any:
     It is a `RouteTask` if its file has `planner: nav2`, and otherwise a `Task`.
     A task file may name code to import only if `allow_code` is true.
     """
-    from pps_core import domains  # here, so that `import pps_core` loads no file readers
+    from pps_core.domains import registry  # here, so that `import pps_core` loads no file readers
 
-    return domains.load_task(name_or_path, allow_code=allow_code)
+    return registry.load_task(name_or_path, allow_code=allow_code)

@@ -12,10 +12,10 @@ from rclpy.utilities import remove_ros_args
 from tqdm import tqdm
 
 from pps_core import load_task
-from pps_core.domains.routes.answers import save_answers, trips_to_ask
+from pps_core.domains.routes.answer_file import save_answers, trips_to_ask
+from pps_core.domains.routes.task import RouteTask
 from pps_core.errors import InputError
-from pps_core.routes.lines import Floats
-from pps_core.routes.task import RouteTask
+from pps_core.maps.lines import Floats
 from pps_core.scene import Place
 from pps_ros.map_messages import MAP
 from pps_ros.planner_link import PlannerLink

@@ -13,7 +13,7 @@ from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Header
 
 from pps_core.errors import InputError
-from pps_core.transforms import Link, Transforms
+from pps_core.maps.transforms import Link, Transforms
 from pps_ros import robot_messages as messages
 from pps_ros.driving import base
 from pps_ros.driving.geometry import Pose2D, Velocity

@@ -6,9 +6,9 @@ from nav_msgs.msg import Path
 from std_msgs.msg import Header
 
 from pps_core.scene import Floor
-from pps_core.study.engine import Change, Engine
-from pps_core.study.robot import MOVING, Phase
-from pps_core.study.steps import Step
+from pps_core.study.messages import Step
+from pps_core.study.runtime.engine import Change, Engine
+from pps_core.study.runtime.robot import MOVING, Phase
 from pps_interfaces import msg
 from pps_ros import conversions, map_messages
 from pps_ros.node import EVENTS, LATCHED, Node

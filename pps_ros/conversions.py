@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from pps_core.errors import Cause, Refusal
 from pps_core.scene import Area, Box, Choice, Floor, Frame, Item, Mark, Pose, Translations
-from pps_core.study.steps import Answer, Field, Join, Step, Value
+from pps_core.study.messages import Answer, Field, Join, Step, Value
 from pps_interfaces import msg, srv
 from pps_ros.map_messages import points_message, read_points
 
 if TYPE_CHECKING:  # only the study node loads the engine
-    from pps_core.study.engine import Change
+    from pps_core.study.runtime.engine import Change
 
 MAX_CELLS = 25_000_000  # in a floor that arrives in a message
 BOUNDS = "low", "high", "step"  # of a field

@@ -11,7 +11,7 @@ from rclpy.task import Future
 from std_srvs.srv import SetBool, Trigger
 
 from pps_core.errors import InputError
-from pps_core.study.robot import Phase
+from pps_core.study.runtime.robot import Phase
 from pps_interfaces.action import Demonstrate
 from pps_interfaces.msg import Heartbeat, RobotStatus
 from pps_ros import robot_messages as messages

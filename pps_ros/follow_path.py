@@ -13,7 +13,7 @@ from rclpy.task import Future
 from std_msgs.msg import Header
 
 from pps_core.errors import InputError
-from pps_core.study.robot import Phase
+from pps_core.study.runtime.robot import Phase
 from pps_ros import robot_messages as messages
 from pps_ros.driving.curve import Curve
 from pps_ros.driving.follower import Limits

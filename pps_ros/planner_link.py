@@ -16,7 +16,7 @@ from rclpy.node import Node
 from std_msgs.msg import Header
 
 from pps_core.errors import InputError, unknown
-from pps_core.routes.lines import Floats
+from pps_core.maps.lines import Floats
 from pps_core.scene import Place
 from pps_ros.map_messages import read_points, route_message
 from pps_ros.node import LATCHED

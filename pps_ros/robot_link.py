@@ -1,4 +1,4 @@
-"""The study's side of the driver: `pps_core.study.robot.Robot` over ROS."""
+"""The study's side of the driver: `pps_core.study.runtime.robot.Robot` over ROS."""
 
 import secrets
 import threading
@@ -13,8 +13,8 @@ from std_srvs.srv import SetBool
 
 from pps_core.errors import InputError
 from pps_core.scene import Floor, Layout
-from pps_core.study.robot import MOVING, Phase, RobotStatus
-from pps_core.study.steps import Step
+from pps_core.study.messages import Step
+from pps_core.study.runtime.robot import MOVING, Phase, RobotStatus
 from pps_interfaces import msg
 from pps_interfaces.action import Demonstrate
 from pps_ros import robot_messages as messages

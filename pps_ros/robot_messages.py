@@ -12,7 +12,7 @@ from std_msgs.msg import Header
 
 from pps_core import scene
 from pps_core.errors import InputError
-from pps_core.transforms import Chain
+from pps_core.maps.transforms import Chain
 from pps_interfaces.action import Demonstrate
 from pps_interfaces.msg import Waypoint
 from pps_ros.driving.geometry import Pose2D, Velocity

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from visualization_msgs.msg import Marker
 
-from pps_core.routes import lines
+from pps_core.maps import lines
 from pps_core.scene import DRAWN_COLOUR, ITEM_COLOURS, ROBOT_COLOUR, Floor, Window
-from pps_core.study.steps import Step
+from pps_core.study.messages import Step
 from pps_ros.markers import INK, Painter, Stance
 
 SCREEN_SPEED = 2.5  # m/s at full pace, as the page plays a route

@@ -11,8 +11,8 @@ from std_msgs.msg import Header
 from visualization_msgs.msg import Marker, MarkerArray
 
 from pps_core.scene import Floor, Frame
-from pps_core.study.robot import MOVING, Phase
-from pps_core.study.steps import Step
+from pps_core.study.messages import Step
+from pps_core.study.runtime.robot import MOVING, Phase
 from pps_interfaces import msg
 from pps_ros import conversions, map_messages, route_markers
 from pps_ros.camera import Camera, Shot

@@ -11,8 +11,8 @@ from std_msgs.msg import String
 
 from pps_core.errors import Cause, Refusal
 from pps_core.language import say
-from pps_core.study.definition import load_study
-from pps_core.study.engine import Change, Engine
+from pps_core.study.definition.study import load_study
+from pps_core.study.runtime.engine import Change, Engine
 from pps_core.web.console import hosted_console
 from pps_core.web.hosting import listen
 from pps_interfaces import msg, srv

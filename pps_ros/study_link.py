@@ -17,7 +17,7 @@ from pps_core.errors import Cause, Refusal
 from pps_core.language import say
 from pps_core.media import Piece
 from pps_core.scene import Floor
-from pps_core.study.steps import Answer, Join, Step, Welcome
+from pps_core.study.messages import Answer, Join, Step, Welcome
 from pps_interfaces import msg, srv
 from pps_ros import conversions
 from pps_ros.node import EVENTS, Node

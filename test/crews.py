@@ -6,7 +6,7 @@ import yaml
 from studies import play, study_from
 
 from pps_core.simulation.workers import make_worker
-from pps_core.study.engine import Engine
+from pps_core.study.runtime.engine import Engine
 from pps_core.tutor.routes import RuleQuestion, Trip
 
 HALL = "#" * 32 + "\n" + f"#{'.' * 30}#\n" * 18 + "#" * 32 + "\n"  # 16 x 10 m

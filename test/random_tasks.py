@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pps_core import Task
-from pps_core.captions import Captions
+from pps_core.discrete.captions import Captions
 from pps_core.scene import Floor, Layout
 
 

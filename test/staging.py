@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 
 from pps_core.scene import AREA_COLOURS, RULE_COLOURS, Area, Choice, Floor, Frame, Item, Mark
-from pps_core.study.steps import Step
+from pps_core.study.messages import Step
 
 # 30 m by 15 m, with a shelf between the start and the goal.
 WALLS = ((0, 0, 600, 2), (0, 298, 600, 2), (0, 0, 2, 300), (598, 0, 2, 300), (280, 60, 40, 180))

@@ -1,7 +1,7 @@
 """Study files and participants for tests that drive the engine in process."""
 
-from pps_core.study.definition import load_study
-from pps_core.study.steps import Answer, Join
+from pps_core.study.definition.study import load_study
+from pps_core.study.messages import Answer, Join
 
 
 def study_from(folder, text):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from pps_core.study import records
+from pps_core.study.analysis import dataset
 
 AXE = Path(__file__).parents[1] / "node_modules/axe-core/axe.min.js"
 LANDSCAPE = {"width": 1024, "height": 768}
@@ -175,5 +175,5 @@ def _key_name(participant):
 
 def stored(data, participant):
     """The replies that the log in the folder `data` holds for someone, by step number."""
-    (record,) = (r for r in records.read(data).sessions if r.member.participant == participant)
+    (record,) = (r for r in dataset.read(data).sessions if r.member.participant == participant)
     return {turn.step.number: turn.reply for turn in record.turns if turn.reply}

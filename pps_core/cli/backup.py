@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from pps_core.study.safekeeping import back_up
+from pps_core.study.storage.backup import back_up
 
 
 @click.command()

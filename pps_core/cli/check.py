@@ -6,15 +6,16 @@ from pathlib import Path
 import click
 import numpy as np
 
-from pps_core.domains import BUILT_IN, task_of, task_path
+from pps_core.discrete.task import Task
+from pps_core.domains.grid.review import concerns, remarks
+from pps_core.domains.registry import BUILT_IN, task_of, task_path
 from pps_core.domains.routes import review
-from pps_core.domains.site.review import concerns, remarks
+from pps_core.domains.routes.task import RouteTask
 from pps_core.domains.slips import slips
 from pps_core.files import Document, read_yaml
-from pps_core.routes.task import RouteTask
 from pps_core.spelling import match
-from pps_core.study import definition, translation
-from pps_core.task import Task
+from pps_core.study.definition import study as definition
+from pps_core.study.definition import translation
 
 LISTED = 200  # candidates
 PICTURES = (".png", ".pdf", ".svg")
@@ -55,14 +56,14 @@ def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> Non
     else:
         _list_zones(task)
     if picture:
-        from pps_core.domains import sheet
-        from pps_core.domains.routes import picture as routes
+        from pps_core.domains.grid import preview
+        from pps_core.domains.routes import preview as routes
 
         beside = Path(path.name) if path in BUILT_IN.values() else path
         out = out or beside.with_suffix(".preview.png")
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks
-            sheet.draw_sheet(task, out) if isinstance(task, Task) else routes.draw_sheet(task, out)
+            (preview if isinstance(task, Task) else routes).draw_sheet(task, out)
         click.echo(f"Drew {out}")
 
 

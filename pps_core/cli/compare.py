@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
+from pps_core.bags import report
+from pps_core.bags.comparison import compare
+from pps_core.bags.findings import findings
+from pps_core.bags.recording import SOURCES, ReadOptions
 from pps_core.cli.check import PICTURES
-from pps_core.domains import BUILT_IN, load_task, task_path
+from pps_core.domains.registry import BUILT_IN, load_task, task_path
+from pps_core.domains.routes.task import RouteTask
 from pps_core.errors import InputError
-from pps_core.recordings import report
-from pps_core.recordings.comparison import compare
-from pps_core.recordings.findings import findings
-from pps_core.recordings.recording import SOURCES, ReadOptions
-from pps_core.routes.task import RouteTask
 
 
 @click.command()
@@ -66,7 +66,7 @@ def command(
     else:
         click.echo("\n".join(report.sentences(comparison, found)))
     if picture:
-        from pps_core.recordings.picture import draw_comparison
+        from pps_core.bags.picture import draw_comparison
 
         beside = Path(path.name) if path in BUILT_IN.values() else path
         out = out or beside.with_suffix(".compare.png")

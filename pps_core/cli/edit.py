@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from pps_core.domains import BUILT_IN
-from pps_core.editing import Editor
+from pps_core.domains.registry import BUILT_IN
+from pps_core.editor import Editor
 from pps_core.errors import InputError
 from pps_core.web.editor import hosted_editor
 from pps_core.web.hosting import listen

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from pps_core.study.export import export
+from pps_core.study.analysis.export import export
 
 
 @click.command()

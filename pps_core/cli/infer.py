@@ -7,10 +7,10 @@ import click
 import numpy as np
 
 from pps_core import InputError, load_task
+from pps_core.discrete.task import Task
 from pps_core.likelihood import RULES
 from pps_core.simulation.inference import Inference, infer
 from pps_core.simulation.logs import ActionLog, read_log
-from pps_core.task import Task
 
 LISTED = 5  # candidates, and lines of the log
 

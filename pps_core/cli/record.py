@@ -13,8 +13,8 @@ from tqdm import tqdm
 from pps_core.domains.bank import names
 from pps_core.domains.bank.recorder import Agent, Function, Recorder
 from pps_core.domains.bank.writer import write_bank
-from pps_core.domains.gym import make_env
-from pps_core.domains.tabular.imports import import_function, importing_from
+from pps_core.domains.table.gym import make_env
+from pps_core.domains.table.imports import import_function, importing_from
 from pps_core.errors import InputError
 
 CODE = "FILE.py:FUNCTION"

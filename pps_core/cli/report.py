@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pps_core.errors import InputError
-from pps_core.study.report import report
+from pps_core.study.analysis.report import report
 
 
 @click.command()

@@ -9,13 +9,13 @@ import click
 from tqdm import tqdm
 
 from pps_core import InputError, RouteTask, Task, load_task
+from pps_core.discrete.task import COMPUTED_VALUES
 from pps_core.files.text import fold
 from pps_core.simulation import presentation, route_lessons, transfer, workers
 from pps_core.simulation.comparison import compare
 from pps_core.simulation.kinds import BY_LIKENESS, KINDS
 from pps_core.simulation.lessons import Schedule
 from pps_core.simulation.teachers import Teacher
-from pps_core.task import COMPUTED_VALUES
 from pps_core.tutor import METHODS
 from pps_core.tutor.methods import ROUTE_METHODS
 

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from pps_core import estimates, load_task
-from pps_core.domains.preview import draw_floor, draw_frame
+from pps_core.domains.drawing import draw_floor, draw_frame
 from pps_core.scene import Frame
 from pps_core.simulation import paper, schoolyard
 from pps_core.simulation.kinds import PRIORS

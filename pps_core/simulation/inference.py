@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betainc, logsumexp, softmax
 
+from pps_core.discrete.task import Task
 from pps_core.errors import InputError, unknown
 from pps_core.likelihood import RULES, fading
-from pps_core.task import Task
 
 SLIP_SHARES = np.array([0.01, 0.1, 0.3, 0.6, 1.0])  # of the highest slip rate; equally likely
 SIGNIFICANCE = 0.005  # of each of the two tests of fit

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from pps_core.discrete.task import Task
 from pps_core.errors import InputError, unknown
 from pps_core.simulation.generalisers import Generaliser
 from pps_core.simulation.learners import (
@@ -17,7 +18,6 @@ from pps_core.simulation.learners import (
     MistakenLearner,
     Tosser,
 )
-from pps_core.task import Task
 
 PRIORS = ("robot", "similar", "similar_2", "dissimilar", "dissimilar_2", "random")
 CONVICTION = 0.7  # the belief that a prior puts on its one or two favoured candidates

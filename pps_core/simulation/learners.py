@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.task import Task
+from pps_core.discrete.task import Task
 from pps_core.tutor import Explanation
 
 SMOOTHING = 1e-3  # the chance that a Bayesian learner allows for the robot acting at random

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from pps_core.discrete.task import Task
 from pps_core.simulation.kinds import make_learner
 from pps_core.simulation.learners import Learner
 from pps_core.simulation.teachers import Teacher
-from pps_core.task import Task
 from pps_core.tutor import Question, Tutor
 
 QUIZ_SIZE = 4

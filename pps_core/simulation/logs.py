@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.domains.tabular.columns import indexes
-from pps_core.domains.tabular.tasks import state_names
+from pps_core.discrete.task import Task
+from pps_core.domains.table.tasks import state_names
 from pps_core.errors import InputError
 from pps_core.files import Table, read_table
+from pps_core.files.columns import indexes
 from pps_core.spelling import fold
-from pps_core.task import Task
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from pps_core import estimates
+from pps_core.domains.routes.task import RouteTask
 from pps_core.estimates import Estimate
-from pps_core.routes.task import RouteTask
 from pps_core.simulation.presentation import aligned, bar_panels
 from pps_core.simulation.teachers import Teacher
 from pps_core.simulation.trials import Report, trials

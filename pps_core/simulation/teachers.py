@@ -5,14 +5,14 @@ from typing import Any
 
 import yaml
 
+from pps_core.discrete.task import Task
 from pps_core.errors import InputError
 from pps_core.simulation.learners import Learner
 from pps_core.spelling import one_of
-from pps_core.task import Task
 from pps_core.tutor import METHODS, Explanation, Question, Tutor
-from pps_core.tutor.baselines import refutations
+from pps_core.tutor.discrete.baselines import refutations
+from pps_core.tutor.discrete.runs import runs
 from pps_core.tutor.methods import ROUTE_METHODS
-from pps_core.tutor.runs import runs
 
 
 class Oracle(Tutor):

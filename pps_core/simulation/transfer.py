@@ -10,7 +10,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from pps_core import estimates
-from pps_core.bank import Rows
+from pps_core.discrete.bank import Rows
+from pps_core.discrete.task import Task
 from pps_core.errors import InputError
 from pps_core.estimates import Estimate
 from pps_core.simulation.kinds import make_learner
@@ -19,7 +20,6 @@ from pps_core.simulation.lessons import Schedule, SimulatedLesson
 from pps_core.simulation.presentation import aligned, bar_panels
 from pps_core.simulation.teachers import Teacher
 from pps_core.simulation.trials import Report, trials
-from pps_core.task import Task
 
 MOST_TESTED = 1000  # situations
 

@@ -11,15 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from pps_core.domains.routes.graph.task import LaneTask
+from pps_core.domains.routes.graph.zones import Lane
+from pps_core.domains.routes.navfn.planner import Planner
+from pps_core.domains.routes.navfn.terrain import pixels
+from pps_core.domains.routes.task import RouteTask
+from pps_core.domains.routes.zones import BARRED
 from pps_core.errors import InputError, unknown
-from pps_core.routes import lines
-from pps_core.routes.lane_task import LaneTask
-from pps_core.routes.lanes import Lane
-from pps_core.routes.lines import Floats
-from pps_core.routes.planner import Planner
-from pps_core.routes.task import RouteTask
-from pps_core.routes.terrain import pixels
-from pps_core.routes.zones import BARRED
+from pps_core.maps import lines
+from pps_core.maps.lines import Floats
 from pps_core.scene import Place
 from pps_core.tutor.cache import per_task
 from pps_core.tutor.routes import Correction, RuleQuestion, Trip

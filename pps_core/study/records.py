@@ -1,80 +1,247 @@
-"""Everything in a data folder, for analysis. Reading is safe while a server runs."""
+"""What the log keeps about a study, a step and its answer, beyond what the tablet sees."""
 
-import sqlite3
-import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
-from itertools import pairwise
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 
-from pps_core.study.entries import Event, Frozen, Refresher, Turn, Verdict
-from pps_core.study.log import Log
-from pps_core.study.migrations import FORMAT, migrate
-from pps_core.study.roster import Member, Roster
-from pps_core.study.safekeeping import snapshot
-from pps_core.study.standing import Standing, Standings
-from pps_core.study.stored import from_json
+import numpy as np
+
+from pps_core.language import written
+from pps_core.scene import Box, Floor, Place
+from pps_core.study.messages import Step, Value
+from pps_core.tutor import METHODS, Tutor
+from pps_core.tutor.routes import Finding
+
+KEPT_CANDIDATES = 32  # a belief is logged for this many of the likeliest, and the taught one
+NO_METHOD = "none"  # of an arm that no method teaches
+NO_VERDICT = "This method ignores answers, so it gives no verdict on this person."
 
 
 @dataclass(frozen=True)
-class Record:
-    """One person's session."""
+class Key:
+    """What one answer in a step counts for."""
 
-    member: Member
-    turns: list[Turn]
-    events: list[Event]
-    verdicts: list[Verdict]
-    standing: Standing | None  # in a training
+    name: str  # of a survey's field, or a test's item
+    check: str = ""
+    subscale: str = ""
+    reverse: bool = False
+
+
+@dataclass(frozen=True)
+class Basis:
+    """Where a step came from, and its key. Never sent to the tablet."""
+
+    block: int = 0  # its place among the blocks of the study file, those in groups too
+    section: str = ""  # quiz, demonstration, action, teamwork, ranking, a survey's name, ...
+    task: str = ""
+    states: tuple[int, ...] = ()  # the state asked about, or all those of a run with its end
+    actions: tuple[int, ...] = ()  # of a run
+    correct: int | None = None  # the right choice of a question
+    as_good: tuple[int, ...] = ()  # other choices that are right too
+    route: tuple[Place, ...] = ()  # the robot's, on a trip that is asked about
+    corrects: tuple[str, ...] = ()  # the candidates that a demonstration is meant for
+    taught: str = ""  # the candidate being taught
+    reason: str = ""  # why the tutor chose it; on a last page, the check that was failed
+    condition: str = ""
+    method: str = ""  # of its tutor; empty in released data, where it is the arm's
+    test: str = ""  # the name of its test or ranking, if it has one
+    gain: str | bool = True  # the test from which that one's gain counts; True for the first
+    item: str = ""  # of a test's question; the same wherever it is asked
+    keys: tuple[Key, ...] = ()  # in the order of the file
+    rates: int = 0  # the number of the step whose answer a confidence rating is about
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """What the tutor makes of a person, on one task. Candidates go by name."""
+
+    taught: str
+    belief: dict[str, float]
+    comprehension: float
+    mastered: bool | None  # None if the method ignores answers
+    fits: bool
+    mistakes: dict[str, float]
+    summary: str
+
+    @classmethod
+    def of(cls, tutor: Tutor) -> "Assessment":
+        names, belief = tutor.task.names, tutor.belief
+        kept = {*np.argsort(-belief, kind="stable")[:KEPT_CANDIDATES].tolist(), tutor.taught}
+        return cls(
+            taught=names[tutor.taught],
+            belief={names[k]: float(f"{belief[k]:.6g}") for k in sorted(kept)},
+            comprehension=tutor.comprehension,
+            mastered=bool(tutor.mastered),
+            fits=bool(tutor.fits),
+            mistakes={names[k]: round(chance, 4) for k, chance in tutor.mistakes.items()},
+            summary=tutor.describe(),
+        )
+
+    def without_verdict(self) -> "Assessment":
+        """As it is reported for a method that ignores answers, and so has only assumed it."""
+        return replace(self, mastered=None, mistakes={}, summary=NO_VERDICT)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """An answer as it is stored. Times are seconds since 1970, by the server's clock."""
+
+    time: float
+    value: Value
+    seconds: float | None = None  # by the tablet's clock
+    score: float | None = None  # 0 to 1, where there is a right answer
+    delivery: str = ""  # of a demonstration: screen, robot, simulated robot or screen after abort
+    assessment: Assessment | None = None  # after this step, if the tutor took part in it
+    finding: Finding | None = None  # what it shows, on a route task
+    language: str = ""  # in which the step was read; empty in released data
+    missed: tuple[str, ...] = ()  # the keys whose check it does not pass
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A step as it was presented, and its answer once there is one."""
+
+    time: float
+    step: Step
+    basis: Basis
+    reply: Reply | None = None
+    version: int = 1  # of the study, whose wording it has
+
+    def seconds_until(self, time: float) -> float:
+        """Never negative, though the clock may have been set back."""
+        return max(time - self.time, 0.0)
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that befell a session at the step `number`.
+
+    | kind      | detail                                              |
+    |-----------|-----------------------------------------------------|
+    | key       | a hash of the token that now opens the session      |
+    | released  | the next key to come takes the session over         |
+    | assigned  | the arm                                             |
+    | ordered   | which of the arm's orders, from 0, if it has several |
+    | marked    | participant, pilot or dropout, by the experimenter  |
+    | refresher | a `Refresher` in JSON; it begins at this step       |
+    | started   | a robot took on the demonstration                   |
+    | performed | robot or simulated robot                            |
+    | aborted   | the reason                                          |
+    """
+
+    time: float
+    number: int
+    kind: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Pitfall:
+    """A wrong candidate of a task, and the name of the zone that it has wrong, if that is one."""
+
+    task: str
+    zone: str
+    name: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Refresher:
+    """A worker's lesson after their first, as it was planned."""
+
+    known: tuple[int, ...]  # the versions that they had met, since they last passed
+    focus: dict[str, tuple[str, ...]]  # the candidates to rule out; other tasks are taught whole
+    skipped: tuple[str, ...]  # but for these
+    mended: dict[str, tuple[str, ...]]  # the person's corrected mistakes, to check once more
+    added: tuple[Pitfall, ...]  # candidates that only it has, such as a rule that is gone
+    finished: bool  # whether they have been through the rest of the study, which is then left out
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How one try at a lesson ended, before the step `number`."""
+
+    number: int
+    time: float
+    version: int
+    ready: bool | None  # None if a change cut it short, or the method ignores answers
+    whole: bool  # if not, it was on changes and earlier mistakes alone
+    began: int  # the number of the lesson's first step
+    asked: int  # since then
+    correct: int
+
+
+@dataclass(frozen=True)
+class Worker:
+    """Someone on the crew's list, whose record opens only with their card."""
+
+    participant: str
+    name: str
+    team: str
+    card: str  # the secret
+    time: float  # when they were put on the list
+
+
+@dataclass(frozen=True)
+class ZoneSummary:
+    name: str
+    label: str
+    rule: str
+    boxes: tuple[Box, ...]
+    pace: float
+    mistakes: tuple[str, ...]  # the candidates that are wrong about it alone
+    wordings: tuple[tuple[str, str], ...] = ()  # its label by language, where that differs
 
     @property
-    def failed(self) -> str:
-        """The check by which they were excluded or screened out."""
-        return self.turns[-1].basis.reason if self.turns[-1].step.kind == "done" else ""
-
-    def lessons(self) -> list[list[Turn]]:
-        """Its turns, parted where each refresher begins."""
-        firsts = [1, *(event.number for event in self.events if event.kind == "refresher")]
-        return [self.turns[a - 1 : b - 1] for a, b in pairwise([*firsts, len(self.turns) + 1])]
-
-    def descriptions(self, task: str, study: Frozen) -> dict[str, str]:
-        """Of a task's candidates, with those that this person's refreshers added."""
-        plans = (from_json(e.detail, Refresher) for e in self.events if e.kind == "refresher")
-        added = {p.name: p.description for plan in plans for p in plan.added if p.task == task}
-        return study.tasks[task].descriptions | added
+    def shown(self) -> str:
+        """Its label for a participant, which outlasts the zone in every language."""
+        return written(dict(self.wordings), self.label)
 
 
 @dataclass(frozen=True)
-class Records:
-    study: Frozen
-    sessions: list[Record]
-    versions: list[Frozen]
+class TaskSummary:
+    """What analysis needs of a task, so that the data can be read without its files."""
+
+    title: str
+    descriptions: dict[str, str]  # of the candidates, by name
+    robot: str
+    floor: Floor | None
+    zones: tuple[ZoneSummary, ...] = ()
+    rest: dict[str, str] = field(default_factory=dict)  # hashes of all else that the robot goes by
+    labels: tuple[str, ...] = ()  # of its goals, or of its actions
+
+    @property
+    def has_routes(self) -> bool:
+        return bool(self.floor and self.floor.radius)
 
 
-class Archive:
-    """An open log, from which people are read one at a time, so that memory does not grow."""
+@dataclass(frozen=True)
+class Frozen:
+    """One version of a study."""
 
-    def __init__(self, log: Log) -> None:
-        self._log, self._standings, self._now = log, Standings(log), time.time()
-        self.study, self.versions = log.frozen, log.versions
-        self.members = Roster(log).members(self._now)
+    name: str
+    title: str
+    text: str
+    fingerprints: dict[str, str]
+    salt: str  # makes this study's tokens its own
+    dropout_minutes: float
+    arms: dict[str, str]  # each one's methods, parted by commas, or NO_METHOD
+    tasks: dict[str, TaskSummary]
+    lessons: tuple[str, ...]  # the tasks that are taught until mastery
+    fingerprint_version: int
+    built_in: bool  # then its data goes on under `text`, whatever has become of the built-in study
+    training: bool  # then its data keeps a record for each worker, through any change
+    time: float = 0.0  # when it was first served
+    edition: int = 1  # versions share it while they differ only by amendments
+    changes: tuple[str, ...] = ()  # from the version before, in words
+    admitted: str = ""  # the count and a hash of the IDs under `admit`
+    ready_days: float | None = None
+    orders: dict[str, list[str]] = field(default_factory=dict)  # by arm, where it has several
+    checks: dict[str, str] = field(default_factory=dict)  # each one's rule, in words
 
-    def record(self, member: Member) -> Record:
-        log, id_ = self._log, member.id
-        standing = self._standings.of(id_, self._now) if self.study.training else None
-        return Record(member, log.turns(id_), log.events(id_), log.verdicts(id_), standing)
+    def method(self, arm: str, basis: Basis) -> str:
+        """That of the tutor which took part in a step."""
+        return basis.method or self.arms.get(arm, "")
 
-
-@contextmanager
-def opened(data: Path) -> Iterator[Archive]:
-    with snapshot(data) as (db, version), closing(sqlite3.connect("")) as copy:
-        if version < FORMAT:  # reading changes nothing, so a passing copy is migrated
-            db.backup(copy)
-            migrate(copy, version)
-        yield Archive(Log(copy if version < FORMAT else db))
-
-
-def read(data: Path) -> Records:
-    """All of it at once."""
-    with opened(data) as archive:
-        return Records(archive.study, [*map(archive.record, archive.members)], archive.versions)
+    def listens(self, arm: str, basis: Basis) -> bool:
+        """Whether that method heeds answers."""
+        method = METHODS.get(self.method(arm, basis))
+        return self.tasks[basis.task].has_routes or method is None or method.listens

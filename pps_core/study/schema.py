@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pps_core.language import ENGLISH
-from pps_core.study.steps import MAX_ID
+from pps_core.study.messages import MAX_ID
 from pps_core.tutor import METHODS
 from pps_core.tutor.methods import ROUTE_METHODS
 

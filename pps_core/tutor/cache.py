@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
-from pps_core.task import Task
+from pps_core.discrete.task import Task
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any
 
-from pps_core.task import Task
+from pps_core.discrete.task import Task
 from pps_core.tutor.options import whole
 
 

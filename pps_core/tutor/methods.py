@@ -1,11 +1,11 @@
 """The teaching methods, by name. A new one needs a line here and nothing else."""
 
-from pps_core.tutor import baselines
-from pps_core.tutor.method import Method
-from pps_core.tutor.paper import Generic, Paper
+from pps_core.tutor.discrete import baselines
+from pps_core.tutor.discrete.method import Method
+from pps_core.tutor.discrete.paper import Generic, Paper
+from pps_core.tutor.discrete.trace import Trace
 from pps_core.tutor.routes.baselines import Direct, RandomTrips
 from pps_core.tutor.routes.trace import RouteTrace
-from pps_core.tutor.trace import Trace
 
 METHODS: dict[str, type[Method]] = {
     "trace": Trace,

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pps_core.discrete.task import Task
+from pps_core.domains.routes.task import RouteTask
 from pps_core.errors import InputError, unknown
-from pps_core.routes.task import RouteTask
-from pps_core.task import Task
+from pps_core.tutor.discrete.method import Method
 from pps_core.tutor.events import Explanation, Query, Question
-from pps_core.tutor.method import Method
 from pps_core.tutor.methods import METHODS, ROUTE_METHODS
 from pps_core.tutor.model import Model
 from pps_core.tutor.options import whole

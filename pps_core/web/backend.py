@@ -10,8 +10,8 @@ from typing import Any, Protocol, TypeVar
 
 from pps_core.media import Piece
 from pps_core.scene import Floor
-from pps_core.study.engine import Engine
-from pps_core.study.steps import Answer, Join, Step, Welcome
+from pps_core.study.messages import Answer, Join, Step, Welcome
+from pps_core.study.runtime.engine import Engine
 
 Result = TypeVar("Result")
 BATCH = 32  # calls at most, so that the first does not wait long for the last

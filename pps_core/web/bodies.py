@@ -10,7 +10,7 @@ from typing import Any
 from aiohttp import web
 
 from pps_core.errors import Cause, Refusal
-from pps_core.study.steps import Answer, Join, Value
+from pps_core.study.messages import Answer, Join, Value
 
 MAX_INTEGER = 2**31 - 1
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")

@@ -11,8 +11,8 @@ from typing import Any
 import aiohttp
 
 from pps_core.errors import Cause
-from pps_core.study.cribs import Crib
-from pps_core.study.kinds import KINDS
+from pps_core.study.definition.check_answers import Crib
+from pps_core.study.steps.kinds import KINDS
 
 Json = dict[str, Any]
 

@@ -13,9 +13,9 @@ from pathlib import Path
 from aiohttp import web
 
 from pps_core.errors import Cause, Refusal
-from pps_core.study.desk import Desk
-from pps_core.study.engine import Engine
-from pps_core.study.robot import Robot
+from pps_core.study.runtime.engine import Engine
+from pps_core.study.runtime.monitor import Desk
+from pps_core.study.runtime.robot import Robot
 from pps_core.web.addresses import qr_code
 from pps_core.web.application import add_folder, application, reply
 from pps_core.web.bodies import Body

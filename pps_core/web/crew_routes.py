@@ -10,9 +10,9 @@ from urllib.parse import urlencode
 from aiohttp import web
 
 from pps_core.errors import Cause, InputError, Refusal
-from pps_core.study.crew import Crew, Import
-from pps_core.study.crew_files import crew_csv, read_crew
-from pps_core.study.entries import Worker
+from pps_core.study.participants.crew import Crew, Import
+from pps_core.study.participants.crew_files import crew_csv, read_crew
+from pps_core.study.records import Worker
 from pps_core.web.addresses import qr_code
 from pps_core.web.application import reply
 from pps_core.web.bodies import Body

@@ -12,12 +12,12 @@ from aiohttp.typedefs import Handler
 
 from pps_core.domains.concerns import Concern
 from pps_core.domains.slips import slips
-from pps_core.editing import Editor
-from pps_core.editing.draft import Draft
-from pps_core.editing.routes import RouteDraft
+from pps_core.editor import Editor
+from pps_core.editor.draft import Draft
+from pps_core.editor.routes import RouteDraft
 from pps_core.errors import Cause, InputError, Refusal
 from pps_core.language.catalogue import SHIPPED
-from pps_core.routes import lines
+from pps_core.maps import lines
 from pps_core.scene import ITEM_COLOURS
 from pps_core.web.application import add_folder, application, reply
 from pps_core.web.bodies import Body

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from pps_core.errors import Cause, Refusal
 from pps_core.language import say
-from pps_core.study.steps import Join
+from pps_core.study.messages import Join
 
 NEW_SESSIONS = 1000  # from one address in one window
 WINDOW = 60.0  # seconds

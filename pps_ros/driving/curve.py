@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
-from pps_core.study.robot import Phase
+from pps_core.study.runtime.robot import Phase
 from pps_ros.driving.geometry import Pose2D, wrap
 from pps_ros.driving.plan import Leg, LegPosition
 from pps_ros.driving.settings import Settings

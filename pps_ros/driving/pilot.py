@@ -12,7 +12,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 
 from pps_core.errors import InputError
-from pps_core.study.robot import Phase
+from pps_core.study.runtime.robot import Phase
 from pps_ros.driving import safety
 from pps_ros.driving.follower import Follower, Steering
 from pps_ros.driving.geometry import STILL, Velocity

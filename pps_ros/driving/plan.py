@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pps_core.errors import InputError
 from pps_core.scene import Floor, Frame, Pose, steps_from
-from pps_core.study.robot import Phase
+from pps_core.study.runtime.robot import Phase
 from pps_ros.driving.geometry import Pose2D, from_segment
 from pps_ros.driving.reasons import Ending, Reason
 from pps_ros.driving.settings import Settings

@@ -3,7 +3,7 @@
 from collections import deque
 from concurrent.futures import Executor, Future
 
-from pps_core.study.robot import Phase
+from pps_core.study.runtime.robot import Phase
 from pps_ros.driving import control, plan, safety
 from pps_ros.driving.curve import Curve
 from pps_ros.driving.follower import Follower

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.transforms import Chain
+from pps_core.maps.transforms import Chain
 from pps_ros.driving.control import FACING, NEAR
 from pps_ros.driving.curve import Curve
 from pps_ros.driving.follower import Limits

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import deque
 from dataclasses import dataclass
 
-from pps_core.transforms import Chain
+from pps_core.maps.transforms import Chain
 from pps_ros.driving.geometry import Pose2D
 from pps_ros.driving.settings import Settings
 

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from pps_core.domains.routes.navfn.planner import Planner
 from pps_core.errors import InputError
-from pps_core.routes import lines
-from pps_core.routes.planner import Planner
+from pps_core.maps import lines
 from pps_core.scene import Floor, Layout
-from pps_core.study.robot import Phase
-from pps_core.study.steps import Step
+from pps_core.study.messages import Step
+from pps_core.study.runtime.robot import Phase
 from pps_ros.driving.curve import Curve, Floats, smooth_legs
 from pps_ros.driving.geometry import Pose2D
 from pps_ros.driving.plan import CENTRED, MAX_WAYPOINTS, SLOWEST_PACE, DrivableArea, Leg

@@ -6,7 +6,7 @@ from staging import SCREENS
 from tablet import LANDSCAPE, PHONE, PORTRAIT, SMALL_PHONE
 
 from pps_core.scene import Choice, Floor, Frame, Pose
-from pps_core.study.steps import Step
+from pps_core.study.messages import Step
 
 KINDS = ["consent", "survey", "notice", "question", "demonstration", "ranking", "done"]
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tablet import LANDSCAPE, PORTRAIT, SMALL_PHONE
 
 from pps_core.scene import AREA_COLOURS, ITEM_COLOURS, Choice, Floor, Frame, Item, Mark, Pose
-from pps_core.study.steps import Step
+from pps_core.study.messages import Step
 from pps_core.web.application import STATIC
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

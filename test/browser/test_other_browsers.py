@@ -7,7 +7,7 @@ import pytest
 from serving import wait_until
 from tablet import HURRY, stored
 
-from pps_core.study import records
+from pps_core.study.analysis import dataset
 
 WATCH = """
 window.errors = [];
@@ -87,7 +87,7 @@ def test_each_kind_of_step_is_answered(visit, server):
     *values, ranking = (reply.value for reply in person.replies().values())
     assert values == [True, ("30", "Never", "", ""), True, 1, 1, 1, True]
     (record,) = (
-        r for r in records.read(server.data).sessions if r.member.participant == person.participant
+        r for r in dataset.read(server.data).sessions if r.member.participant == person.participant
     )
     *others, last = (choice.label for choice in record.turns[-2].step.choices)
     assert ranking == (last, *others)

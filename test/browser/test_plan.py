@@ -8,7 +8,7 @@ from staging import BAYS, GOAL, MARKS, SCREENS, START, on_hall
 from tablet import LANDSCAPE, PORTRAIT, SMALL_PHONE
 
 from pps_core.scene import RULE_COLOURS, Mark
-from pps_core.study.steps import Step
+from pps_core.study.messages import Step
 
 
 def in_view(staged, *places):

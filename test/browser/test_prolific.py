@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from pps_core.study import records
+from pps_core.study.analysis import dataset
 
 
 def link(server, participant):
@@ -19,7 +19,7 @@ def test_link_resumes_in_another_browser_and_ends_with_the_code(shared_server, o
     second = open_tablet(link(server, "5f3a"))
     second.button("Start").tap()
     expect(second.main).to_have_attribute("data-number", str(first.number))
-    (member,) = (r.member for r in records.read(server.data).sessions)
+    (member,) = (r.member for r in dataset.read(server.data).sessions)
     assert (member.participant, member.study_id, member.session_id) == ("5f3a", "s1", "of-5f3a")
 
     done = server.join("5f3a", "prolific:s1:of-5f3a", study_id="s1", session_id="of-5f3a").advance()

@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 from serving import wait_until
 from tablet import PHONE
 
-from pps_core.study.definition import load_study
-from pps_core.study.engine import Engine
-from pps_core.study.robot import RobotStatus
+from pps_core.study.definition.study import load_study
+from pps_core.study.runtime.engine import Engine
+from pps_core.study.runtime.robot import RobotStatus
 from pps_core.web.backend import LocalBackend
 from pps_core.web.hosting import hosted, listen
 from pps_core.web.tablet import tablet_app

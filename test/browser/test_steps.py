@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from tablet import stored
 
-from pps_core.study import records
+from pps_core.study.analysis import dataset
 
 
 def test_study_is_played_to_its_end_from_this_server_alone(server, open_tablet):
@@ -37,7 +37,7 @@ def test_declining_consent_keeps_nothing_here_or_there(server, open_tablet):
     tablet.button("I do not agree").tap()
     tablet.button("Leave the study").tap()
     expect(tablet.main).to_have_attribute("data-kind", "done")
-    assert "declines" not in [r.member.participant for r in records.read(server.data).sessions]
+    assert "declines" not in [r.member.participant for r in dataset.read(server.data).sessions]
     assert tablet.page.evaluate("localStorage.length + sessionStorage.length") == 0
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from pps_core.domains.tabular.columns import indexes
 from pps_core.errors import InputError
 from pps_core.files import read_table
+from pps_core.files.columns import indexes
 
 
 @pytest.fixture

@@ -17,15 +17,15 @@ from studies import play
 
 from pps_core.errors import InputError
 from pps_core.scene import Floor
-from pps_core.study import records
-from pps_core.study.definition import BUILT_IN, load_study
-from pps_core.study.desk import Desk
-from pps_core.study.engine import Engine
-from pps_core.study.export import export
-from pps_core.study.migrations import FORMAT
-from pps_core.study.report import report
-from pps_core.study.steps import Join, Step
-from pps_core.study.stored import SCHEMA
+from pps_core.study.analysis import dataset
+from pps_core.study.analysis.export import export
+from pps_core.study.analysis.report import report
+from pps_core.study.definition.study import BUILT_IN, load_study
+from pps_core.study.messages import Join, Step
+from pps_core.study.runtime.engine import Engine
+from pps_core.study.runtime.monitor import Desk
+from pps_core.study.storage.migrations import FORMAT
+from pps_core.study.storage.schema import SCHEMA
 
 HERE = Path(__file__).parent
 
@@ -109,7 +109,7 @@ def version(data):
 @pytest.mark.parametrize("name", ["paper", "online", "operator"])
 def test_a_changed_built_in_study_goes_on_as_its_data_began(sample, name):
     data = sample / "data" / name
-    then = records.read(data).study.text
+    then = dataset.read(data).study.text
     with closing(Engine(load_study(name), data)) as engine:
         assert engine.study.text == then != load_study(name).text
         assert play(engine, "newcomer")[1][-1].ready is None
@@ -118,13 +118,13 @@ def test_a_changed_built_in_study_goes_on_as_its_data_began(sample, name):
 @only(1)
 def test_only_a_server_that_starts_migrates_and_it_loses_nothing(sample):
     data = sample / "data/study"
-    before, stored = records.read(data), (data / "study.sqlite").read_bytes()
+    before, stored = dataset.read(data), (data / "study.sqlite").read_bytes()
     with pytest.raises(InputError, match="has changed"):
         Engine(load_study("quick"), data)
     assert (data / "study.sqlite").read_bytes() == stored
     Engine(load_study(sample / "study.yaml"), data).close()
     assert version(data) == FORMAT
-    after = records.read(data)
+    after = dataset.read(data)
     assert (after.sessions, after.study.text) == (before.sessions, before.study.text)
     assert len(after.versions) == 1
 

@@ -9,9 +9,9 @@ import pytest
 from crews import standings, train
 from studies import play
 
-from pps_core.study.definition import load_study
-from pps_core.study.engine import Engine
-from pps_core.study.export import export
+from pps_core.study.analysis.export import export
+from pps_core.study.definition.study import load_study
+from pps_core.study.runtime.engine import Engine
 
 
 @pytest.fixture

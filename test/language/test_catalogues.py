@@ -13,9 +13,9 @@ from pps_core.cli import main
 from pps_core.errors import InputError
 from pps_core.language import joined, listed, say, say_count, written
 from pps_core.language.catalogue import NAME, SHIPPED, Catalogue, read_messages
-from pps_core.study.definition import load_study
-from pps_core.study.screens import screens_for
-from pps_core.study.translation import gaps, texts_of
+from pps_core.study.definition.study import load_study
+from pps_core.study.definition.translation import gaps, texts_of
+from pps_core.study.steps.screens import screens_for
 
 LANGUAGES = sorted(path.stem for path in SHIPPED.glob("*.po"))
 STEPS = say_count("{count} step", "{count} steps", 1)

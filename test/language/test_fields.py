@@ -8,9 +8,9 @@ import pytest
 from studies import study_from
 
 from pps_core.errors import InputError, Refusal
-from pps_core.study import fields
-from pps_core.study.engine import Engine
-from pps_core.study.steps import Answer, Join
+from pps_core.study.messages import Answer, Join
+from pps_core.study.runtime.engine import Engine
+from pps_core.study.steps import fields
 
 
 def survey(folder, keys):

@@ -10,9 +10,9 @@ from studies import play, study_from
 
 from pps_core.cli import main
 from pps_core.errors import InputError, Refusal
-from pps_core.study.engine import Engine
-from pps_core.study.steps import Answer, Join
-from pps_core.study.translation import texts_of
+from pps_core.study.definition.translation import texts_of
+from pps_core.study.messages import Answer, Join
+from pps_core.study.runtime.engine import Engine
 
 ENGLISH = """
 tasks: {site: training}

@@ -14,8 +14,8 @@ from ros.graph import PATIENCE, until
 from std_msgs.msg import Header
 
 from pps_core import load_task
-from pps_core.domains.routes.answers import answers_path, trips_to_ask
-from pps_core.routes import lines
+from pps_core.domains.routes.answer_file import answers_path, trips_to_ask
+from pps_core.maps import lines
 from pps_ros.map_messages import read_pose, route_message
 from pps_ros.node import LATCHED
 

@@ -8,7 +8,7 @@ from std_msgs.msg import Header
 
 from pps_core.errors import Cause
 from pps_core.scene import Area, Choice, Floor, Frame, Item, Mark, Pose
-from pps_core.study.steps import Answer, Field, Join, Step
+from pps_core.study.messages import Answer, Field, Join, Step
 from pps_interfaces import msg
 from pps_ros import conversions, map_messages
 

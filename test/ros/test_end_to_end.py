@@ -16,8 +16,8 @@ from serving import call
 from tablet import stored
 
 from pps_core import load_task
-from pps_core.routes import lines
-from pps_core.study.definition import load_study
+from pps_core.maps import lines
+from pps_core.study.definition.study import load_study
 from pps_interfaces.msg import Belief, Explanation, RobotStatus
 from pps_ros.map_messages import read_points, read_pose
 from pps_ros.node import LATCHED

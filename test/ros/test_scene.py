@@ -15,7 +15,7 @@ from visualization_msgs.msg import Marker
 
 from pps_core import load_task
 from pps_core.scene import Area, Floor, Frame, Item, Mark, Pose
-from pps_core.study.steps import Step
+from pps_core.study.messages import Step
 from pps_interfaces import msg
 from pps_ros import conversions, map_messages
 from pps_ros.markers import Painter, ascii_text

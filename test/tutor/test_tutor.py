@@ -11,7 +11,7 @@ from random_tasks import for_random_seeds, random_task, site
 
 from pps_core import Explanation, InputError, Question, Task, Tutor
 from pps_core.tutor import METHODS
-from pps_core.tutor.paper import Generic
+from pps_core.tutor.discrete.paper import Generic
 
 every_method = pytest.mark.parametrize("method", METHODS)
 ASKING_NOTHING = [name for name, method in METHODS.items() if issubclass(method, Generic)]

@@ -11,10 +11,10 @@ from playwright.sync_api import expect
 from serving import Console, assert_refused, wait_until
 from tablet import PHONE, violations
 
-from pps_core.study.definition import load_study
-from pps_core.study.engine import Engine
-from pps_core.study.robot import RobotStatus
-from pps_core.study.steps import Join
+from pps_core.study.definition.study import load_study
+from pps_core.study.messages import Join
+from pps_core.study.runtime.engine import Engine
+from pps_core.study.runtime.robot import RobotStatus
 from pps_core.web.console import hosted_console
 from pps_core.web.hosting import listen
 

@@ -12,8 +12,8 @@ from serving import Server, assert_refused
 from tablet import violations
 
 from pps_core.errors import InputError
-from pps_core.study.crew import Listed
-from pps_core.study.crew_files import read_crew
+from pps_core.study.participants.crew import Listed
+from pps_core.study.participants.crew_files import read_crew
 
 LIST = "ID,Name,Team\n007,Zoë Ruiz,Night\nann,=Ann <b>,Early\n"
 ZOE = Listed("007", "Zoë Ruiz", "Night")

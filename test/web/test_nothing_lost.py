@@ -10,16 +10,16 @@ from contextlib import closing
 from crashing import answer_through_crashes, assert_stored_once
 from serving import assert_one_line, assert_refused, pps, wait_until
 
-from pps_core.study import records
-from pps_core.study.log import FILE
-from pps_core.study.migrations import FORMAT
+from pps_core.study.analysis import dataset
+from pps_core.study.storage.migrations import FORMAT
+from pps_core.study.storage.reader import FILE
 
 
 def stored(server, person):
     """The answers on the disk, as they would be sent."""
     [turns] = [
         session.turns
-        for session in records.read(server.data).sessions
+        for session in dataset.read(server.data).sessions
         if session.member.participant == person.participant
     ]
     return json.loads(json.dumps([(t.step.number, t.reply.value) for t in turns if t.reply]))

@@ -7,7 +7,7 @@ from dataclasses import fields
 import pytest
 from serving import assert_refused, call
 
-from pps_core.study.steps import MAX_TEXT, Step
+from pps_core.study.messages import MAX_TEXT, Step
 
 CONSOLE_ROUTES = {
     "/api/overview": None,

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from serving import assert_refused
 
 from pps_core.errors import Cause, Refusal
-from pps_core.study.steps import MAX_ID, MAX_RANKED, MAX_TEXT, Join
+from pps_core.study.messages import MAX_ID, MAX_RANKED, MAX_TEXT, Join
 from pps_core.web.application import MAX_BODY
 from pps_core.web.throttle import NEW_SESSIONS, WINDOW, Throttle
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
-from pps_core.bank import Bank, Rows
+from pps_core.discrete.bank import Bank, Rows
 
 Floats = NDArray[np.float64]
 

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.bank import Bank
+from pps_core.discrete.bank import Bank
+from pps_core.discrete.guide import Guide, paragraphs
+from pps_core.discrete.task import Task
 from pps_core.domains.bank.rules import TreeRule
-from pps_core.guide import Guide, paragraphs
 from pps_core.language import joined, say
 from pps_core.scene import Note
-from pps_core.task import Task
 
 CLIPS = say("Each question plays what has just happened. You are asked what the robot does next.")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.bank import Bank, Rows
+from pps_core.discrete.bank import Bank, Rows
 from pps_core.domains.bank.rules import TreeRule, fit, predicted
 
 FEWEST = 3  # situations in which a generated mistake must show

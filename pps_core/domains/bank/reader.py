@@ -9,18 +9,18 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.bank import Bank, Rows
-from pps_core.candidates import Candidates
+from pps_core.discrete.bank import Bank, Rows
+from pps_core.discrete.candidates import Candidates
+from pps_core.discrete.dynamics import Dynamics
+from pps_core.discrete.task import Task
 from pps_core.domains.bank import fairness, mistakes, rules
 from pps_core.domains.bank.guide import BankGuide
 from pps_core.domains.bank.mistakes import Expectation
 from pps_core.domains.bank.recorded import RESERVED, Recorded
-from pps_core.dynamics import Dynamics
 from pps_core.files import Document, load_schema
 from pps_core.language import written
 from pps_core.scene import Choice
 from pps_core.spelling import match, one_of
-from pps_core.task import Task
 
 SCHEMA = load_schema(Path(__file__).with_name("bank.schema.yaml"))
 RULES = 12

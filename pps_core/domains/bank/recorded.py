@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.bank import Rows
-from pps_core.domains.tabular.columns import VALUES, indexes
+from pps_core.discrete.bank import Rows
 from pps_core.errors import InputError
 from pps_core.files import Table, read_table
+from pps_core.files.columns import VALUES, indexes
 from pps_core.media import PICTURES, Source
 
 RESERVED = re.compile(r"episode|picture|action|note|value_\d+|rival_.+")  # any other is a feature

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.bank import Rows
+from pps_core.discrete.bank import Rows
 from pps_core.language import listed, say
 
 Floats = NDArray[np.float64]

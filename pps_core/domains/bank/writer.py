@@ -17,14 +17,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from pps_core.domains import load_task
+from pps_core.discrete.task import Task
 from pps_core.domains.bank.reader import SCHEMA
 from pps_core.domains.bank.recorded import MAX_ROWS, RESERVED
-from pps_core.domains.site.starter import refuse_existing
+from pps_core.domains.grid.starter import refuse_existing
+from pps_core.domains.registry import load_task
 from pps_core.errors import InputError
 from pps_core.files.documents import parse_yaml
 from pps_core.files.text import brief
-from pps_core.task import Task
 
 FILES = "task.yaml", "situations.csv", "pictures.zip"
 LONGEST_SIDE = 800  # pixels

@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage
 
-from pps_core.domains.routes.params import RobotParams, read_params
 from pps_core.domains.routes.regions import laid_on, regions
-from pps_core.domains.site.floors import area, drawn_floor
-from pps_core.domains.site.nav2 import OCCUPIED, UNKNOWN, read_map
+from pps_core.domains.routes.zones import Mask, Zone
 from pps_core.files import Document
-from pps_core.routes import costmap
-from pps_core.routes.costmap import Occupancy
-from pps_core.routes.zones import Mask, Zone
+from pps_core.maps import costmap
+from pps_core.maps.costmap import Occupancy
+from pps_core.maps.floors import area, drawn_floor
+from pps_core.maps.map_files import OCCUPIED, UNKNOWN, read_map
+from pps_core.maps.params import RobotParams, read_params
 from pps_core.scene import Floor
 
 MAX_PIXELS = 20_000_000

@@ -8,22 +8,22 @@ from typing import Any
 import numpy as np
 
 from pps_core.domains.concerns import about
+from pps_core.domains.grid.reader import SCHEMA as GRID_SCHEMA
 from pps_core.domains.routes import regions
-from pps_core.domains.routes.geojson import read_graph
+from pps_core.domains.routes.graph.builder import laid_out
+from pps_core.domains.routes.graph.geojson import read_graph
+from pps_core.domains.routes.graph.zones import Lane
 from pps_core.domains.routes.ground import Rasters, read_ground
-from pps_core.domains.routes.lanes import laid_out
-from pps_core.domains.site.grid import Grid
-from pps_core.domains.site.nav2 import OCCUPIED
-from pps_core.domains.site.reader import SCHEMA as GRID_SCHEMA
+from pps_core.domains.routes.navfn.planner import TOLERANCE, extent
+from pps_core.domains.routes.navfn.terrain import centres, pixels
+from pps_core.domains.routes.site import RouteSite
+from pps_core.domains.routes.zones import Zone
 from pps_core.files import Document, load_schema, read_yaml
 from pps_core.language import written
-from pps_core.routes import lines
-from pps_core.routes.costmap import Occupancy
-from pps_core.routes.lanes import Lane
-from pps_core.routes.planner import TOLERANCE, extent
-from pps_core.routes.site import RouteSite
-from pps_core.routes.terrain import centres, pixels
-from pps_core.routes.zones import Zone
+from pps_core.maps import lines
+from pps_core.maps.cells import Grid
+from pps_core.maps.costmap import Occupancy
+from pps_core.maps.map_files import OCCUPIED
 from pps_core.scene import AREA_COLOURS, ITEM_COLOURS, Area, Item
 from pps_core.spelling import fold
 

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from pps_core.domains.routes.params import RobotParams
-from pps_core.domains.site.grid import to_boxes
-from pps_core.domains.site.nav2 import OCCUPIED, UNKNOWN, Map
+from pps_core.domains.routes.zones import BARRED, Mask, Zone
 from pps_core.errors import InputError
-from pps_core.routes.costmap import Occupancy
-from pps_core.routes.zones import BARRED, Mask, Zone
+from pps_core.maps.cells import to_boxes
+from pps_core.maps.costmap import Occupancy
+from pps_core.maps.map_files import OCCUPIED, UNKNOWN, Map
+from pps_core.maps.params import RobotParams
 from pps_core.scene import Floor
 
 MAX_ZONES = 1000

@@ -4,10 +4,10 @@ from contextlib import suppress
 from itertools import combinations, islice
 
 from pps_core.domains.concerns import about
-from pps_core.domains.routes.places import goal_places, working_part
+from pps_core.domains.routes.task import RouteTask
+from pps_core.domains.routes.trips.places import goal_places, working_part
 from pps_core.errors import InputError
-from pps_core.routes.lines import Floats
-from pps_core.routes.task import RouteTask
+from pps_core.maps.lines import Floats
 
 MOST_ROUTES = 45
 

@@ -9,16 +9,16 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from pps_core.domains.routes.geojson import read_graph
-from pps_core.domains.routes.params import read_params
-from pps_core.domains.routes.places import open_places, working_part
+from pps_core.domains.grid.starter import copy_map, refuse_existing
+from pps_core.domains.routes.graph.geojson import read_graph
 from pps_core.domains.routes.reader import read_route_site, source_of
 from pps_core.domains.routes.regions import deepest
-from pps_core.domains.site.nav2 import read_map
-from pps_core.domains.site.starter import copy_map, refuse_existing
-from pps_core.routes import lines
-from pps_core.routes.site import RouteSite
-from pps_core.routes.zones import Zone
+from pps_core.domains.routes.site import RouteSite
+from pps_core.domains.routes.trips.places import open_places, working_part
+from pps_core.domains.routes.zones import Zone
+from pps_core.maps import lines
+from pps_core.maps.map_files import read_map
+from pps_core.maps.params import read_params
 
 TEMPLATE = Path(__file__).with_name("starter.yaml")
 PARAMS = "nav2_params.yaml"

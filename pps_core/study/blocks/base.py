@@ -9,15 +9,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
+from pps_core.discrete.task import Task
 from pps_core.errors import InputError
-from pps_core.study import confidence
-from pps_core.study.entries import Key, Reply, Turn
-from pps_core.study.kinds import KINDS
-from pps_core.study.ordering import Entry, shuffled
+from pps_core.study.blocks.ordering import Entry, shuffled
+from pps_core.study.messages import Step, Value
+from pps_core.study.records import Key, Reply, Turn
 from pps_core.study.schema import Schema
-from pps_core.study.screens import Screen, Screens, screens_for
-from pps_core.study.steps import Step, Value
-from pps_core.task import Task
+from pps_core.study.steps import confidence
+from pps_core.study.steps.kinds import KINDS
+from pps_core.study.steps.screens import Screen, Screens, screens_for
 from pps_core.tutor import Tutor
 
 ASKING = ("question", "route")  # the kinds of step whose answer a tutor learns from

@@ -4,16 +4,16 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
+from pps_core.discrete.task import Task
 from pps_core.errors import InputError
 from pps_core.files.text import one_of
 from pps_core.language import ENGLISH
 from pps_core.scene import Frame
-from pps_core.study import fields, rubric
 from pps_core.study.blocks.base import Block, Position, Screen
-from pps_core.study.entries import Basis, Key, Reply, Turn
+from pps_core.study.messages import Step
+from pps_core.study.records import Basis, Key, Reply, Turn
 from pps_core.study.schema import NAME, PLACE, SHUFFLE, STRING, TEXT, block_keys, list_of
-from pps_core.study.steps import Step
-from pps_core.task import Task
+from pps_core.study.steps import answer_key, fields
 
 
 class Consent(Block):
@@ -72,7 +72,7 @@ class Survey(Block):
     needs_task = False
 
     def prepare(self) -> None:
-        entries = self.each("fields", lambda given: [*rubric.read(given)])
+        entries = self.each("fields", lambda given: [*answer_key.read(given)])
         self._entries = [[field for field, _, _ in rows] for rows in entries]
         self.fields, self.keys, expected = zip(*chain(*entries), strict=True)
         self._expected = {f.name: e for f, e in zip(self.fields, expected, strict=True) if e}
@@ -80,7 +80,7 @@ class Survey(Block):
             raise InputError("two fields have the same name; rename one")
         ranges: dict[str, object] = {}
         for field, key in zip(self.fields, self.keys, strict=True):
-            ends = rubric.ends(field)
+            ends = answer_key.ends(field)
             if key.subscale and ranges.setdefault(key.subscale, ends) != ends:
                 raise InputError(
                     f"the field {field.name!r} has another range than the rest of the subscale"

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pps_core.guide import paragraphs
+from pps_core.discrete.guide import paragraphs
 from pps_core.language import say_count
-from pps_core.study import confidence
 from pps_core.study.blocks.base import Block, Position, Screen
-from pps_core.study.entries import Basis, Reply, Turn
+from pps_core.study.messages import Step
+from pps_core.study.records import Basis, Reply, Turn
 from pps_core.study.schema import METHOD, NAME, PLACE, TEXT, block_keys, count, list_of
-from pps_core.study.steps import Step
+from pps_core.study.steps import confidence
 from pps_core.tutor import Query, Tutor
 
 

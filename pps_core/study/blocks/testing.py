@@ -10,10 +10,9 @@ from typing import Any
 from pps_core.errors import InputError
 from pps_core.files.text import one_of
 from pps_core.scene import Choice
-from pps_core.study import confidence
 from pps_core.study.blocks.base import Block, Position, Screen
-from pps_core.study.entries import Basis, Key, Reply, Turn
-from pps_core.study.kinds import KINDS
+from pps_core.study.messages import MAX_RANKED, Step, Value
+from pps_core.study.records import Basis, Key, Reply, Turn
 from pps_core.study.schema import (
     NAME,
     PLACE,
@@ -26,7 +25,8 @@ from pps_core.study.schema import (
     list_of,
     texts,
 )
-from pps_core.study.steps import MAX_RANKED, Step, Value
+from pps_core.study.steps import confidence
+from pps_core.study.steps.kinds import KINDS
 from pps_core.tutor import Question
 
 NAMED: dict[str, Schema] = {

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from pps_core.routes.lines import Floats
-from pps_core.routes.zones import Mask
-from pps_core.tutor.routes.proof import Proof
+from pps_core.domains.routes.zones import Mask
+from pps_core.maps.lines import Floats
+from pps_core.tutor.routes.mastery import Proof
 from pps_core.tutor.routes.trace import RouteTrace
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from pps_core.domains.routes.task import RouteTask
 from pps_core.errors import InputError, unknown
 from pps_core.language import say
-from pps_core.routes import lines
-from pps_core.routes.lines import Floats
-from pps_core.routes.task import RouteTask
+from pps_core.maps import lines
+from pps_core.maps.lines import Floats
 from pps_core.scene import Place
 from pps_core.tutor.events import Query
 from pps_core.tutor.options import whole

@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pps_core.domains.routes.task import RouteTask
+from pps_core.domains.routes.zones import Mask, Zone
 from pps_core.errors import InputError
-from pps_core.routes import lines
-from pps_core.routes.lines import Floats
-from pps_core.routes.task import RouteTask
-from pps_core.routes.zones import Mask, Zone
+from pps_core.maps import lines
+from pps_core.maps.lines import Floats
 from pps_core.tutor.events import Explanation, Query, Question
 from pps_core.tutor.model import Model
 from pps_core.tutor.options import number
 from pps_core.tutor.routes import wording
 from pps_core.tutor.routes.events import Correction, Evidence, RuleQuestion, Trip
-from pps_core.tutor.routes.proof import COPY, SUSPICION, Proof, of_kind
+from pps_core.tutor.routes.mastery import COPY, SUSPICION, Proof, of_kind
 
 MOST_NAMED = 3  # zones in one correction
 PATIENCE = 4  # corrections of one mistake, or of drawings that fit none, in one try

@@ -10,7 +10,7 @@ from ros.graph import until
 from sensor_msgs.msg import LaserScan
 from std_srvs.srv import SetBool, Trigger
 
-from pps_core.routes import lines
+from pps_core.maps import lines
 from pps_core.scene import Floor, Pose
 from pps_interfaces.action import Demonstrate
 from pps_interfaces.msg import Heartbeat, RobotStatus

@@ -15,7 +15,7 @@ from ros.workspace import REPOSITORY
 from pps_core import load_task
 from pps_core.errors import InputError
 from pps_core.scene import steps_from
-from pps_core.study.robot import MOVING, Phase
+from pps_core.study.runtime.robot import MOVING, Phase
 from pps_interfaces.action import Demonstrate
 from pps_interfaces.msg import RobotStatus
 from pps_ros.driving import plan

@@ -14,7 +14,7 @@ from rclpy.task import Future
 from ros.graph import Graph, until
 from ros.robot.rig import RealRig, course, trip
 
-from pps_core.routes import lines
+from pps_core.maps import lines
 from pps_interfaces.msg import Heartbeat
 from pps_ros import robot_messages as messages
 from pps_ros.driving.geometry import STILL, Pose2D, Velocity, clamp

@@ -7,7 +7,7 @@ from ros.graph import until
 from ros.robot.rig import Rig
 
 from pps_core.scene import Floor, Frame, Layout, Pose
-from pps_core.study.steps import Step
+from pps_core.study.messages import Step
 from pps_ros.node import Node
 from pps_ros.robot_link import RobotLink
 

@@ -15,9 +15,9 @@ from ros.robot.bench import FAULTS, Bench, configured
 from ros.robot.rig import trip
 
 from pps_core.errors import InputError
-from pps_core.routes import lines
+from pps_core.maps import lines
 from pps_core.scene import Floor, Layout
-from pps_core.study.steps import Step
+from pps_core.study.messages import Step
 from pps_ros import robot_messages as messages
 from pps_ros.driving.geometry import STILL, Pose2D
 from pps_ros.driving.pilot import Pilot

@@ -16,7 +16,7 @@ from ros.robot.rig import PATIENT, REAL, Rig, trip
 from scipy.spatial.transform import Rotation
 from tf2_msgs.msg import TFMessage
 
-from pps_core.transforms import Link, Transforms
+from pps_core.maps.transforms import Link, Transforms
 from pps_ros import robot_messages as messages
 from pps_ros.driving import safety
 from pps_ros.driving.geometry import Pose2D

@@ -8,7 +8,7 @@ from ros.graph import until
 
 from pps_core import load_task
 from pps_core.scene import Pose, steps_from
-from pps_core.study import records
+from pps_core.study.analysis import dataset
 from pps_ros.driving.geometry import Pose2D
 
 STUDY = """
@@ -62,7 +62,7 @@ class Visit:
 
     @property
     def record(self):
-        everyone = records.read(self.lab.data).sessions
+        everyone = dataset.read(self.lab.data).sessions
         return next(r for r in everyone if r.member.participant == self.person.participant)
 
     @property

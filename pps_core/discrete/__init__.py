@@ -1,0 +1,1 @@
+"""Tasks of states and actions, with candidate policies: the paper's model."""

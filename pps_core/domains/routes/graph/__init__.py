@@ -1,0 +1,1 @@
+"""Robots that follow the lanes of a route graph."""

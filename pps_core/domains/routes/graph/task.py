@@ -1,0 +1,68 @@
+"""A route task whose robot follows a route graph."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pps_core.domains.routes.graph import zones
+from pps_core.domains.routes.graph.grader import LaneJudge
+from pps_core.domains.routes.graph.network import Network
+from pps_core.domains.routes.navfn.planner import STRIDE, TOLERANCE
+from pps_core.domains.routes.task import RouteTask
+from pps_core.domains.routes.zones import Zone, ZoneMistake
+from pps_core.errors import InputError
+from pps_core.maps import lines
+from pps_core.maps.lines import Floats
+from pps_core.scene import Choice, Window
+
+
+class LaneTask(RouteTask):
+    """From a place off the graph, the robot plans freely to the nearest node that has a lane."""
+
+    @property
+    def network(self) -> Network:
+        assert self.site.network
+        return self.site.network
+
+    @cached_property
+    def judge(self) -> LaneJudge:  # type: ignore[override]
+        return LaneJudge(self.network, self.site.zones)
+
+    @cached_property
+    def mistakes(self) -> tuple[ZoneMistake, ...]:
+        return tuple(zones.mistakes(self.zones))
+
+    @cached_property
+    def choices(self) -> tuple[Choice, ...]:
+        return zones.choices(self.zones)
+
+    def view_of(self, places: Sequence[Any], zones: Sequence[Zone], margin: float = 0) -> Window:
+        """Beside a trip, the zone of all the lanes need not be in view."""
+        named = [zone for zone in zones if zone is not self.site.zones[0] or not len(places)]
+        return super().view_of(places, named, margin)
+
+    def _plan(self, *ends: float) -> Floats:
+        network, places = self.network, np.reshape(ends, (2, 2))
+        first, last = network.nearest(places)
+        if first == last:
+            return super()._plan(*ends)
+        if not len(way := network.way(network.costs, first, last)):
+            raise InputError(
+                f"no lanes lead from {lines.named(places[0])} to {lines.named(places[1])}; choose"
+                " other places, or join them in the graph"
+            )
+        line = network.line(way)
+        line = self._joined(places[0], self._joined(places[1], line[::-1], True)[::-1], False)
+        return lines.divided(lines.simplified(line, 0.002), STRIDE)
+
+    def _joined(self, place: Floats, line: Floats, leaving: bool) -> Floats:
+        """A line of nodes, led into from a place. As in Nav2, a node behind it is passed over."""
+        ahead = line[1] - line[0]
+        share = float(np.clip((place - line[0]) @ ahead / (ahead @ ahead), 0, 1))
+        if np.hypot(*(line[0] + share * ahead - place)) <= TOLERANCE:
+            return np.vstack([place, line[1:] if share > 0 else line])
+        ends = (*line[0], *place) if leaving else (*place, *line[0])
+        free = super()._plan(*ends)
+        return np.vstack([free[::-1] if leaving else free, line[1:]])

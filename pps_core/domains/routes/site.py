@@ -1,0 +1,126 @@
+"""What a route task's file says: a map, the robot's costmap on it, zones and goals."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from pps_core.domains.routes.graph.network import Network
+from pps_core.domains.routes.navfn.answers import Answers
+from pps_core.domains.routes.navfn.planner import Planner
+from pps_core.domains.routes.navfn.terrain import pixels
+from pps_core.domains.routes.zones import SHUNNED, Mask, Zone
+from pps_core.maps import costmap
+from pps_core.maps.costmap import Occupancy, Parameters
+from pps_core.maps.lines import Floats
+from pps_core.scene import Floor, Item
+
+
+@dataclass(frozen=True, eq=False)
+class RouteSite:
+    """Every raster is (rows, columns), with one entry for each pixel of the map."""
+
+    title: str
+    floor: Floor  # as participants see it
+    occupancy: Occupancy
+    mask: Occupancy  # the keep-out mask, with the typed zones painted on it
+    grey: int  # its value off the lanes; 0 if the site has none
+    parameters: Parameters
+    zones: tuple[Zone, ...]
+    goals: tuple[Item, ...]
+    gaps: bool  # whether to look for gaps that are too narrow
+    notes: tuple[str, ...] = ()  # what is not modelled, or probably not meant
+    network: Network | None = None  # if the robot follows a route graph
+    answers: Answers | None = None  # if its planner has been asked
+
+    @cached_property
+    def planner(self) -> Planner:
+        """The robot's."""
+        return Planner(self.floor, self.prices(self.mask))
+
+    def prices(self, mask: Occupancy) -> NDArray[np.float32]:
+        """What the robot would pay for each pixel, under any keep-out mask."""
+        costs = costmap.costmap(self.occupancy, mask, self.floor.cell, self.parameters)
+        return costmap.prices(costs, self.parameters)
+
+    def unruled(self) -> Occupancy:
+        """The mask without the zones that the robot keeps out of or avoids."""
+        mask = self.mask.copy()
+        for zone in self.zones:
+            if zone.rule in SHUNNED:
+                mask[zone.window][zone.cells] = self.grey
+        return mask
+
+    @cached_property
+    def drivable(self) -> Mask:
+        return np.isfinite(self.planner.terrain.prices)
+
+    @cached_property
+    def walls(self) -> Mask:
+        """What looks solid."""
+        solid = costmap.static_layer(self.occupancy, self.parameters) == costmap.LETHAL
+        return solid | (self.occupancy < 0) & ~self.drivable
+
+    @cached_property
+    def greys(self) -> NDArray[np.float32]:
+        """The price of each pixel by the mask's grey alone, which is all that a person is told."""
+        grey = np.where((self.mask > 0) & (self.mask < 100), self.mask, 0).astype(np.int8)
+        return costmap.prices(costmap.mask_costs(grey), self.parameters)
+
+    def owners(self, zones: Sequence[Zone]) -> NDArray[np.int16]:
+        """1 + the index of the shunned zone on each pixel; 0 for none, and -1 for several.
+
+        A zone also gets the strip beside it in which the robot does not fit.
+        """
+        owners = np.zeros(self.occupancy.shape, dtype=np.int16)
+        reach = math.ceil((self.parameters.inscribed + 0.1) / self.floor.cell)
+        for number, zone in enumerate(zones, start=1):
+            if zone.rule in SHUNNED:
+                around = tuple(slice(max(s.start - reach, 0), s.stop + reach) for s in zone.window)
+                part = owners[around]
+                cells = zone.holds(*np.indices(part.shape) + _corner(around))
+                near = ndimage.maximum_filter(cells, 2 * reach + 1) & (zone.rule == "keep_out")
+                part[cells] = np.where(part[cells] == 0, number, -1)
+                part[near & ~self.drivable[around] & (part == 0)] = number
+        return owners
+
+    def paces(self, line: Floats) -> Floats:
+        """(N,): the share of its full speed at which the robot leaves each place."""
+        paces, under = np.ones(len(line)), pixels(self.floor, line)
+        for zone in self.zones:
+            if zone.pace < 1:
+                paces = np.where(zone.holds(*under), np.minimum(paces, zone.pace), paces)
+        return paces
+
+    @cached_property
+    def costmap_hash(self) -> str:
+        """A hash of all that the robot's costmap is made from."""
+        floor, parameters = self.floor, self.parameters
+        facts = [
+            (floor.columns, floor.rows, floor.cell, floor.x, floor.y),
+            (round(parameters.inscribed, 6), parameters.track_unknown, parameters.allow_unknown),
+            (parameters.trinary, parameters.lethal),
+            [tuple(vars(layer).values()) for layer in parameters.layers],
+        ]
+        rasters = self.occupancy.tobytes() + self.mask.tobytes()
+        return sha256(repr(facts).encode() + rasters).hexdigest()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of all that bears on routes, questions and scores, and of no wording."""
+        facts = [
+            (self.costmap_hash, self.grey, self.gaps),
+            [(goal.column, goal.row) for goal in self.goals],
+            [(z.name, z.rule, z.boxes, z.pace, z.suspected) for z in self.zones],
+            [source.fingerprint for source in (self.network, self.answers) if source],
+        ]
+        return sha256(repr(facts).encode()).hexdigest()
+
+
+def _corner(window: Sequence[slice]) -> NDArray[np.intp]:
+    return np.array([side.start for side in window])[:, None, None]

@@ -1,0 +1,158 @@
+"""A route task: a site, the routes that its robot drives, and the mistakes that people make."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csc_matrix
+
+from pps_core.domains.routes import zones as zoning
+from pps_core.domains.routes.grader import Judge
+from pps_core.domains.routes.site import RouteSite
+from pps_core.domains.routes.trips.pool import LONGEST, TripSurvey
+from pps_core.domains.routes.zones import Zone, ZoneMistake
+from pps_core.errors import InputError
+from pps_core.maps.lines import Floats
+from pps_core.scene import Choice, Frame, Layout, Place, Window
+
+AROUND = 2.5  # metres that are in view on each side of a trip
+
+
+class RouteTask:
+    """What is taught, for a robot that plans with Nav2. Make one with `load_task`.
+
+    Candidate 0 is the robot, and candidate k the person who holds `mistakes[k - 1]`. The survey,
+    which takes seconds, is made when something first needs it; `route` does not.
+    """
+
+    robot = 0
+    previous = None
+
+    def __init__(self, site: RouteSite, surveyor: Callable[[RouteSite], TripSurvey]) -> None:
+        self.site, self.title, self._surveyor = site, site.title, surveyor
+        self._planned = lru_cache(4096)(self._plan)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.site, self._surveyor)
+
+    def __repr__(self) -> str:
+        return f"<RouteTask {self.title!r}: {len(self.site.zones)} zones>"
+
+    def route(self, start: Sequence[float], goal: Sequence[float]) -> Floats:
+        """(N, 2): what the robot drives, in metres in the `map` frame.
+
+        A start or goal in a barred place is moved by up to half a metre. InputError if that is not
+        enough, if either is off the floor, or if no route joins them.
+        """
+        planner = self.site.planner
+        return self._planned(*planner.stand("start", start), *planner.stand("goal", goal)).copy()
+
+    def window(
+        self, start: Place, goal: Place, drawn: Sequence[Place] = (), zones: Sequence[Zone] = ()
+    ) -> Window:
+        """A view of a trip, and of a drawing and some zones with it.
+
+        It is centred on the trip, so that it does not tell on which side the route runs.
+        """
+        middle = np.add(start, goal) / 2
+        half = 2 * np.ceil((np.abs(self.route(start, goal) - middle).max(axis=0) + AROUND) / 2)
+        return self.view_of([middle - half, middle + half, *drawn], zones)
+
+    def view_of(self, places: Sequence[Any], zones: Sequence[Zone], margin: float = 0) -> Window:
+        """The least part of the floor that holds these places and zones, with a margin."""
+        floor = self.site.floor
+        held = np.vstack([*places, *(zone.corners(floor) for zone in zones)])
+        box = [held.min(axis=0) - margin, held.max(axis=0) + margin]
+        west, south, east, north = np.clip(box, *floor.corners).round(3).ravel().tolist()
+        return west, south, east, north
+
+    def example(self, zone: int | None = None) -> int:
+        """A short trip that shows a zone at work, or else passes nearest to it."""
+        survey = self.survey
+        if zone is None:
+            return int(survey.bends.argmax())
+        middle = self.zones[zone].corners(self.site.floor).mean(axis=0)
+        by_it = np.hypot(*(survey.places - middle).T)[survey.ends].sum(axis=1)
+        aside = by_it - survey.lengths * (1 - survey.bends)
+        at_work = survey.crosses[:, zone] | survey.shuns[:, zone]
+        return int((3 * aside + np.abs(survey.lengths - 8) - 1000 * at_work).argmin())
+
+    @cached_property
+    def survey(self) -> TripSurvey:
+        return self._surveyor(self.site)
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self.site, self.survey)
+
+    @property
+    def zones(self) -> tuple[Zone, ...]:
+        return self.survey.zones
+
+    @cached_property
+    def mistakes(self) -> tuple[ZoneMistake, ...]:
+        return tuple(zoning.mistakes(self.zones))
+
+    @cached_property
+    def mistakes_of(self) -> list[list[ZoneMistake]]:
+        """For each zone."""
+        return [list(group) for _, group in groupby(self.mistakes, lambda mistake: mistake.zone)]
+
+    def zones_of(self, candidates: Iterable[int]) -> list[Zone]:
+        """The zones that these candidates are wrong about, each once."""
+        return list(dict.fromkeys(self.zones[self.mistakes[k - 1].zone] for k in candidates if k))
+
+    def numbered(self, names: Iterable[str]) -> list[int]:
+        """The candidates of these names. A log may also name a gap that is no longer found."""
+        return [self._numbers[name] for name in names if name in self._numbers]
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.names)}
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return "robot", *(mistake.name for mistake in self.mistakes)
+
+    @cached_property
+    def descriptions(self) -> tuple[str, ...]:
+        return "expects what the robot really does", *(m.description for m in self.mistakes)
+
+    @cached_property
+    def choices(self) -> tuple[Choice, ...]:
+        """The answers to a question about a zone."""
+        return zoning.choices(self.site.zones)
+
+    @cached_property
+    def tests(self) -> csc_matrix:
+        """(T, K): 1 where the robot's route on a trip refutes a candidate."""
+        survey = self.survey
+        table = np.zeros((len(survey.ends), len(self.names)), dtype=bool)
+        for candidate, mistake in enumerate(self.mistakes, start=1):
+            if mistake.refuted_by:
+                table[:, candidate] = getattr(survey, mistake.refuted_by)[:, mistake.zone]
+        return csc_matrix(table).astype(np.float32)
+
+    # As the `View` of a task with states
+
+    @property
+    def view(self) -> "RouteTask":
+        return self
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.site.floor, self.site.drivable, np.empty((0, 2), dtype=int))
+
+    def frame(self, state: int = 0) -> Frame:
+        """The site's goals, which are always there."""
+        return Frame(items=self.site.goals)
+
+    def locate(self, place: Mapping[str, Any]) -> int:
+        raise InputError("a route task has no states to name; use a `lesson` or `quizzes`")
+
+    def _plan(self, *ends: float) -> Floats:
+        site, start, goal = self.site, ends[:2], ends[2:]
+        answered = site.answers.route(start, goal) if site.answers else None
+        return site.planner.route(start, goal, 2 * LONGEST) if answered is None else answered

@@ -1,0 +1,1 @@
+"""The pool of trips that a lesson may ask about, and how it is found."""

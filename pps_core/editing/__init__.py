@@ -1,5 +1,0 @@
-"""Changing a task file on its map. `Editor` is all that the server uses."""
-
-from pps_core.editing.editor import Editor
-
-__all__ = ["Editor"]

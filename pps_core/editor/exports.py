@@ -1,0 +1,64 @@
+"""Makes the masks that hold a route task's zones, such that they read back as the same task."""
+
+from dataclasses import dataclass
+
+from pps_core.domains.routes.ground import Rasters, read_ground
+from pps_core.editor import masks
+from pps_core.editor.routes import RouteDraft
+from pps_core.errors import InputError
+from pps_core.maps import lines
+
+TRIES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Export:
+    draft: RouteDraft
+    ground: Rasters  # with the masks to write
+    kinds: list[str]  # of those; none if the masks on the disk are the same
+    lifted: list[str]  # the regions that became typed zones
+
+    def files(self) -> dict[str, bytes]:
+        each = (masks.mask_files(self.ground, kind) for kind in self.kinds)
+        return {name: content for files in each for name, content in files.items()}
+
+
+def is_outdated(draft: RouteDraft) -> bool:
+    """Whether the map or a mask has changed on the disk since it was read."""
+    now, then = read_ground(draft.document), draft.stored.ground
+    return not all(masks.same(now, then, kind) for kind in ("occupancy", *masks.KINDS))
+
+
+def exported(draft: RouteDraft) -> Export:
+    """A mask cannot tell a zone from a region that it touches, so such a region becomes a zone."""
+    stored, lifted = draft.stored.ground, []
+    if draft.faults:
+        raise InputError("mend the entries that are marked in red before saving masks")
+    draft = draft.without(draft.replaced())
+    for _ in range(TRIES):
+        ground = masks.painted(draft.ground, draft.site.site, draft.typed())
+        back = {(zone.rule, zone.boxes, zone.pace) for zone in ground.regions}
+        regions = draft.regions()
+        if not (lost := [z for z in regions if (z.rule, z.boxes, z.pace) not in back]):
+            break
+        lifted += [regions[region].name for region in lost]
+        draft = draft.lifted(lost)
+    _check(draft, RouteDraft(draft.document, ground))
+    changed = [kind for kind in masks.KINDS if not masks.same(ground, stored, kind)]
+    for kind in changed:
+        if (ground.robot.filters or {}).get(kind) is False:
+            raise InputError(f"the parameters switch the {kind} filter off; switch it on first")
+    return Export(draft, ground, changed, lifted)
+
+
+def _check(draft: RouteDraft, back: RouteDraft) -> None:
+    if back.site.site.fingerprint == draft.site.site.fingerprint:
+        return
+    known = {(zone.rule, zone.boxes) for zone in draft.site.site.zones}
+    strays = [zone for zone in back.site.site.zones if (zone.rule, zone.boxes) not in known]
+    where = [f" near {lines.named(zone.corners(draft.floor).mean(axis=0))}" for zone in strays]
+    raise InputError(
+        f"as masks, these zones would be read back as others{''.join(where[:1])}, so nothing was"
+        " saved. A mask that is mostly grey means lanes: keep avoided zones to under half of the"
+        " floor, and lanes too"
+    )

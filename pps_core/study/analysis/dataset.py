@@ -1,0 +1,80 @@
+"""Everything in a data folder, for analysis. Reading is safe while a server runs."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from pps_core.study.participants.status import Standing, Standings
+from pps_core.study.records import Event, Frozen, Refresher, Turn, Verdict
+from pps_core.study.storage.backup import snapshot
+from pps_core.study.storage.migrations import FORMAT, migrate
+from pps_core.study.storage.reader import Log
+from pps_core.study.storage.roster import Member, Roster
+from pps_core.study.storage.schema import from_json
+
+
+@dataclass(frozen=True)
+class Record:
+    """One person's session."""
+
+    member: Member
+    turns: list[Turn]
+    events: list[Event]
+    verdicts: list[Verdict]
+    standing: Standing | None  # in a training
+
+    @property
+    def failed(self) -> str:
+        """The check by which they were excluded or screened out."""
+        return self.turns[-1].basis.reason if self.turns[-1].step.kind == "done" else ""
+
+    def lessons(self) -> list[list[Turn]]:
+        """Its turns, parted where each refresher begins."""
+        firsts = [1, *(event.number for event in self.events if event.kind == "refresher")]
+        return [self.turns[a - 1 : b - 1] for a, b in pairwise([*firsts, len(self.turns) + 1])]
+
+    def descriptions(self, task: str, study: Frozen) -> dict[str, str]:
+        """Of a task's candidates, with those that this person's refreshers added."""
+        plans = (from_json(e.detail, Refresher) for e in self.events if e.kind == "refresher")
+        added = {p.name: p.description for plan in plans for p in plan.added if p.task == task}
+        return study.tasks[task].descriptions | added
+
+
+@dataclass(frozen=True)
+class Records:
+    study: Frozen
+    sessions: list[Record]
+    versions: list[Frozen]
+
+
+class Archive:
+    """An open log, from which people are read one at a time, so that memory does not grow."""
+
+    def __init__(self, log: Log) -> None:
+        self._log, self._standings, self._now = log, Standings(log), time.time()
+        self.study, self.versions = log.frozen, log.versions
+        self.members = Roster(log).members(self._now)
+
+    def record(self, member: Member) -> Record:
+        log, id_ = self._log, member.id
+        standing = self._standings.of(id_, self._now) if self.study.training else None
+        return Record(member, log.turns(id_), log.events(id_), log.verdicts(id_), standing)
+
+
+@contextmanager
+def opened(data: Path) -> Iterator[Archive]:
+    with snapshot(data) as (db, version), closing(sqlite3.connect("")) as copy:
+        if version < FORMAT:  # reading changes nothing, so a passing copy is migrated
+            db.backup(copy)
+            migrate(copy, version)
+        yield Archive(Log(copy if version < FORMAT else db))
+
+
+def read(data: Path) -> Records:
+    """All of it at once."""
+    with opened(data) as archive:
+        return Records(archive.study, [*map(archive.record, archive.members)], archive.versions)

@@ -1,0 +1,114 @@
+"""Whether each person is ready, on what evidence, and which mistakes remain."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from pps_core.study.analysis.dataset import Record
+from pps_core.study.participants.status import DUE
+from pps_core.study.records import Frozen, Reply, TaskSummary, Turn
+from pps_core.study.runtime.protocol import LONGEST_STEP
+from pps_core.study.runtime.verdict import REFERRED
+from pps_core.study.storage.findings import Found, found_mistakes, situation
+from pps_core.tutor.routes import wording
+
+CERTIFYING = ("trace",)  # other methods count a demonstration as learnt without checking
+MISSES_SHOWN = 4
+
+
+@dataclass(frozen=True)
+class Appraisal:
+    participant: str
+    ready: bool
+    why: str
+    probability: float | None  # that the person believes in the taught policy, if any one fits
+    right: int
+    asked: int
+    streak: int  # right answers in a row, at the end
+    right_since: int  # since the last demonstration
+    asked_since: int
+    demonstrations: int
+    minutes: float
+    mistakes: list[tuple[str, float]]  # that remain: description, probability
+    corrected: list[Found]
+    misses: list[str]  # the latest wrong answers that no later right one in that state made good
+
+
+def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
+    """None unless the person's method checks mastery with questions."""
+    arm, status = session.member.arm, session.member.status
+    tutored = [t for t in session.turns if t.basis.task == task and t.reply and t.reply.assessment]
+    method = study.method(arm, tutored[-1].basis) if tutored else study.arms.get(arm)
+    if method not in CERTIFYING and not study.tasks[task].has_routes:
+        return None
+    if session.failed or (status == "done" and not tutored and not study.training):
+        return None
+    lessons = (
+        turns for turns in session.lessons()[::-1] if any(t.basis.task == task for t in turns)
+    )
+    turns, standing = next(lessons, []), session.standing
+    answered = [(t, t.reply) for t in turns if t.reply and t.reply.assessment]
+    answered = [(turn, reply) for turn, reply in answered if turn.basis.task == task]
+    view = answered[-1][1].assessment if answered else None
+    # Answers from before a software update say nothing of the policy that is taught now.
+    answered = [
+        (turn, reply) for turn, reply in answered if view and turn.basis.taught == view.taught
+    ]
+    marks = [reply.score for _, reply in answered if reply.score is not None]
+    since = [
+        reply.score for _, reply in takewhile(lambda p: p[1].score is not None, answered[::-1])
+    ]
+    summary = replace(study.tasks[task], descriptions=session.descriptions(task, study))
+    if standing and standing.status == DUE:
+        why = f"Is due for a refresher. {standing.why}"
+    elif view is None:
+        why = "Has not begun."
+    elif view.taught != summary.robot:
+        why = "Has not been taught the robot's present policy."
+    elif view.mastered:
+        why = ""
+    elif status == "done" and session.turns[-1].step.text.startswith(REFERRED):
+        why = "Was referred to the trainer, as corrections did not help."
+    elif status == "done":
+        why = "The time or the steps ran out before the answers showed mastery."
+    else:
+        why = "Is still training." if status == "active" else "Stopped before the end."
+    if why and view and not view.fits:
+        why += " The answers fit no known mistake; go through them together."
+    found = found_mistakes(turns, task, summary.descriptions)
+    remaining = {f.name: 0.0 for f in found if f.status == "remaining"} | (
+        view.mistakes if view else {}
+    )
+    return Appraisal(
+        session.member.participant,
+        ready=not why,
+        why=why or "The answers show mastery.",
+        probability=view.belief[view.taught] if view and view.fits else None,
+        right=marks.count(1),
+        asked=len(marks),
+        streak=len(list(takewhile(bool, reversed(marks)))),
+        right_since=since.count(1),
+        asked_since=len(since),
+        demonstrations=sum(turn.step.kind == "demonstration" for turn, _ in answered),
+        minutes=sum(min(turn.seconds_until(reply.time), LONGEST_STEP) for turn, reply in answered)
+        / 60,
+        mistakes=[(summary.descriptions.get(k, k), p) for k, p in remaining.items()],
+        corrected=[f for f in found if f.name not in remaining],
+        misses=list(dict.fromkeys(_misses(answered, summary)))[-MISSES_SHOWN:],
+    )
+
+
+def _misses(answered: list[tuple[Turn, Reply]], task: TaskSummary) -> Iterator[str]:
+    scored = ((turn, reply) for turn, reply in answered if reply.score is not None)
+    latest = {
+        (t.basis.states, t.step.zone, t.step.start, t.step.goal): (t, reply) for t, reply in scored
+    }
+    for turn, reply in sorted(latest.values(), key=lambda pair: pair[0].step.number):
+        place, choices = situation(turn.step, task.floor) or turn.step.title, turn.step.choices
+        if reply.score:
+            continue
+        if turn.basis.correct is not None and isinstance(reply.value, int):
+            said, done = choices[reply.value].label, choices[turn.basis.correct].label
+            yield f"{place}: chose “{said}”, not “{done}”."
+        elif reply.finding:
+            yield f"{place}: {wording.finding(reply.finding, task.descriptions)}"

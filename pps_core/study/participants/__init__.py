@@ -1,0 +1,1 @@
+"""Who takes part, in which arm, and whether they are ready."""

@@ -1,0 +1,90 @@
+"""Who may begin or resume, and under which ID: by the study's list, or by a worker's card."""
+
+import re
+import secrets
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import replace
+from hashlib import sha256
+
+from pps_core.errors import Cause, Refusal
+from pps_core.language import say
+from pps_core.study.definition.study import Study
+from pps_core.study.messages import MAX_ID, MAX_KEY, Join
+from pps_core.study.storage.reader import Log, folded
+
+CARD_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # none looks like another
+CARD_LENGTH = 12  # which gives 58 bits
+NO_CARD = say(
+    "scan your card, or type its ID and code; if it is lost, ask your trainer for a new one"
+)
+
+
+def new_card() -> str:
+    return "".join(secrets.choice(CARD_LETTERS) for _ in range(CARD_LENGTH))
+
+
+def tidy(name: str) -> str:
+    """An ID as it is stored, or a refusal."""
+    name = unicodedata.normalize("NFC", name.strip())
+    broken = any(unicodedata.category(letter) == "Cc" for letter in name)
+    if broken or len(name) > MAX_ID or not folded(name):
+        raise Refusal(
+            Cause.INVALID, say("type an ID of 1 to {most} characters, on one line", most=MAX_ID)
+        )
+    return name
+
+
+def is_repeat(name: str, participant: str) -> bool:
+    """Whether a session is a later one of this Prolific ID."""
+    return bool(re.fullmatch(re.escape(participant) + r"~[0-9a-f]{8}", name))
+
+
+def repeated(join: Join) -> Join:
+    """A Prolific ID that comes with a new session ID, as in a second preview, gets its own name."""
+    visit = sha256(f"{join.study_id}:{join.session_id}".encode(errors="replace")).hexdigest()
+    return replace(join, participant=f"{join.participant}~{visit[:8]}")
+
+
+class Admission:
+    def __init__(self, study: Study, log: Log) -> None:
+        self._log, self._pilots = log, folded(study.pilot_prefix)
+        self._by_link = study.welcome.login == "prolific"
+        self._admitted = {folded(name): tidy(name) for name in study.admit}
+
+    def role(self, join: Join) -> str:
+        if self._log.worker(join.participant):  # whatever their name begins with
+            return "bot" if join.simulated else "participant"
+        pilot = folded(join.participant).startswith(self._pilots)
+        return "bot" if join.simulated else "pilot" if pilot else "participant"
+
+    def repeats(self, join: Join, key: str) -> bool:
+        """Whether an admitted request is for a later session of its ID, and not for the first."""
+        log, first = self._log, self._log.session_of(join.participant)
+        if not (self._by_link and join.session_id) or log.frozen.training:
+            return False
+        if log.session_of(repeated(join).participant):
+            return True
+        if not first or log.session_opened_by(key) == first or log.is_released(first):
+            return False
+        return log.ids(first)[1:] != (join.study_id, join.session_id)
+
+    def admit(self, join: Join, spellings: Iterable[str]) -> tuple[Join, bool]:
+        """The request with its ID as it is stored, and whether its key is that worker's card.
+
+        `spellings` are those under which the log knows the ID. Only released data has several.
+        """
+        name, known = tidy(join.participant), list(spellings)
+        if not join.key or max(map(len, (join.key, join.study_id, join.session_id))) > MAX_KEY:
+            raise Refusal(Cause.INVALID, f"send a key; it and the link's IDs hold up to {MAX_KEY}")
+        if worker := self._log.worker(name):
+            card = re.sub(r"[\s-]", "", join.key).upper()
+            if not secrets.compare_digest(card.encode(), worker.card.encode()):
+                raise Refusal(Cause.NOT_ADMITTED, NO_CARD)
+            return replace(join, participant=worker.participant, key=card), True
+        if self._log.has_crew() and not known and self.role(join) == "participant":
+            raise Refusal(Cause.NOT_ADMITTED, NO_CARD)
+        if self._admitted and folded(name) not in self._admitted:
+            raise Refusal(Cause.NOT_ADMITTED, say("this ID is not on the study's list; check it"))
+        stored = name if name in known else next(iter(known), "")
+        return replace(join, participant=stored or self._admitted.get(folded(name), name)), False

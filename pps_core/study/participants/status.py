@@ -1,0 +1,125 @@
+"""Who is ready, due or not yet: from each worker's verdicts, and the versions that they have met.
+
+A worker is due when a version that they have met since they last passed differs from the present
+one in what the robot does. So a change that is undone before they return makes nobody due.
+"""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+
+from pps_core.study.definition.changes import Changes, pairs, rule_of
+from pps_core.study.records import Pitfall, Verdict, ZoneSummary
+from pps_core.study.storage.reader import Log
+
+READY, DUE, NOT_YET = "ready", "due", "not yet"
+DAY = 86_400.0  # seconds
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Times are seconds since 1970."""
+
+    status: str
+    since: float | None  # None for someone who has had no verdict
+    why: str
+    passed: Verdict | None = None  # the latest that was
+    until: float | None = None  # when their last whole lesson runs out
+    known: tuple[int, ...] = ()  # the versions that they have met, from that pass on
+    finished: bool = False  # whether they ever reached a verdict
+
+    def needs_everything(self, now: float) -> bool:
+        return self.passed is None or (self.until is not None and now >= self.until)
+
+
+@dataclass(frozen=True)
+class Stumble:
+    """A rule of the present site, or an idea about no one zone, and how many got it wrong."""
+
+    words: str
+    people: int
+
+
+class Standings:
+    """Reads the log anew each time, and keeps only what follows from its versions."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._changes = cache(self._changes_since)
+        self._zones = cache(self._zones_today)
+
+    def of(self, session: int, now: float) -> Standing:
+        log, days = self._log, self._log.frozen.ready_days
+        last = log.last_verdict(session, "ready IS NOT NULL")
+        passed = last if last is None or last.ready else log.last_verdict(session, "ready")
+        known = log.versions_met(session, passed.number if passed else 0)
+        if last is None:
+            return Standing(NOT_YET, None, "Has not finished a lesson.", known=known)
+        whole = days and passed and log.last_verdict(session, "ready AND whole")
+        until = whole.time + days * DAY if days and whole else None
+        found = Standing(READY, last.time, "Passed.", passed, until, known, finished=True)
+        if not last.ready:
+            what = "lesson" if last.whole else "refresher"
+            return replace(found, status=NOT_YET, why=f"Did not pass the last {what}.")
+        reasons = []
+        if said := self._changes(known):
+            reasons.append((self._differing_since(known), " ".join(said)))
+        if until is not None and now >= until:
+            reasons.append((until, f"The last whole lesson is over {days:g} days old."))
+        if not reasons:
+            return found
+        why = " ".join(words for _, words in reasons)
+        return replace(found, status=DUE, since=min(reasons)[0], why=why)
+
+    def mistakes(self, session: int, standing: Standing) -> dict[Pitfall, bool]:
+        """Those of the last lesson that was passed and of any since, and if each was corrected.
+
+        Zones have today's names, and any that has changed is left out.
+        """
+        rows = self._log.mistakes(session, standing.passed.number if standing.passed else 0)
+        return {
+            replace(pitfall, zone=zone.name if zone else ""): corrected
+            for _, version, pitfall, corrected in rows
+            for zone in [self._zones(version, pitfall.task).get(pitfall.zone)]
+            if zone or not pitfall.zone
+        }
+
+    def stumbles(self, sessions: Container[int]) -> list[Stumble]:
+        """The commonest first. A mistake about a zone counts while that zone is as it was."""
+        people, tasks = defaultdict(set), self._log.frozen.tasks
+        for session, version, task, name, description in self._log.everyones_mistakes():
+            zone = self._zones(version, task).get(name)
+            if session in sessions and (zone or not name):
+                words = f"“{zone.label}”: {rule_of(zone)}" if zone else f"One who {description}"
+                people[f"{tasks[task].title}: {words}" if len(tasks) > 1 else words].add(session)
+        found = (Stumble(words, len(each)) for words, each in people.items())
+        return sorted(found, key=lambda stumble: (-stumble.people, stumble.words))
+
+    def _changes_since(self, known: Iterable[int], version: int = 0) -> tuple[str, ...]:
+        """Up to a version; by default the latest."""
+        versions = self._log.versions
+        later = versions[version - 1]
+        then = [versions[n - 1] for n in known if versions[n - 1].edition != later.edition]
+        return tuple(
+            words
+            for name in later.lessons
+            for olds in [[old.tasks[name] if name in old.lessons else None for old in then]]
+            for words in Changes.since(olds, later.tasks[name]).for_trainer()
+        )
+
+    def _differing_since(self, known: tuple[int, ...]) -> float:
+        version = len(self._log.versions)
+        while version > known[0] + 1 and self._changes(known[:1], version - 1):
+            version -= 1
+        return self._log.versions[version - 1].time
+
+    def _zones_today(self, version: int, task: str) -> dict[str, ZoneSummary]:
+        """Of a version's zones by name, those that are still as they were."""
+        then, today = (
+            v.tasks.get(task) for v in (self._log.versions[version - 1], self._log.frozen)
+        )
+        found = pairs(then.zones, today.zones) if then and today else ()
+        return {
+            pair.old.name: pair.new for pair in found if pair.old and pair.new and not pair.matters
+        }

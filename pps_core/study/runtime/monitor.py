@@ -1,0 +1,118 @@
+"""What the experimenter can see while a study runs. The console is its page."""
+
+from dataclasses import dataclass, replace
+
+from pps_core.scene import Floor, Place
+from pps_core.study.records import Assessment, Reply, TaskSummary, Turn
+from pps_core.study.runtime.engine import Engine
+from pps_core.study.runtime.robot import RobotStatus
+from pps_core.study.steps.kinds import KINDS
+from pps_core.study.storage.findings import Found, found_mistakes, situation
+from pps_core.study.storage.roster import Member
+from pps_core.tutor.routes import wording
+
+
+@dataclass(frozen=True)
+class Overview:
+    title: str
+    arms: dict[str, str]  # each one's method
+    members: list[Member]
+    robot: RobotStatus | None
+    demonstrations: dict[str, str]  # `Step.robot` of everyone whose step is meant for the robot
+    floors: dict[str, Floor]  # by task, as the robot drives them in the lab
+    training: bool  # then there is a crew page
+
+
+@dataclass(frozen=True)
+class Point:
+    """One step, and the tutor's view of the person after it."""
+
+    number: int
+    kind: str
+    reason: str
+    assessment: Assessment
+    question: str
+    answer: str
+    expected: str
+    score: float | None
+    drawn: tuple[Place, ...]
+    route: tuple[Place, ...]
+    finding: str
+
+    @classmethod
+    def of(cls, turn: Turn, reply: Reply, task: TaskSummary) -> "Point":
+        step, basis, kind = turn.step, turn.basis, KINDS[turn.step.kind]
+        assert reply.assessment
+        right = () if basis.correct is None else (basis.correct, *basis.as_good)
+        return cls(
+            step.number,
+            step.kind,
+            basis.reason,
+            reply.assessment,
+            " \N{EM DASH} ".join(filter(None, [step.title, situation(step, task.floor)])),
+            kind.words(step, reply.value),
+            " or ".join(kind.words(step, choice) for choice in right),
+            reply.score,
+            reply.value if basis.route and isinstance(reply.value, tuple) else step.drawn,
+            basis.route or step.route,
+            wording.finding(reply.finding, task.descriptions) if reply.finding else "",
+        )
+
+
+@dataclass(frozen=True)
+class BeliefHistory:
+    """One person's belief over time, on one task."""
+
+    task: str
+    descriptions: dict[str, str]  # of the candidates, by name
+    listens: bool  # whether the method heeds answers, and so gives a verdict
+    floor: Floor | None  # of a route task
+    mistakes: list[Found]
+    points: list[Point]
+
+
+@dataclass(frozen=True)
+class Desk:
+    engine: Engine
+
+    def overview(self) -> Overview:
+        engine, study, robot = self.engine, self.engine.study, self.engine.robot
+        snapshot = engine.snapshot()
+        layouts = {name: task.view.layout for name, task in study.tasks.items()}
+        return Overview(
+            study.welcome.title,
+            {arm: study.methods(arm) for arm in study.arms},
+            snapshot.members,
+            robot.status if robot else None,
+            snapshot.demonstrations,
+            {
+                name: robot.place(layout.floor)
+                for name, layout in layouts.items()
+                if layout and robot
+            },
+            engine.has_records,
+        )
+
+    def beliefs(self, participant: str) -> list[BeliefHistory]:
+        """In a person's latest lesson."""
+        lesson, courses = self.engine.lesson(participant), []
+        turns, study, refresher = lesson.turns, lesson.study, lesson.refresher
+        for name, summary in study.tasks.items():
+            descriptions = dict(summary.descriptions)
+            if task := self.engine.study.tasks.get(name):  # whose wording may have been mended
+                descriptions.update(zip(task.names, task.descriptions, strict=True))
+            added = refresher.added if refresher else ()
+            descriptions.update((p.name, p.description) for p in added if p.task == name)
+            summary = replace(summary, descriptions=descriptions)
+            points, view = [], None
+            for turn in turns:
+                if turn.basis.task == name and (reply := turn.reply):
+                    view = reply.assessment or view  # which a fixed test leaves as it was
+                    if view and (reply.assessment or reply.score is not None):
+                        points.append(Point.of(turn, replace(reply, assessment=view), summary))
+            floor = summary.floor if summary.has_routes else None
+            found = found_mistakes(turns, name, descriptions)
+            tutored = (t for t in turns if t.basis.task == name and t.reply and t.reply.assessment)
+            listens = any(study.listens(lesson.arm, turn.basis) for turn in tutored)
+            courses.append(BeliefHistory(name, descriptions, listens, floor, found, points))
+        return [course for course in courses if course.points]

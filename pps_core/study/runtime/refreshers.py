@@ -1,0 +1,138 @@
+"""A returning worker's lesson: what changed, then questions on that and on their own mistakes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from pps_core.discrete.guide import paragraphs
+from pps_core.discrete.task import Task
+from pps_core.domains.routes.task import RouteTask
+from pps_core.language import joined, say
+from pps_core.study.blocks.base import Block, Position
+from pps_core.study.blocks.teaching import Lesson
+from pps_core.study.definition.changes import ASPECTS, Changes, ZoneChange
+from pps_core.study.definition.study import Study
+from pps_core.study.definition.summary import disputed
+from pps_core.study.messages import Step
+from pps_core.study.records import Frozen, Pitfall, Refresher
+from pps_core.study.runtime import former
+
+KEPT = 8  # tasks that were built for people who knew earlier versions
+
+
+class Skipped(Block):
+    """Keeps the place of a block that a refresher leaves out."""
+
+    length = 0
+
+    def present(self, at: Position, tutor: None) -> None:
+        return None
+
+
+class Refreshers:
+    """Plans refreshers on the last of these versions, and makes a study of each."""
+
+    def __init__(self, study: Study, versions: Sequence[Frozen]) -> None:
+        self._study, self._versions = study, versions
+        self._task = lru_cache(KEPT)(self._with_former_rules)
+
+    def plan(
+        self, known: tuple[int, ...], earlier: Mapping[Pitfall, bool], whole: bool, finished: bool
+    ) -> Refresher:
+        """For someone who has met the versions `known`.
+
+        `earlier` has their mistakes, and whether each was corrected.
+        """
+        latest = self._versions[-1]
+        changes = {name: self._changes(known, name) for name in latest.lessons}
+        whole = whole or not any(changes.values())
+        focus, mended, added = {}, {}, []
+        for name, changed in changes.items():
+            task = self._task(name, changed)
+            zones = disputed(task)
+            added += [
+                Pitfall(name, zones.get(candidate, ""), candidate, words)
+                for candidate, words in zip(task.names, task.descriptions, strict=True)
+                if latest.tasks[name].descriptions.get(candidate) != words
+            ]
+            if changed and not whole and not changed.aspects:
+                own = {
+                    candidate: corrected
+                    for pitfall, corrected in earlier.items()
+                    if pitfall.task == name
+                    for candidate in _today(pitfall, task.names, zones)
+                }
+                remaining = (candidate for candidate in own if not own[candidate])
+                focus[name] = tuple(dict.fromkeys([*former.held(task, changed.zones), *remaining]))
+                mended[name] = tuple(candidate for candidate in own if own[candidate])
+        skipped = tuple(name for name in changes if not (whole or changes[name]))
+        return Refresher(known, focus, skipped, mended, tuple(added), finished)
+
+    def study(self, refresher: Refresher) -> Study:
+        study, blocks = self._study, []
+        changes = {
+            name: self._changes(refresher.known, name) for name in self._versions[-1].lessons
+        }
+        tasks = {**study.tasks, **{name: self._task(name, changes[name]) for name in changes}}
+        for block in study.blocks:
+            name = block.settings.get("task", "")
+            focus = [part[name] for part in (refresher.focus, refresher.mended) if name in part]
+            if isinstance(block, Lesson) and name not in refresher.skipped:
+                block = Lesson(block.settings, tasks[name], training=True)
+                block.refresh(_notices(block, changes[name], bool(focus)), *focus)
+            elif refresher.finished:
+                block = Skipped({}, None)
+            elif name:
+                block = type(block)(block.settings, tasks[name], training=True)
+            blocks.append(block)
+        return replace(study, tasks=tasks, blocks=tuple(blocks))
+
+    def _changes(self, known: Sequence[int], task: str) -> Changes:
+        then = (self._versions[number - 1].tasks.get(task) for number in known)
+        return Changes.since(then, self._versions[-1].tasks[task])
+
+    def _with_former_rules(self, name: str, changes: Changes) -> Task | RouteTask:
+        """After a change of more than zones, the old rules may have no place on the floor."""
+        task = self._study.tasks[name]
+        return task if changes.aspects else former.with_rules(task, changes.zones)
+
+
+def _today(pitfall: Pitfall, names: Sequence[str], zones: Mapping[str, str]) -> list[str]:
+    """The candidate of a mistake; or, if its name has gone with its zone's, all of that zone's."""
+    if pitfall.name in names and zones.get(pitfall.name, "") == pitfall.zone:
+        return [pitfall.name]
+    return [name for name, zone in zones.items() if zone == pitfall.zone]
+
+
+def _notices(lesson: Lesson, changes: Changes, focused: bool) -> list[Step]:
+    """What changed, and before a whole lesson its usual briefing."""
+    briefing = lesson.briefings[-1:]
+    if not changes:
+        return briefing
+    task, zones = lesson.task, () if "floor" in changes.aspects else changes.zones
+    text = paragraphs(
+        *(ASPECTS[aspect] for aspect in changes.aspects),
+        *(_told(task, pair) for pair in zones),
+        say("A few questions follow on this, and on what you found hard before.")
+        if focused
+        else "",
+    )
+    marks = [
+        *(replace(former.mark(task, p.old), former=True) for p in zones if p.old and p.left),
+        *(former.mark(task, pair.new) for pair in zones if pair.new),
+    ]
+    notice = Step(
+        0, "notice", say("What has changed"), text, frames=briefing[0].frames, marks=tuple(marks)
+    )
+    return [notice] if focused else [notice, *briefing]
+
+
+def _told(task: Task | RouteTask, pair: ZoneChange) -> str:
+    """Old beside new, where the rule is another."""
+    old, new = (former.mark(task, zone).text if zone else "" for zone in (pair.old, pair.new))
+    plain = former.mark(task, replace(pair.zone, rule="none")).text
+    lines = [
+        say("Before: {rule}", rule=old) if old and old != new else "",
+        say("Now: {rule}", rule=new or plain),
+    ]
+    return joined("\n- ", [pair.for_worker(), *lines])

@@ -1,0 +1,141 @@
+"""Who is in a study, who has dropped out, and which arm the next person joins."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from pps_core.study.storage.reader import Log, folded
+
+Cell = TypeVar("Cell", str, int)
+
+MARKS = ("participant", "pilot", "dropout")
+COUNTED = "active", "done"  # anyone else has given back their place in an arm
+
+
+@dataclass(frozen=True)
+class Member:
+    """Where one person is. Times are seconds since 1970."""
+
+    id: int
+    participant: str
+    role: str  # participant, pilot or bot; each is balanced and reported on its own
+    arm: str  # empty until they have consented
+    status: str  # active, done or dropout; or by a check, excluded or screened
+    released: bool  # waiting to go on from another tablet
+    study_id: str
+    session_id: str
+    joined: float
+    last_seen: float  # when the current step was presented
+    number: int  # of the current step
+    kind: str
+    task: str
+    progress: float
+    order: int = 0  # which of their arm's
+
+
+MEMBER = """
+SELECT p.id, participant, study_id, session_id, p.time AS joined, s.time AS last_seen,
+    (SELECT min(rowid) FROM steps WHERE session = p.id) AS first_row, s.rowid AS last_row,
+    s.number, s.kind, json_extract(basis, '$.task') AS task, progress,
+    coalesce((SELECT detail FROM events WHERE session = p.id AND kind = 'marked'
+        AND detail != 'dropout' AND role != 'bot' ORDER BY id DESC), role) AS role,
+    coalesce((SELECT detail FROM events WHERE session = p.id AND kind = 'assigned'
+        ORDER BY id DESC), '') AS arm,
+    coalesce((SELECT 0 + detail FROM events WHERE session = p.id AND kind = 'ordered'), 0)
+        AS "order",
+    (SELECT kind = 'released' FROM events WHERE session = p.id AND kind IN ('key', 'released')
+        ORDER BY id DESC) AS released,
+    CASE WHEN s.kind = 'done' AND json_extract(basis, '$.section') IN ('excluded', 'screened')
+            THEN json_extract(basis, '$.section')
+        WHEN s.kind = 'done' THEN 'done'
+        WHEN EXISTS (SELECT 1 FROM events WHERE session = p.id AND kind = 'marked'
+            AND detail = 'dropout' AND number = s.number) THEN 'dropout'
+        ELSE 'active' END AS status
+FROM sessions p JOIN steps s ON s.session = p.id
+WHERE p.id = ? ORDER BY s.number DESC LIMIT 1
+"""
+
+
+class Roster:
+    """Everyone in a log. It reads a person again only after `touch`, so asking is cheap."""
+
+    def __init__(self, log: Log) -> None:
+        self._db = log.db
+        self._dropout_seconds = 60 * log.frozen.dropout_minutes
+        self._members: dict[int, Member] = {}
+        self._rows: dict[int, tuple[int, int]] = {}  # where their first and last steps stand
+        self._spellings: dict[str, dict[str, int]] = defaultdict(dict)
+        self._touched = {id_ for (id_,) in log.db.execute("SELECT id FROM sessions")}
+
+    def touch(self, session: int) -> None:
+        self._touched.add(session)
+
+    def spellings(self, participant: str) -> dict[str, int]:
+        """The sessions of an ID in any spelling. Only released data may hold more than one."""
+        self._catch_up()
+        return dict(self._spellings.get(folded(participant), {}))
+
+    def members(self, now: float) -> list[Member]:
+        """In the order of joining.
+
+        Someone unfinished is a dropout if the experimenter says so, if they have been silent for
+        `dropout_minutes`, or if a peer has done the whole study during their silence. An answer
+        makes them active again. What came first is told by the log, since a clock may be set back.
+        """
+        self._catch_up()
+        everyone = self._members.values()
+        overtaken_at = {m.role: self._rows[m.id][0] for m in everyone if m.status == "done"}
+
+        def judged(member: Member) -> Member:
+            silent = member.status == "active" and (
+                member.last_seen < now - self._dropout_seconds
+                or self._rows[member.id][1] < overtaken_at.get(member.role, 0)
+            )
+            return replace(member, status="dropout") if silent else member
+
+        return [judged(member) for member in everyone]
+
+    def _catch_up(self) -> None:
+        for session in sorted(self._touched):
+            self._read(session)
+        self._touched.clear()
+
+    def _read(self, session: int) -> None:
+        cursor = self._db.execute(MEMBER, [session])
+        if values := cursor.fetchone():
+            row = {column[0]: v for column, v in zip(cursor.description, values, strict=True)}
+            self._rows[session] = row.pop("first_row"), row.pop("last_row")
+            row["released"] = bool(row["released"])
+            self._members[session] = Member(**row)
+            self._spellings[folded(row["participant"])][row["participant"]] = session
+        elif gone := self._members.pop(session, None):
+            key = folded(gone.participant)
+            del self._spellings[key][gone.participant]
+            if not self._spellings[key]:
+                del self._spellings[key]
+
+
+def assign(
+    orders: Mapping[str, int], peers: Sequence[Member], rng: random.Random
+) -> tuple[str, int]:
+    """An arm, and then one of its orders. `orders` says how many each arm has."""
+    arm = _emptiest(list(orders), ((peer.arm, peer.status) for peer in peers), rng)
+    taken = ((peer.order, peer.status) for peer in peers if peer.arm == arm)
+    return arm, _emptiest(range(orders[arm]), taken, rng) if orders[arm] > 1 else 0
+
+
+def _emptiest(cells: Sequence[Cell], taken: Iterable[tuple[Cell, str]], rng: random.Random) -> Cell:
+    """Draw among those with the fewest people: blocks of one place in each, in random order.
+
+    A dropout gives the place back. Between equally full ones, fewer completions goes first, so
+    that a dropout who is not yet known as one does not skew the end result.
+    """
+    load = {cell: [0, 0] for cell in cells}
+    for cell, status in taken:
+        if cell in load:
+            load[cell][0] += status in COUNTED
+            load[cell][1] += status == "done"
+    least = min(load.values())
+    return rng.choice([cell for cell in cells if load[cell] == least])

@@ -1,0 +1,1 @@
+"""Choosing questions and demonstrations on a task of states and actions."""
