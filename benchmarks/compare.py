@@ -19,7 +19,7 @@ from pps_core import load_task
 from pps_core.maps import lines
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
-from recordings.recorder import drive, record, scans, tf
+from bags.recorder import drive, record, scans, tf
 
 SECONDS, REST = 3600, 4.0
 

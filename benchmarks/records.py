@@ -54,7 +54,7 @@ def retrain(engine: Engine, name: str, rng: random.Random) -> None:
     """One answer in twenty is a tap at random."""
     (token, step), session = engine.start(Join(name, "key")), engine.member(name).id
     while step.kind != "done":
-        right = engine.store.turns(session, step.number)[0].basis.correct
+        right = engine.writer.turns(session, step.number)[0].basis.correct
         if right is not None and rng.random() < 0.05:
             right = rng.randrange(len(step.choices))
         step = engine.answer(token, Answer(step.number, True if right is None else right))
@@ -77,7 +77,7 @@ def crew(folder: Path, workers: int = 1000, versions: int = 20) -> None:
     multiply(data, workers)
     began = time.process_time()
     with closing(Engine(load_study(study), data)) as engine, listen("127.0.0.1", 0) as listener:
-        print(f"{workers:,} workers, {len(engine.store.versions)} versions, {size(data)}")
+        print(f"{workers:,} workers, {len(engine.writer.versions)} versions, {size(data)}")
         print(f"  starting: {time.process_time() - began:.1f} s of CPU")
         engine.crew.enlist([Listed(f"p{n + 1}", f"Worker {n}") for n in range(workers)])
         with hosted_console(engine, data, listener, []) as link:

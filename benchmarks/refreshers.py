@@ -116,7 +116,7 @@ def lesson(engine: Engine, name: str, mind: Mind) -> tuple[bool, int]:
     session = engine.member(name).id
     while step.kind != "done":
         asked += step.kind in ("route", "question")
-        turns = partial(engine.store.turns, session, step.number)
+        turns = partial(engine.writer.turns, session, step.number)
         value = mind.answer(step, lambda turns=turns: turns()[0].basis.states)
         step = engine.answer(token, Answer(step.number, value))
     return bool(step.ready), asked

@@ -6,7 +6,7 @@ from enum import Enum
 
 
 class InputError(ValueError):
-    """The caller's mistake: a bad file, array or option. One line that says how to mend it."""
+    """The caller's mistake: a bad file, array or option. One line that says how to fix it."""
 
 
 class Cause(Enum):

@@ -96,13 +96,13 @@ class BaseTopics:
         for listener in listeners:
             kind = listener.topic_type.rpartition("/")[2]
             if kind != self._type.__name__:
-                mend = "false" if self._settings.stamped else "true"
+                fix = "false" if self._settings.stamped else "true"
                 return (
                     f"a subscriber of {self._topic} takes {kind}, but the driver sends "
-                    f"{self._type.__name__}; set the parameter stamped to {mend}"
+                    f"{self._type.__name__}; set the parameter stamped to {fix}"
                 )
-        mend = "; on Humble, use profile:=nav2_humble" if self._topic.endswith("_smoothed") else ""
-        return "" if listeners else f"nothing subscribes to {self._topic}{mend}"
+        fix = "; on Humble, use profile:=nav2_humble" if self._topic.endswith("_smoothed") else ""
+        return "" if listeners else f"nothing subscribes to {self._topic}{fix}"
 
     def listeners(self) -> list[str]:
         """The names of the nodes that take the commands."""

@@ -45,7 +45,7 @@ class Broadcast:
                     else map_messages.path_message(header, self._floor(step.task), step.frames)
                 )
         with self._engine.lock:
-            self._step, self._session = step, self._engine.store.session_of(change.participant)
+            self._step, self._session = step, self._engine.writer.session_of(change.participant)
 
     def resume(self, step: Step) -> None:
         """After a restart, draw the first step that a tablet asks for."""

@@ -52,7 +52,7 @@ class Node(rclpy.node.Node):
         expected = f"one of {', '.join(choices)}" if choices else KINDS[kind]
         expected += f", at least {low:g}" if low > -math.inf else ""
         expected += f", at most {high:g}" if high < math.inf else ""
-        # ROS's own type check would refuse `1` for `1.0`, and would not say how to mend a mistake.
+        # ROS's own type check would refuse `1` for `1.0`, and would not say how to fix a mistake.
         descriptor = ParameterDescriptor(
             description=description,
             additional_constraints=expected,

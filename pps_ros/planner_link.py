@@ -56,9 +56,9 @@ class PlannerLink:
             served = (name for name, _ in self._node.get_service_names_and_types())
             others = {name.removesuffix(ending) or "/" for name in served if name.endswith(ending)}
             others.discard(self._node.get_namespace())
-            mend = "start Nav2's planner server, and check ROS_DOMAIN_ID"
-            mend = f"give --namespace {' or '.join(sorted(others))}" if others else mend
-            raise InputError(f"nothing served {self._name} within {self._timeout:g} s; {mend}")
+            fix = "start Nav2's planner server, and check ROS_DOMAIN_ID"
+            fix = f"give --namespace {' or '.join(sorted(others))}" if others else fix
+            raise InputError(f"nothing served {self._name} within {self._timeout:g} s; {fix}")
         self._wait(lambda: False, DISCOVERY)
         ids = list(getattr(self._parameter("planner_plugins"), "string_array_value", ()))
         if ids and planner_id and planner_id not in ids:

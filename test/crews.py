@@ -60,5 +60,5 @@ def train(engine, participant, task=None, **options):
     return play(engine, participant, knowing(task or engine.study.tasks["site"]), **options)[1]
 
 
-def standings(engine):
+def statuses(engine):
     return {worker.participant: worker for worker in engine.crew.readout().workers}

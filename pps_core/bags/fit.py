@@ -14,7 +14,7 @@ from pps_core.maps import lines
 from pps_core.maps.lines import Floats
 
 NEAR = 0.2  # metres within which two maps show the same obstacle
-MEND = "compare it with the task of the map that the robot used, and check that map's origin"
+FIX = "compare it with the task of the map that the robot used, and check that map's origin"
 
 
 def check_map(site: RouteSite, recording: Recording) -> None:
@@ -23,13 +23,13 @@ def check_map(site: RouteSite, recording: Recording) -> None:
         if (share := _shared_obstacles(site, grid)) < 0.5:
             raise InputError(
                 f"it was recorded on another map: only {share:.0%} of the obstacles on its /map"
-                f" are on the task's; {MEND}"
+                f" are on the task's; {FIX}"
             )
     found = [text for trip in recording.trips if (text := impossible(site, trip.line))]
     if len(found) > len(recording.trips) / 3:
         raise InputError(
             f"it seems to be recorded on another map: {len(found)} of {len(recording.trips)} trips"
-            f" cannot be driven on the task's, and the first {found[0]}; {MEND}"
+            f" cannot be driven on the task's, and the first {found[0]}; {FIX}"
         )
 
 

@@ -46,7 +46,7 @@ def messages(path: Path) -> Iterator[tuple[str, str, float, Any]]:
     except Exception as error:  # each storage and each compression has errors of its own
         cause = " ".join(str(error).split()).rstrip(".") or type(error).__name__
         raise InputError(
-            f"the recording is cut off or damaged ({cause:.200}); copy it again, or mend it with"
+            f"the recording is cut off or damaged ({cause:.200}); copy it again, or fix it with"
             " `mcap recover` or SQLite's `.recover`, and then `ros2 bag reindex`"
         ) from None
 
@@ -68,5 +68,5 @@ def _check_layout(path: Path) -> None:
             " `ros2 bag reindex` on it"
         )
     inside = listed(sorted(str(file.parent) for file in path.glob("*/metadata.yaml")))
-    mend = inside or "the folder that `ros2 bag record` wrote, or its .mcap or .db3 file"
-    raise InputError(f"this is no rosbag2 recording; give {mend}")
+    fix = inside or "the folder that `ros2 bag record` wrote, or its .mcap or .db3 file"
+    raise InputError(f"this is no rosbag2 recording; give {fix}")

@@ -9,7 +9,7 @@ import click
 import numpy as np
 from tqdm import tqdm
 
-from pps_core.study.definition.check_answers import Crib
+from pps_core.study.definition.check_answers import CheckAnswers
 from pps_core.study.definition.study import load_study
 from pps_core.web.bots import Bot, Pace, make_bots, play_all
 
@@ -50,8 +50,8 @@ def command(
     They answer at random, and their data is marked as simulated. Exits with 0 if all finish.
     """
     url = url if "://" in url else f"http://{url}"
-    crib = Crib(load_study(study, allow_code=allow_code)) if study else None
-    bots = make_bots(url, count, seed, Pace(think, patience), crib)
+    check_answers = CheckAnswers(load_study(study, allow_code=allow_code)) if study else None
+    bots = make_bots(url, count, seed, Pace(think, patience), check_answers)
     started = time.monotonic()
     asyncio.run(_play(bots))
     finished = sum(bot.finished for bot in bots)

@@ -100,7 +100,7 @@ def _summarise(task: Task | RouteTask) -> None:
         click.echo(
             f"{task.title}: {site.columns * site.cell:.1f} x {site.rows * site.cell:.1f} m, for a"
             f" robot {2 * site.radius:.2f} m wide; {len(task.zones):,} zones and"
-            f" {len(task.survey.ends):,} trips. What the robot senses on its way is not modelled."
+            f" {len(task.pool.ends):,} trips. What the robot senses on its way is not modelled."
         )
     for concern in concerns(task) if isinstance(task, Task) else review.concerns(task):
         click.echo(f"Warning: {concern}", err=True)

@@ -62,8 +62,8 @@ def values(given: ArrayLike, shape: tuple[int, int, int]) -> NDArray[Any]:
     if array.shape != shape:
         raise InputError(f"values has shape {array.shape}; expected (K, S, A) = {shape}")
     if not array.max() < np.inf:
-        mend = "use a number, or -inf for an impossible action"
-        _refuse_any("values", array, lambda part: ~(part < np.inf), mend)
+        fix = "use a number, or -inf for an impossible action"
+        _refuse_any("values", array, lambda part: ~(part < np.inf), fix)
     return array
 
 
@@ -89,8 +89,8 @@ def _indexes(name: str, array: NDArray[Any], what: str, count: int) -> NDArray[A
 
 def _probabilities(name: str, array: NDArray[Any]) -> NDArray[Any]:
     if not (array.min() >= 0 and array.max() < np.inf):
-        mend = "use a probability from 0 to 1"
-        _refuse_any(name, array, lambda part: ~((part >= 0) & (part < np.inf)), mend)
+        fix = "use a probability from 0 to 1"
+        _refuse_any(name, array, lambda part: ~((part >= 0) & (part < np.inf)), fix)
     for first, part in enumerate(array):
         sums = part.sum(axis=1, dtype=np.float64)
         for second in np.flatnonzero(np.abs(sums - 1) > SUM_TOLERANCE):
@@ -102,11 +102,11 @@ def _probabilities(name: str, array: NDArray[Any]) -> NDArray[Any]:
 
 
 def _refuse_any(
-    name: str, array: NDArray[Any], bad: Callable[[NDArray[Any]], NDArray[np.bool_]], mend: str
+    name: str, array: NDArray[Any], bad: Callable[[NDArray[Any]], NDArray[np.bool_]], fix: str
 ) -> None:
     """Name the first bad entry. It looks at one slice at a time, to keep the masks small."""
     for first, part in enumerate(np.atleast_2d(array)):
         if (found := bad(part)).any():
             place = (first, *np.argwhere(found)[0].tolist())[-array.ndim :]
             value = "NaN" if np.isnan(array[place]) else array[place]
-            raise InputError(f"{name}{list(place)} is {value}; {mend}")
+            raise InputError(f"{name}{list(place)} is {value}; {fix}")

@@ -31,7 +31,7 @@ def load_task(name_or_path: str | Path, *, allow_code: bool = False) -> Task | R
 
 
 def kind_of(document: Document) -> str:
-    """`route`, `bank`, `policy` or `grid`. A misspelt key goes to a reader that can mend it."""
+    """`route`, `bank`, `policy` or `grid`. A misspelt key goes to a reader that can fix it."""
     keys = [fold(key) for key in document.data]
     if "resolution" in keys:
         raise document.error((), "this is a Nav2 map; `pps init --map` makes a task from it")

@@ -49,8 +49,8 @@ def _split(node: yaml.Node) -> Iterator[tuple[yaml.Node, str]]:
         worded = not (NUMBER.fullmatch(before.value) and NUMBER.fullmatch(after.value))
         grouped = THOUSANDS.match(after.value) and (worded or after.value[0] == "0")
         if grouped or max(gaps) > 1:
-            mend = "if it is one, put it in quotes"
-            yield after, f"{before.value},{after.value} is read as two entries; {mend}"
+            fix = "if it is one, put it in quotes"
+            yield after, f"{before.value},{after.value} is read as two entries; {fix}"
 
 
 def _plain(node: yaml.Node) -> bool:

@@ -47,7 +47,7 @@ class Thing:
 class Draft(ABC, Generic[Read]):
     """It never changes: an edit makes another.
 
-    A faulty entry, such as a goal in a wall, is set aside, so that it can be mended on the map.
+    A faulty entry, such as a goal in a wall, is set aside, so that it can be fixed on the map.
     """
 
     schema: ClassVar[Schema]

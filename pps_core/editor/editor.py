@@ -76,7 +76,7 @@ class Editor:
         draft, told = self.draft, []
         document = draft.document
         if draft.faults:
-            told.append("It cannot be used until the entries in red are mended.")
+            told.append("It cannot be used until the entries in red are fixed.")
         with ExitStack() as stack:
             if with_masks := masks or self.repainted:
                 if not isinstance(draft, RouteDraft):

@@ -33,7 +33,7 @@ def exported(draft: RouteDraft) -> Export:
     """A mask cannot tell a zone from a region that it touches, so such a region becomes a zone."""
     stored, lifted = draft.stored.ground, []
     if draft.faults:
-        raise InputError("mend the entries that are marked in red before saving masks")
+        raise InputError("fix the entries that are marked in red before saving masks")
     draft = draft.without(draft.replaced())
     for _ in range(TRIES):
         ground = masks.painted(draft.ground, draft.site.site, draft.typed())

@@ -55,8 +55,8 @@ class TaskFile:
 
 
 def changed_meanwhile(what: str) -> Refusal:
-    mend = "save your changes as a copy, or load what is there now"
-    return Refusal(Cause.CONFLICT, f"{what} has changed on the disk, so nothing was saved; {mend}")
+    fix = "save your changes as a copy, or load what is there now"
+    return Refusal(Cause.CONFLICT, f"{what} has changed on the disk, so nothing was saved; {fix}")
 
 
 @contextmanager

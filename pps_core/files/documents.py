@@ -140,11 +140,9 @@ class _Reader:
         if kind is None:
             return self.scalar(node, schema, keys)
         if kinds and kind not in kinds:
-            mend = "; put text with a colon or brackets in quotes" if "string" in kinds else ""
+            fix = "; put text with a colon or brackets in quotes" if "string" in kinds else ""
             found = schemas.expected([kind])
-            raise self.document.error(
-                keys, f"expected {schemas.expected(kinds)}, got {found}{mend}"
-            )
+            raise self.document.error(keys, f"expected {schemas.expected(kinds)}, got {found}{fix}")
         return (self.mapping if kind == "object" else self.sequence)(node, schema, keys)
 
     def alternative(self, node: yaml.Node, schema: Schema, keys: Keys) -> Any:

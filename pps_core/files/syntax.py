@@ -23,15 +23,15 @@ def compose(text: str, path: Path) -> yaml.Node:
         mark = error.problem_mark or error.context_mark
         lines = text.split("\n")
         line = min(mark.line if mark else 0, len(lines) - 1)
-        mend = "check the indentation, brackets and quotes; put text that holds ': ' in quotes"
+        fix = "check the indentation, brackets and quotes; put text that holds ': ' in quotes"
         if "\t" in lines[line]:
-            mend = "indent with spaces, not tabs"
+            fix = "indent with spaces, not tabs"
         elif "\xa0" in "".join(lines[max(line - 1, 0) : line + 1]):
-            mend = "retype the spaces here and on the line above, since one is a no-break space"
+            fix = "retype the spaces here and on the line above, since one is a no-break space"
         elif "\\" in lines[line]:
-            mend = "put text that holds a backslash in 'single quotes'"
+            fix = "put text that holds a backslash in 'single quotes'"
         problem = " ".join(filter(None, (error.context, error.problem)))
-        raise InputError(f"{path}, line {line + 1}: not valid YAML ({problem}); {mend}") from None
+        raise InputError(f"{path}, line {line + 1}: not valid YAML ({problem}); {fix}") from None
     except yaml.YAMLError:
         raise InputError(f"{path}: it holds a control character; save it as plain text") from None
     if root is None:

@@ -84,8 +84,8 @@ def read_table(path: Path, required: Sequence[str], indexed: bool = False) -> Ta
         if line <= start or cells[0].startswith("# "):
             continue
         if any(cells[width:]):
-            mend = "; write decimals with a point" if separator == "," else ""
-            raise InputError(f"{path}, line {line}: more values than the {width} columns{mend}")
+            fix = "; write decimals with a point" if separator == "," else ""
+            raise InputError(f"{path}, line {line}: more values than the {width} columns{fix}")
         lines.append(line)
         for column, cell in zip(columns, cells + [""] * (width - len(cells)), strict=False):
             column.append(shared.setdefault(cell, cell))

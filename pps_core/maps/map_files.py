@@ -110,8 +110,8 @@ def read_map(path: Path) -> Map:
     try:
         grey, colours, alpha = _pixels(image)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
-        mend = "crop it or lower its resolution"
-        raise document.error(["image"], f"over {MAX_PIXELS:,} pixels, the limit; {mend}") from None
+        fix = "crop it or lower its resolution"
+        raise document.error(["image"], f"over {MAX_PIXELS:,} pixels, the limit; {fix}") from None
     except (OSError, ValueError, SyntaxError) as error:
         raise document.error(["image"], f"expected a whole PGM, PNG or BMP file: {error}") from None
     table = _occupancies(document)

@@ -61,8 +61,8 @@ def teach(task: RouteTask, teacher: Teacher, worker: SimulatedWorker, seed: int)
             tutor.answer(worker.answer(step))
             seen.add(step)
     # The same trips for every teacher: between any two places, and not only those that test a zone.
-    pairs = np.random.default_rng([seed, 1]).choice(np.unique(task.survey.ends), (UNSEEN, 2))
-    trips = [Trip(*map(tuple, task.survey.places[pair].tolist())) for pair in pairs]
+    pairs = np.random.default_rng([seed, 1]).choice(np.unique(task.pool.ends), (UNSEEN, 2))
+    trips = [Trip(*map(tuple, task.pool.places[pair].tolist())) for pair in pairs]
     predicted = [worker.predicts(t.start, t.goal) for t in trips if t not in seen]
     steps = counts[Trip], counts[RuleQuestion], counts[Correction]
     return RouteOutcome(

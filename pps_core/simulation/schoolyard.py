@@ -60,7 +60,7 @@ def experiments(seed: int = 0) -> dict[str, Curves]:
 
 
 def figure(found: dict[str, Curves]) -> Figure:
-    """The slides' curves, their two failure cases, and what mends them."""
+    """The slides' curves, their two failure cases, and what fixes them."""
     drawing, axes = panels(3, 3, 11, 8)
     for ax, (title, curves) in zip(axes.flat, found.items(), strict=True):
         pens = PENS if curves.keys() == PENS.keys() else MEMORIES

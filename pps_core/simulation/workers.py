@@ -1,6 +1,6 @@
 """Simulated workers for route tasks. They plan by eye, draw with a shaky hand, and forget.
 
-Their planning shares the roadmap's code with the robot, and nothing with the judge.
+Their planning shares the roadmap's code with the robot, and nothing with the grader.
 """
 
 from dataclasses import dataclass, replace
@@ -111,7 +111,7 @@ class SimulatedWorker:
         for index, zone in enumerate(task.zones):
             if ways.avoids and zone.rule not in BARRED:
                 self.beliefs[index] = "keep_out"
-            elif ways.detours and zone.rule == "slow" and task.survey.crosses[:, index].any():
+            elif ways.detours and zone.rule == "slow" and task.pool.crosses[:, index].any():
                 self.beliefs[index] = "avoid"
         self._shown: list[Floats] = []
         self._told: set[int] = set()
@@ -179,7 +179,7 @@ class SimulatedWorker:
         return self._planned(trip.start, trip.goal, rules, self._perceived())
 
     def _perceived(self) -> Floats:
-        """How much dearer than it is each edge looks, this time."""
+        """How much costlier than it is each edge looks, this time."""
         squares = self._squares
         errors = self._answering.normal(0, self.ways.eye, squares.max(axis=0) + 1)
         return np.exp(errors)[tuple(squares.T)]

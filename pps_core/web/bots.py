@@ -11,7 +11,7 @@ from typing import Any
 import aiohttp
 
 from pps_core.errors import Cause
-from pps_core.study.definition.check_answers import Crib
+from pps_core.study.definition.check_answers import CheckAnswers
 from pps_core.study.steps.kinds import KINDS
 
 Json = dict[str, Any]
@@ -49,7 +49,12 @@ class Bot:
     """One participant, and what the server told it."""
 
     def __init__(
-        self, url: str, participant: str, seed: str, pace: Pace, crib: Crib | None = None
+        self,
+        url: str,
+        participant: str,
+        seed: str,
+        pace: Pace,
+        check_answers: CheckAnswers | None = None,
     ) -> None:
         self.participant = participant
         self.key = secrets.token_urlsafe()
@@ -60,7 +65,7 @@ class Bot:
         self.failure = ""
         self._url = url.rstrip("/")
         self._rng = random.Random(seed)
-        self._pace, self._crib = pace, crib
+        self._pace, self._check_answers = pace, check_answers
 
     async def play(self) -> None:
         """Take the study, ending `finished` or with a `failure`."""
@@ -91,7 +96,9 @@ class Bot:
 
     async def _answer(self, http: aiohttp.ClientSession, step: Json) -> Json:
         value = random_value(step, self._rng)
-        value = self._crib.mended(step, value, self._rng) if self._crib else value
+        value = (
+            self._check_answers.corrected(step, value, self._rng) if self._check_answers else value
+        )
         seconds = self._pace.think * self._rng.uniform(0.5, 1.5)
         await asyncio.sleep(seconds)
         answer = {"number": step["number"], "value": value, "seconds": seconds}
@@ -135,10 +142,14 @@ class Bot:
             await asyncio.sleep(POLL)
 
 
-def make_bots(url: str, count: int, seed: int, pace: Pace, crib: Crib | None = None) -> list[Bot]:
+def make_bots(
+    url: str, count: int, seed: int, pace: Pace, check_answers: CheckAnswers | None = None
+) -> list[Bot]:
     """Bots whose answers follow from the seed, and whose IDs no other run has."""
     run = secrets.token_hex(4)
-    return [Bot(url, f"bot-{run}-{n}", f"{seed}/{n}", pace, crib) for n in range(1, count + 1)]
+    return [
+        Bot(url, f"bot-{run}-{n}", f"{seed}/{n}", pace, check_answers) for n in range(1, count + 1)
+    ]
 
 
 async def play_all(bots: Sequence[Bot]) -> None:

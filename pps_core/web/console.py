@@ -14,7 +14,7 @@ from aiohttp import web
 
 from pps_core.errors import Cause, Refusal
 from pps_core.study.runtime.engine import Engine
-from pps_core.study.runtime.monitor import Desk
+from pps_core.study.runtime.monitor import Monitor
 from pps_core.study.runtime.robot import Robot
 from pps_core.web.addresses import qr_code
 from pps_core.web.application import add_folder, application, reply
@@ -42,50 +42,50 @@ def hosted_console(
     """
     app = application(PAGE / "index.html", MAX_UPLOAD)
     add_folder(app, "/console/", PAGE)
-    app.add_routes(_desk_routes(Desk(engine), data))
+    app.add_routes(_monitor_routes(Monitor(engine), data))
     app.add_routes(_tablet_routes(tablet_urls))
     if engine.has_records:
         app.add_routes(crew_routes(engine.crew, lambda: next(iter(tablet_urls), local_url)))
     if engine.robot:
         app.add_routes(_robot_routes(engine.robot))
-    mend = "open the console by the link that the study printed at start"
-    with hosted_privately(app, listener, mend) as link:
+    fix = "open the console by the link that the study printed at start"
+    with hosted_privately(app, listener, fix) as link:
         yield link
 
 
-def _desk_routes(desk: Desk, data: Path) -> web.RouteTableDef:
+def _monitor_routes(monitor: Monitor, data: Path) -> web.RouteTableDef:
     routes = web.RouteTableDef()
     reading = asyncio.Lock()  # a download's snapshot would keep an erased person on the disk
 
     @routes.get("/api/overview")
     async def overview(request: web.Request) -> web.Response:
-        return reply({**vars(await asyncio.to_thread(desk.overview)), "now": time.time()})
+        return reply({**vars(await asyncio.to_thread(monitor.overview)), "now": time.time()})
 
     @routes.post("/api/beliefs")
     async def beliefs(request: web.Request) -> web.Response:
-        return reply(await asyncio.to_thread(desk.beliefs, await _participant(request)))
+        return reply(await asyncio.to_thread(monitor.beliefs, await _participant(request)))
 
     @routes.post("/api/release")
     async def release(request: web.Request) -> web.Response:
-        await asyncio.to_thread(desk.engine.release, await _participant(request))
+        await asyncio.to_thread(monitor.engine.release, await _participant(request))
         return reply({})
 
     @routes.post("/api/mark")
     async def mark(request: web.Request) -> web.Response:
         body = await Body.of(request)
-        await asyncio.to_thread(desk.engine.mark, body.text("participant"), body.text("mark"))
+        await asyncio.to_thread(monitor.engine.mark, body.text("participant"), body.text("mark"))
         return reply({})
 
     @routes.post("/api/skip")
     async def skip(request: web.Request) -> web.Response:
-        await asyncio.to_thread(desk.engine.skip_robot, await _participant(request))
+        await asyncio.to_thread(monitor.engine.skip_robot, await _participant(request))
         return reply({})
 
     @routes.post("/api/withdraw")
     async def withdraw(request: web.Request) -> web.Response:
         participant = await _participant(request)
         async with reading:
-            await asyncio.to_thread(desk.engine.withdraw, participant)
+            await asyncio.to_thread(monitor.engine.withdraw, participant)
         return reply({})
 
     @routes.post("/api/export")

@@ -40,15 +40,15 @@ def listen(host: str, port: int, setting: str = "--port") -> socket.socket:
     except (OSError, UnicodeError) as error:
         code = getattr(error, "errno", None)
         if code == errno.EADDRINUSE:
-            mend = f"port {port} is in use; stop what uses it, or choose another with {setting}"
+            fix = f"port {port} is in use; stop what uses it, or choose another with {setting}"
         elif code == errno.EACCES:
-            mend = f"port {port} is reserved for root; choose one above 1023 with {setting}"
+            fix = f"port {port} is reserved for root; choose one above 1023 with {setting}"
         else:
-            mend = (
+            fix = (
                 f"the host {host!r} is no address of this computer; "
                 "use 127.0.0.1 for this computer alone, or 0.0.0.0 for its networks"
             )
-        raise InputError(mend) from error
+        raise InputError(fix) from error
 
 
 @contextmanager

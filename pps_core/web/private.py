@@ -15,8 +15,8 @@ from pps_core.web.hosting import hosted
 
 
 @contextmanager
-def hosted_privately(app: web.Application, listener: socket.socket, mend: str) -> Iterator[str]:
-    """Serve `app` until the block ends, and give the link to print. A wrong token is told `mend`.
+def hosted_privately(app: web.Application, listener: socket.socket, fix: str) -> Iterator[str]:
+    """Serve `app` until the block ends, and give the link to print. A wrong token is told `fix`.
 
     The token is the link's fragment, which a browser keeps out of requests and their logs.
     """
@@ -26,7 +26,7 @@ def hosted_privately(app: web.Application, listener: socket.socket, mend: str) -
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         is_private = request.path.startswith("/api/")
         if is_private and not secrets.compare_digest(read_token(request), token):
-            raise Refusal(Cause.UNKNOWN_TOKEN, mend)
+            raise Refusal(Cause.UNKNOWN_TOKEN, fix)
         return await handler(request)
 
     app.middlewares.append(guard)

@@ -33,8 +33,8 @@ def fresh_pose(tracker: Tracker, now: float, settings: Settings) -> Pose2D:
         topic = settings.odom_topic or settings.tf_topic
         raise Ending(Reason.STALE_POSE, f"no odometry has come on {topic}")
     if age > settings.pose_timeout:
-        mend = "check the link, the hosts' clocks and use_sim_time"
-        raise Ending(Reason.STALE_POSE, f"the newest odometry is {age:.2f} s old; {mend}")
+        fix = "check the link, the hosts' clocks and use_sim_time"
+        raise Ending(Reason.STALE_POSE, f"the newest odometry is {age:.2f} s old; {fix}")
     heard_at = tracker.transformed_at
     if heard_at is not None and now - heard_at > settings.transform_timeout:
         detail = f"the transform from map to {settings.base_frame} is {now - heard_at:.1f} s old"

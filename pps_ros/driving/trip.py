@@ -126,7 +126,7 @@ class RouteCourse(DrivableArea):
 
 
 def _prices(drivable: NDArray[np.bool_], cell: float) -> Floats:
-    """Dearer near what is blocked. A thin barrier is thickened, or a line could slip through it."""
+    """Higher near what is blocked. A thin barrier is thickened, or a line could slip through."""
     square = np.ones((2, 2), dtype=bool)
     thin = ~drivable & ~ndimage.binary_opening(~drivable, square)
     free = drivable & ~ndimage.binary_dilation(thin, square)

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import pytest
 import yaml
+from bags.recorder import amcl, drive, grid, plans, record, scans, tf
 from click.testing import CliRunner
 from PIL import Image
-from recordings.recorder import amcl, drive, grid, plans, record, scans, tf
 
 from pps_core import load_task
 from pps_core.cli import main

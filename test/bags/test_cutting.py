@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from recordings.recorder import amcl, drive
+from bags.recorder import amcl, drive
 
 from pps_core.bags.trips import cut
 from pps_core.maps import lines

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 import yaml
+from bags.recorder import drive, record, tf
 from PIL import Image
-from recordings.recorder import drive, record, tf
 from serving import Server, pps
 
 from pps_core import load_task

@@ -69,7 +69,7 @@ def test_a_bad_edit_is_refused_and_changes_nothing(routes, kind, name, values, m
     assert (editor.unsaved, editor.revision, len(editor.past)) == (False, 0, 0)
 
 
-def test_a_faulty_entry_can_be_mended_on_the_map(routes):
+def test_a_faulty_entry_can_be_fixed_on_the_map(routes):
     routes.write_text(
         routes.read_text().replace("[-1, 2]", "[50, 2]").replace("[3.5, 5]", "[1, 5]")
     )
@@ -135,7 +135,7 @@ def test_a_full_disk_leaves_the_file_whole(routes, monkeypatch):
     assert sorted(routes.parent.iterdir()) == before
 
 
-def test_the_route_and_the_warnings_follow_an_edit_without_a_survey(routes):
+def test_the_route_and_the_warnings_follow_an_edit_without_a_pool(routes):
     editor = Editor(routes)
     assert np.ptp(editor.draft.route((-1, 5), (2, 5))[:, 1]) < 0.3
     editor.add("zone", BAY)
@@ -143,7 +143,7 @@ def test_the_route_and_the_warnings_follow_an_edit_without_a_survey(routes):
     assert np.ptp(editor.draft.route((-1, 5), (2, 5))[:, 1]) > 2
     places = [(warning.zone, warning.goal) for warning in editor.draft.warnings()]
     assert places == [("bay", ""), ("pen", ""), ("", "bench")]
-    assert "survey" not in vars(editor.draft.site)
+    assert "pool" not in vars(editor.draft.site)
 
 
 def test_a_route_graph_stays_and_its_ways_can_only_be_named(routes):

@@ -16,7 +16,7 @@ ON_SCREEN = """([x, y]) => {
 }"""
 
 
-class Desk:
+class Monitor:
     """The command, and an engineer at its page."""
 
     def __init__(self, path, page):
@@ -69,58 +69,58 @@ def open_editor(browser):
     page.on("pageerror", lambda error: errors.append(error))
 
     def open_editor(path):
-        desks.append(Desk(path, page))
+        desks.append(Monitor(path, page))
         return desks[-1]
 
     yield open_editor
     page.close()
-    for desk in desks:
-        desk.process.kill()
-        desk.process.communicate()
+    for monitor in desks:
+        monitor.process.kill()
+        monitor.process.communicate()
     assert not errors
 
 
 def test_a_site_is_drawn_named_tried_and_saved_with_its_masks(routes, open_editor):
     routes.write_text(routes.read_text().replace("[-1, 2]", "[50, 2]"))
-    desk = open_editor(routes)
-    desk.press("dock")
-    desk.click((-1, 2))
-    page, name = desk.page, "<b>bay</b> #2"
-    desk.press("Box")
-    desk.drag((0, 3), (1, 6))
+    monitor = open_editor(routes)
+    monitor.press("dock")
+    monitor.click((-1, 2))
+    page, name = monitor.page, "<b>bay</b> #2"
+    monitor.press("Box")
+    monitor.drag((0, 3), (1, 6))
     page.keyboard.type(name)
-    desk.keys("Enter")
+    monitor.keys("Enter")
     page.get_by_label("Rule").select_option("keep_out")
     expect(page.locator("#chosen .warning")).to_contain_text("in none of the robot's masks")
     expect(page.locator(".alarm")).to_have_count(1)
     expect(page.locator("#chosen h2")).to_have_text(name)
     page.get_by_text("The label in other languages").click()
     page.get_by_label("Another").fill("fr")
-    desk.keys("Enter")
+    monitor.keys("Enter")
     page.get_by_label("French").fill("quai")
-    desk.keys("Enter")
+    monitor.keys("Enter")
     assert violations(page) == []
 
-    desk.press("Route")
-    desk.drag((-1, 4.5), (2, 4.5))
+    monitor.press("Route")
+    monitor.drag((-1, 4.5), (2, 4.5))
     expect(page.locator("#advice")).to_contain_text("route is 4.")
-    desk.press("Select")
-    desk.drag((0.5, 3.5), (0.5, 5.5))
+    monitor.press("Select")
+    monitor.drag((0.5, 3.5), (0.5, 5.5))
     expect(page.locator("#advice")).to_contain_text("route is 3.0 m")
-    desk.drag((1, 8), (1.5, 7.5))  # a corner
-    desk.keys("ArrowRight", "ArrowRight", "Control+z")
+    monitor.drag((1, 8), (1.5, 7.5))  # a corner
+    monitor.keys("ArrowRight", "ArrowRight", "Control+z")
 
-    desk.press("Polygon")
-    desk.click((5, 2), (6.5, 2), (6, 3), (5, 2))
-    desk.drag((5.75, 2), (5.75, 1.5))  # the middle of a side
-    page.mouse.dblclick(*desk.pixel(6.5, 2))
-    desk.click((7.5, 2))
+    monitor.press("Polygon")
+    monitor.click((5, 2), (6.5, 2), (6, 3), (5, 2))
+    monitor.drag((5.75, 2), (5.75, 1.5))  # the middle of a side
+    page.mouse.dblclick(*monitor.pixel(6.5, 2))
+    monitor.click((7.5, 2))
     page.get_by_label("Name").fill("pit")
-    desk.press("Goal")
-    desk.click((5, 8))
-    desk.click((9, 8))
-    desk.keys("Delete")
-    desk.press("Save with masks")
+    monitor.press("Goal")
+    monitor.click((5, 8))
+    monitor.click((9, 8))
+    monitor.keys("Delete")
+    monitor.press("Save with masks")
     expect(page.get_by_role("status")).to_contain_text("masks/1/keepout.yaml")
     expect(page.locator(".alarm")).to_have_count(0)
     text = routes.read_text()
@@ -129,30 +129,30 @@ def test_a_site_is_drawn_named_tried_and_saved_with_its_masks(routes, open_edito
     site = load_task(routes).site
     assert [zone.name for zone in site.zones] == ["rack", "area 2", "pit", name, "zone 1"]
     assert [goal.label for goal in site.goals] == ["dock", "goal 1"]
-    assert "not saved" not in desk.stop()
+    assert "not saved" not in monitor.stop()
 
 
 def test_on_a_grid_a_refused_drag_snaps_back_and_no_edit_is_lost(grid, open_editor):
-    desk = open_editor(grid)
-    desk.drag((-0.75, 2.25), (6.25, 5.25))
-    expect(desk.page.get_by_role("alert")).to_contain_text("too near an obstacle")
-    desk.drag((-0.75, 2.25), (0.3, 3.2))
-    desk.page.reload()
-    desk.settle()
+    monitor = open_editor(grid)
+    monitor.drag((-0.75, 2.25), (6.25, 5.25))
+    expect(monitor.page.get_by_role("alert")).to_contain_text("too near an obstacle")
+    monitor.drag((-0.75, 2.25), (0.3, 3.2))
+    monitor.page.reload()
+    monitor.settle()
     grid.write_text(theirs := grid.read_text() + "# meanwhile\n")
-    desk.press("Save")
-    expect(desk.page.get_by_role("button", name="Save mine as a copy")).to_be_visible()
-    assert "task.edited-1.yaml" in desk.stop()
+    monitor.press("Save")
+    expect(monitor.page.get_by_role("button", name="Save mine as a copy")).to_be_visible()
+    assert "task.edited-1.yaml" in monitor.stop()
     assert grid.read_text() == theirs
     assert "{name: dock, at: [0.25, 3.25]}" in grid.with_name("task.edited-1.yaml").read_text()
 
 
 def test_only_the_link_opens_it_and_bad_requests_are_explained(routes, open_editor):
-    desk = open_editor(routes)
-    assert desk.url.startswith("http://127.0.0.1:")
+    monitor = open_editor(routes)
+    assert monitor.url.startswith("http://127.0.0.1:")
     for token in None, "other":
-        assert_refused(call(desk.url, "/api/site", token=token), 401)
-        assert_refused(call(desk.url, "/api/save", {"revision": 0}, token), 401)
+        assert_refused(call(monitor.url, "/api/site", token=token), 401)
+        assert_refused(call(monitor.url, "/api/save", {"revision": 0}, token), 401)
     for route, body, status, mention in [
         ("undo", {"revision": 5}, 409, "another tab"),
         ("add", {"revision": 0, "kind": "zone", "values": []}, 400, "values"),
@@ -161,7 +161,7 @@ def test_only_the_link_opens_it_and_bad_requests_are_explained(routes, open_edit
         ("route", {"start": [0, 2], "goal": [3.5, 5]}, 400, "keep-out"),
         ("route", {"start": [0], "goal": [1, 2]}, 400, "[x, y]"),
     ]:
-        assert_refused(call(desk.url, f"/api/{route}", body, desk.token), status, mention)
+        assert_refused(call(monitor.url, f"/api/{route}", body, monitor.token), status, mention)
 
 
 def test_a_file_that_has_no_zones_to_edit_is_refused(routes):

@@ -12,7 +12,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
-from crews import standings, train
+from crews import statuses, train
 from studies import play
 
 from pps_core.errors import InputError
@@ -23,7 +23,7 @@ from pps_core.study.analysis.report import report
 from pps_core.study.definition.study import BUILT_IN, load_study
 from pps_core.study.messages import Join, Step
 from pps_core.study.runtime.engine import Engine
-from pps_core.study.runtime.monitor import Desk
+from pps_core.study.runtime.monitor import Monitor
 from pps_core.study.storage.migrations import FORMAT
 from pps_core.study.storage.schema import SCHEMA
 
@@ -59,7 +59,7 @@ def test_data_exports_as_it_did(sample):
 @pytest.mark.parametrize("participant", ["008", "009", "010"])
 def test_a_session_resumes_at_its_step_and_ends(sample, participant):
     with closing(Engine(load_study(sample / "study.yaml"), sample / "data/study")) as engine:
-        assert Desk(engine).beliefs(participant)
+        assert Monitor(engine).beliefs(participant)
         _, steps = play(engine, participant)
     assert (steps[0].number, steps[0].kind) == (9, "question")
     assert (steps[-1].kind, steps[-1].code) == ("done", "C0DE")
@@ -77,11 +77,11 @@ def test_a_built_in_study_still_takes_up_its_data(sample, name):
 
 
 @only(2)
-def test_a_crew_keeps_its_standings_and_a_refresher_goes_on(sample):
+def test_a_crew_keeps_its_statuses_and_a_refresher_goes_on(sample):
     study = load_study(sample / "training/study.yaml")
     with closing(Engine(study, sample / "training/data")) as engine:
-        statuses = {name: worker.status for name, worker in standings(engine).items()}
-        assert statuses == {
+        found = {name: worker.status for name, worker in statuses(engine).items()}
+        assert found == {
             "passed": "ready",
             "due": "due",
             "refreshing": "due",
@@ -97,7 +97,7 @@ def test_a_printed_card_still_opens_its_record(sample):
     study = load_study(sample / "training/study.yaml")
     with closing(Engine(study, sample / "data/crew")) as engine:
         assert engine.start(Join("101", "AFFNR5SR7MJT"))[1].number == 1
-        assert standings(engine)["101"].name == "Worker B"
+        assert statuses(engine)["101"].name == "Worker B"
 
 
 def version(data):

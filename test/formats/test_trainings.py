@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from crews import standings, train
+from crews import statuses, train
 from studies import play
 
 from pps_core.study.analysis.export import export
@@ -42,7 +42,7 @@ def test_a_training_exports_the_same_rows(sample, name):
 
 def test_each_worker_keeps_their_status(sample):
     with served(sample / "routes") as engine:
-        found = {name: worker.status for name, worker in standings(engine).items()}
+        found = {name: worker.status for name, worker in statuses(engine).items()}
     assert [name for name in found if found[name] == "ready"] == ["passed", "corrected"]
     assert [name for name in found if found[name] == "due"] == ["refreshing", "due"]
 

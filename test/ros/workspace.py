@@ -27,7 +27,7 @@ PREFIX = WORKSPACE / "install" / "pps_ros"
 ON_WHEELS = importlib.util.find_spec("ros_wheels_bootstrapper") is not None
 
 
-def mend_wheels():
+def fix_wheels():
     """The wheels' CMake files name the include folders of the machine that built them."""
     folders = f'"{sysconfig.get_path("include")};{np.get_include()}"'
     for path in Path(sys.prefix).glob("share/*/cmake/export_*__rosidl_generator_pyExport.cmake"):
@@ -60,7 +60,7 @@ def build():
         source.mkdir()
         (source / "pps").symlink_to(REPOSITORY)
     if ON_WHEELS:
-        mend_wheels()
+        fix_wheels()
         for name in STAND_INS:
             shutil.copytree(Path(__file__).parent / name, source / name, dirs_exist_ok=True)
     result = subprocess.run(

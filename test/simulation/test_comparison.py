@@ -76,6 +76,6 @@ def test_only_a_teacher_that_uses_answers_pays_for_questions(corridor):
         ("paper:m=[", "got"),
     ],
 )
-def test_a_badly_written_method_says_how_to_mend_it(label, message):
+def test_a_badly_written_method_says_how_to_fix_it(label, message):
     with pytest.raises(InputError, match=message):
         Teacher.parse(label)

@@ -75,6 +75,6 @@ def test_places_and_labels_read_as_numbers_do(tmp_path, rescue):
         ("state,action\n44,jump\n", "line 2: action: unknown action 'jump'"),
     ],
 )
-def test_a_bad_log_names_its_place_and_the_mend(tmp_path, text, message):
+def test_a_bad_log_names_its_place_and_the_fix(tmp_path, text, message):
     result = run(tmp_path, "navigation", text)
     assert result.exit_code == 1 and message in result.output

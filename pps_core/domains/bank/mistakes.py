@@ -25,18 +25,18 @@ def about_rules(
 ) -> Iterator[Expectation]:
     """Getting one rule wrong, and overlooking one feature. Each shows only where rules hold."""
     features, names = bank.features, bank.feature_names
-    lawful = predicted(rules, features) == robot
+    allowed = predicted(rules, features) == robot
     for number, rule in enumerate(rules, start=1):
         yield Expectation(
             f"misses rule {number}",
             f'expects "{labels[rule.instead]}" for "{labels[rule.action]}" when'
             f" {rule.condition(features[states], names)}",
-            np.where(lawful & rule.covers(features), rule.instead, robot),
+            np.where(allowed & rule.covers(features), rule.instead, robot),
         )
     for feature in used(rules):
         others = fit(features[states], robot[states], len(rules), without=feature)
         guesses = predicted(others, features) if others else np.bincount(robot[states]).argmax()
-        actions = np.where(lawful, guesses, robot)
+        actions = np.where(allowed, guesses, robot)
         if np.count_nonzero((actions != robot)[states]) >= FEWEST:
             description = f"overlooks {names[feature]}"
             yield Expectation(f"overlooks feature {feature + 1}", description, actions)

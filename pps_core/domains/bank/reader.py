@@ -81,8 +81,8 @@ def bank_task(document: Document) -> Task:
         make_guide=partial(BankGuide, replace(bank, media={}), summary, introduction),
     ).distinct()
     if len(task.names) == 1:
-        mend = "record more situations, more features, or a rival that acts otherwise"
-        raise document.error((), f"there is no mistake to teach; {mend}")
+        fix = "record more situations, more features, or a rival that acts otherwise"
+        raise document.error((), f"there is no mistake to teach; {fix}")
     return replace(task, merged=tuple(pair for pair in task.merged if pair[0].startswith("rival ")))
 
 

@@ -50,8 +50,8 @@ class Recorded:
         numbers = {name: number for number, name in enumerate(dict.fromkeys(cells))}
         episodes = np.array([numbers[cell] for cell in cells])
         if (back := np.diff(episodes) < 0).any():
-            mend = "keep each episode's rows together, in the order of time"
-            raise self.table.error(int(back.argmax()) + 1, "episode", f"it comes again; {mend}")
+            fix = "keep each episode's rows together, in the order of time"
+            raise self.table.error(int(back.argmax()) + 1, "episode", f"it comes again; {fix}")
         return episodes
 
     def actions(self, column: str) -> NDArray[np.int64]:

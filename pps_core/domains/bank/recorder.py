@@ -47,8 +47,8 @@ class Recorder:
         from gymnasium.spaces import Discrete
 
         if not isinstance(space := env.action_space, Discrete):
-            mend = "wrap it in an ActionWrapper that offers a few"
-            raise InputError(f"the actions must be Discrete, and are {brief(space)}; {mend}")
+            fix = "wrap it in an ActionWrapper that offers a few"
+            raise InputError(f"the actions must be Discrete, and are {brief(space)}; {fix}")
         self.env, self.agent = env, agent
         self.count, self.first = int(space.n), int(space.start)
         rate = env.metadata.get("render_fps") or SMOOTH
@@ -72,10 +72,10 @@ class Recorder:
             yield self._episode([seed, number], min(longest, self._left), progress)
             if not self._left:
                 if self._cut:
-                    mend = "--every" if longest == LONGEST else "--every or --situations"
+                    fix = "--every" if longest == LONGEST else "--every or --situations"
                     warn(
                         f"{self._cut} of {number + 1} episodes were cut off after {longest}"
-                        f" situations; to teach what the agent does later, raise {mend}"
+                        f" situations; to teach what the agent does later, raise {fix}"
                     )
                 return
             if (barren := barren + 1 if self._left == before else 0) == BARREN:

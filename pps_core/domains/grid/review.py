@@ -33,7 +33,7 @@ def concerns(task: Task) -> list[str]:
 
 
 def remarks(task: Task) -> list[str]:
-    """What an author should know of a site, though nothing in it needs mending."""
+    """What an author should know of a site, though nothing in it needs fixing."""
     if task.bank:
         return list(task.bank.remarks)
     if not isinstance(view := task.view, SiteView):
@@ -46,9 +46,9 @@ def remarks(task: Task) -> list[str]:
             "slows it down on the same route; to teach Nav2's routes, use `pps init --planner nav2`"
         )
     same = [name for name, kept in task.merged if kept == task.names[task.robot]]
-    if shunned := [the(rule.label) for rule in slow if f"takes {rule.zone} for keep_out" in same]:
+    if avoided := [the(rule.label) for rule in slow if f"takes {rule.zone} for keep_out" in same]:
         found.append(
-            f"the robot never drives into {', '.join(shunned)}, so no question can tell slow from "
+            f"the robot never drives into {', '.join(avoided)}, so no question can tell slow from "
             "keep-out there; only the briefing does"
         )
     if reordered(site):

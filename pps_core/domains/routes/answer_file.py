@@ -13,7 +13,7 @@ from pps_core.domains.routes.navfn.planner import STRIDE
 from pps_core.domains.routes.reader import read_route_site
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.task import RouteTask
-from pps_core.domains.routes.trips.cache import cached_survey
+from pps_core.domains.routes.trips.cache import cached_pool
 from pps_core.errors import InputError
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
@@ -63,15 +63,15 @@ def trips_to_ask(task: RouteTask) -> list[tuple[Place, ...]]:
     """Starts and goals. The zones take turns to add a trip that tests them."""
     if task.site.network:
         raise InputError("this task's routes come from its graph, and not from the planner")
-    survey = cached_survey(replace(task.site, answers=None))
-    tests = survey.crosses | survey.shuns
+    pool = cached_pool(replace(task.site, answers=None))
+    tests = pool.crosses | pool.avoids
     anyhow = np.random.default_rng(0).permutation(len(tests))
     richest = anyhow[np.argsort(-tests[anyhow].sum(axis=1), kind="stable")]
     queues = [anyhow]
-    for testing, plain in zip(tests.T, survey.plain.T, strict=True):
+    for testing, plain in zip(tests.T, pool.plain.T, strict=True):
         queues += [order[testing[order]] for order in (richest, anyhow)] + [np.flatnonzero(plain)]
     trips = dict.fromkeys(t for t in chain(*zip_longest(*queues)) if t is not None)
-    return [survey.trip(trip) for trip in trips][: ASKED[0] + ASKED[1] * len(survey.zones)]
+    return [pool.trip(trip) for trip in trips][: ASKED[0] + ASKED[1] * len(pool.zones)]
 
 
 def save_answers(task_path: Path, planner: str, routes: Sequence[Floats | None]) -> Agreement:
@@ -79,7 +79,7 @@ def save_answers(task_path: Path, planner: str, routes: Sequence[Floats | None])
 
     If too few agree to make a lesson, it is an InputError, and earlier answers stay.
     """
-    model = RouteTask(read_route_site(task_path), cached_survey)
+    model = RouteTask(read_route_site(task_path), cached_pool)
     gaps, apart, kept = np.full(len(routes), np.inf), [], []
     for index, ((start, goal), given) in enumerate(zip(trips_to_ask(model), routes, strict=True)):
         if given is not None and len(given) and np.isfinite(given).all():

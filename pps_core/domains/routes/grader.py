@@ -1,7 +1,7 @@
 """What a drawn route shows of the rules.
 
-The drawing is first read kindly: it stands for the cheapest lawful line within HAND of it. That
-line is wrong if it still enters a barred place, or is clearly dearer than the robot's route.
+The drawing is first read kindly: it stands for the cheapest allowed line within HAND of it. That
+line is wrong if it still enters a barred place, or is clearly costlier than the robot's route.
 """
 
 import math
@@ -12,14 +12,14 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import cKDTree
 
-from pps_core.domains.routes.navfn.terrain import Terrain, ladder, pixels
+from pps_core.domains.routes.navfn.terrain import Terrain, corridor, pixels
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.trips.pool import (
     ALONG_LANE,
     CLEARLY,
     HAND,
     SAVING,
-    TripSurvey,
+    TripPool,
     crossed,
     saving,
 )
@@ -37,22 +37,22 @@ TRESPASS = 300.0  # the price of a barred pixel
 
 
 @dataclass(frozen=True)
-class Judgement:
-    """Zones go by index. A wrong drawing proves nothing, so it neither crosses nor shuns."""
+class Grade:
+    """Zones go by index. A wrong drawing proves nothing, so it neither crosses nor avoids."""
 
     crosses: tuple[int, ...] = ()
-    shuns: tuple[int, ...] = ()
+    avoids: tuple[int, ...] = ()
     missed: tuple[int, ...] = ()  # it ignores their rules
     dodged: tuple[int, ...] = ()  # it makes a detour round them, and the robot does not
     fault: str = ""  # "obstacle" or "detour", if no zone accounts for what is wrong
     place: Place | None = None  # where it is wrong
 
 
-class Judge:
+class Grader:
     """Holds the floor as a person sees it: walls and zones, without the robot's inflation."""
 
-    def __init__(self, site: RouteSite, survey: TripSurvey) -> None:
-        self.site, self.survey, self.zones = site, survey, survey.zones
+    def __init__(self, site: RouteSite, pool: TripPool) -> None:
+        self.site, self.pool, self.zones = site, pool, pool.zones
         self.owners = site.owners(self.zones)
         hard = np.array([False, *(zone.rule in BARRED for zone in self.zones), True])
         barred = site.walls | (site.mask == 100) | hard[self.owners] & ~site.drivable
@@ -61,28 +61,28 @@ class Judge:
         prices = np.maximum(site.greys, np.minimum(costmap.prices(static, site.parameters), 5))
         self.seen = Terrain(site.floor, np.where(self.barred, np.float32(TRESPASS), prices), GRAIN)
 
-    def read(self, drawn: Floats, route: Floats) -> Judgement:
-        """Judge a drawing of the trip on which the robot takes `route`."""
+    def read(self, drawn: Floats, route: Floats) -> Grade:
+        """Grader a drawing of the trip on which the robot takes `route`."""
         drawn = lines.simplified(
             np.vstack([route[:1], lines.steadied(drawn, 0.9 * HAND), route[-1:]]), 0.15
         )
         if lines.length(drawn) > WANDERING * (lines.length(route) + 5):
-            return Judgement(fault="detour", place=farthest(drawn, route))
-        rungs = ladder(drawn, HAND)
-        meant = self.seen.climb(rungs)
+            return Grade(fault="detour", place=farthest(drawn, route))
+        sections = corridor(drawn, HAND)
+        meant = self.seen.cheapest_through(sections)
         fine = lines.divided(meant, GRAIN / 2)
         wrong = self._trespass(fine[self.barred[pixels(self.site.floor, fine)]], drawn, route)
         if wrong and wrong.missed and self._slips_by(fine, drawn):
-            return Judgement()
+            return Grade()
         if wrong:
             return wrong
         straight = lines.simplified(meant, 0.06)
         theirs, its = self._cost(straight), self._cost(route)
-        crosses = self._crossed(rungs)
-        dear = theirs > AS_SHORT * its + SLACK and self._dearer_to_drive(rungs, route)
-        if dear and (wrong := self._detour(straight, route, crosses, theirs, its)):
+        crosses = self._crossed(sections)
+        costly = theirs > AS_SHORT * its + SLACK and self._costlier_to_drive(sections, route)
+        if costly and (wrong := self._detour(straight, route, crosses, theirs, its)):
             return wrong
-        first, last = self.survey.sides[self.survey.tree.query(route[[0, -1]])[1]]
+        first, last = self.pool.sides[self.pool.tree.query(route[[0, -1]])[1]]
         by_choice = [z for z in crosses if first[z] == last[z] >= 0]
         # Kindness must not become proof: the line as drawn has to forgo the short cut too. Nor is a
         # zone the cause of a saving that the robot's own route makes.
@@ -90,9 +90,9 @@ class Judge:
         clear = (saved > SAVING + max(theirs - (1 + CLEARLY) * its, 0)) & self._goes_by(
             self._within(straight)
         )
-        return Judgement(tuple(by_choice), tuple(np.flatnonzero(clear).tolist()))
+        return Grade(tuple(by_choice), tuple(np.flatnonzero(clear).tolist()))
 
-    def _trespass(self, places: Floats, drawn: Floats, route: Floats) -> Judgement | None:
+    def _trespass(self, places: Floats, drawn: Floats, route: Floats) -> Grade | None:
         """Where the robot itself squeezes by, a drawing may too."""
         if len(places) < 2 or not len(places := places[lines.distances(places, route) > 0.3]):
             return None
@@ -104,7 +104,7 @@ class Judge:
         owners = set((self.owners[pixels(self.site.floor, places)] - 1).tolist())
         entered = [z for z in barring if z in owners or self.zones[z].holds(*under).any()]
         place = lines.as_places(places[len(places) // 2 :])[0]
-        return Judgement(missed=tuple(entered), fault="" if entered else "obstacle", place=place)
+        return Grade(missed=tuple(entered), fault="" if entered else "obstacle", place=place)
 
     def _slips_by(self, meant: Floats, drawn: Floats) -> bool:
         """Whether a slit beside the zones, however thin, lets the drawing by within the rules."""
@@ -115,57 +115,55 @@ class Judge:
         corners = np.array([part.min(axis=0) - 2 * HAND, part.max(axis=0) + 2 * HAND])
         window = tuple(slice(low, high + 1) for low, high in pixels(floor, corners))
         corner = np.array([side.start for side in window])[:, None]
-        far = np.ones(self._unlawful[window].shape, dtype=bool)
+        far = np.ones(self._forbidden[window].shape, dtype=bool)
         under = np.array(pixels(floor, lines.divided(drawn, floor.cell))) - corner
         far[tuple(under[:, ((under >= 0) & (under < np.c_[list(far.shape)])).all(axis=0)])] = False
         near = ndimage.distance_transform_edt(far) * floor.cell <= HAND
-        parts = ndimage.label(near & ~self._unlawful[window])[0]
+        parts = ndimage.label(near & ~self._forbidden[window])[0]
         first, last = parts[tuple(np.array(pixels(floor, part[[0, -1]])) - corner)]
         return bool(first == last != 0)
 
     def _detour(
         self, line: Floats, route: Floats, crosses: list[int], theirs: float, its: float
-    ) -> Judgement | None:
-        """The zones that account for a dear line; None if none does, and it is not far off."""
+    ) -> Grade | None:
+        """The zones that account for a costly line; None if none does, and it is not far off."""
         place, by_line, by_robot = farthest(line, route), self._within(line), self._within(route)
         rules = self._rules
         missed = (rules == "avoid") & (by_line > by_robot + HAND)
         missed |= (rules == "lane") & (by_robot > by_line + ALONG_LANE)
         if missed.any() and lines.length(line) <= AS_SHORT * lines.length(route):
-            return Judgement(missed=tuple(np.flatnonzero(missed).tolist()), place=place)
+            return Grade(missed=tuple(np.flatnonzero(missed).tolist()), place=place)
         avoided = ~np.isin(rules, BARRED) & ~np.isin(np.arange(len(rules)), crosses)
         avoided &= ~np.array([self._holds_an_end(z, route) for z in range(len(rules))], dtype=bool)
         suspects = np.flatnonzero(avoided & (by_robot > 0)).tolist()
         if suspects and theirs <= NOT_FAR_OFF * self._cost_round(avoided, route) + SLACK:
             saved = self._savings(line)
             dodged = [z for z in suspects if saved[z] > SAVING] or suspects
-            return Judgement(dodged=tuple(sorted(dodged, key=lambda z: -by_robot[z])), place=place)
-        return (
-            Judgement(fault="detour", place=place) if theirs > NOT_FAR_OFF * its + SLACK else None
-        )
+            return Grade(dodged=tuple(sorted(dodged, key=lambda z: -by_robot[z])), place=place)
+        return Grade(fault="detour", place=place) if theirs > NOT_FAR_OFF * its + SLACK else None
 
-    def _crossed(self, rungs: Floats) -> list[int]:
+    def _crossed(self, sections: Floats) -> list[int]:
         """The zones that it cannot have meant to miss, even by a slit too thin for the robot."""
-        rows, columns = pixels(self.site.floor, rungs[1:-1])
-        barred = self._unlawful[rows, columns]
+        rows, columns = pixels(self.site.floor, sections[1:-1])
+        barred = self._forbidden[rows, columns]
         return [
             z
-            for z in self._near(rungs[:, 0], HAND)
+            for z in self._near(sections[:, 0], HAND)
             if self.zones[z].rule not in BARRED
             and crossed(self.zones[z], rows, columns, barred).any()
         ]
 
     def _savings(self, line: Floats) -> Floats:
         """(Z,): the most that a short cut by one of each zone's probes would save."""
-        survey, line = self.survey, lines.divided(line, 0.4)
-        off, nodes = survey.tree.query(line)
+        pool, line = self.pool, lines.divided(line, 0.4)
+        off, nodes = pool.tree.query(line)
         # A node that is farther away may lie behind a wall.
-        away = survey.fields[nodes] + np.where(off < 0.3, off / 2, np.inf)[:, None]
-        steps, on_lane = lines.steps(line), self._rules[survey.probes] == "lane"
+        away = pool.fields[nodes] + np.where(off < 0.3, off / 2, np.inf)[:, None]
+        steps, on_lane = lines.steps(line), self._rules[pool.probes] == "lane"
         saved = saving(lines.running(self._prices(line) * steps), away)
         saved[on_lane] = saving(lines.running(steps), away[:, on_lane])
         most = np.full(len(self.zones), -np.inf)
-        np.maximum.at(most, survey.probes, saved)
+        np.maximum.at(most, pool.probes, saved)
         return most
 
     def _goes_by(self, within: Floats) -> Mask:
@@ -202,31 +200,31 @@ class Judge:
         line = lines.divided(line, 0.1)
         return float(self._prices(line) @ lines.steps(line))
 
-    def _dearer_to_drive(self, rungs: Floats, route: Floats) -> bool:
-        """Whether the robot, which likes room, would also find the drawing clearly dearer."""
+    def _costlier_to_drive(self, sections: Floats, route: Floats) -> bool:
+        """Whether the robot, which likes room, would also find the drawing clearly costlier."""
         terrain = self.site.planner.terrain
-        theirs = terrain.along(lines.simplified(terrain.climb(rungs), 0.03)).sum()
+        theirs = terrain.along(lines.simplified(terrain.cheapest_through(sections), 0.03)).sum()
         return bool(theirs > AS_SHORT * terrain.along(route).sum())
 
     def _cost_round(self, avoided: Mask, route: Floats) -> float:
         """Of the robot's way if it kept out of these (Z,) zones; inf if it would have none."""
         planner = self.site.planner
-        inside = self.survey.sides[self._survey_nodes[:, None], avoided].min(axis=1) < 0
+        inside = self.pool.sides[self._pool_nodes[:, None], avoided].min(axis=1) < 0
         roads = planner.priced(np.where(inside[planner.edges].any(axis=1), np.inf, planner.costs))
         way = planner.way(route[0], route[-1], roads, WANDERING * lines.length(route))
         return math.inf if way is None else self._cost(way)
 
     @cached_property
-    def _unlawful(self) -> Mask:
+    def _forbidden(self) -> Mask:
         """The walls and the barred zones, to the pixel."""
-        unlawful = self.site.walls | (self.site.mask == 100)
+        forbidden = self.site.walls | (self.site.mask == 100)
         for zone in self.zones:
-            unlawful[zone.window] |= zone.cells & (zone.rule in BARRED)
-        return unlawful
+            forbidden[zone.window] |= zone.cells & (zone.rule in BARRED)
+        return forbidden
 
     @cached_property
-    def _survey_nodes(self) -> np.ndarray:
-        return self.survey.tree.query(self.site.planner.nodes)[1]
+    def _pool_nodes(self) -> np.ndarray:
+        return self.pool.tree.query(self.site.planner.nodes)[1]
 
     @cached_property
     def _bounds(self) -> np.ndarray:

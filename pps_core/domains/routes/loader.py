@@ -1,12 +1,12 @@
 """Route tasks from files: a Nav2 map with its masks and parameters, or a drawing."""
 
 from pps_core.domains.routes.answer_file import with_answers
-from pps_core.domains.routes.graph.builder import lane_survey
+from pps_core.domains.routes.graph.builder import lane_pool
 from pps_core.domains.routes.graph.task import LaneTask
 from pps_core.domains.routes.ground import Rasters, read_ground
 from pps_core.domains.routes.reader import route_site
 from pps_core.domains.routes.task import RouteTask
-from pps_core.domains.routes.trips.cache import cached_survey
+from pps_core.domains.routes.trips.cache import cached_pool
 from pps_core.files import Document
 
 
@@ -14,5 +14,5 @@ def route_task(document: Document, ground: Rasters | None = None) -> RouteTask:
     """From a file that has the reader's schema, and its floor if that has been read."""
     site = route_site(document, ground or read_ground(document))
     if site.network:
-        return LaneTask(site, lane_survey)
-    return RouteTask(with_answers(site, document.path), cached_survey)
+        return LaneTask(site, lane_pool)
+    return RouteTask(with_answers(site, document.path), cached_pool)

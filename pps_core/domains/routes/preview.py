@@ -75,11 +75,11 @@ def draw_sheet(task: RouteTask, path: Path) -> None:
 
 
 def _example(ax: Axes, task: RouteTask, index: int, image: np.ndarray) -> None:
-    survey, zone = task.survey, task.zones[index]
+    pool, zone = task.pool, task.zones[index]
     ax.imshow(image, **placed(task.site.floor), interpolation="nearest")
     held = corners = zone.corners(task.site.floor)
-    if (survey.crosses | survey.shuns)[:, index].any():
-        route = task.route(*survey.trip(task.example(index)))
+    if (pool.crosses | pool.avoids)[:, index].any():
+        route = task.route(*pool.trip(task.example(index)))
         ax.plot(*route.T, "-o", color=ROBOT_COLOUR, markevery=[0, len(route) - 1], ms=4)
         held = np.vstack([corners, route])
     else:

@@ -125,10 +125,10 @@ def _named(
             raise document.error(["regions", index], problem)
         if len(here) > 1:
             sources = sorted({f"`mask: {source_of(zone)}`" for zone in here})
-            mend = (
+            fix = (
                 f"add {' or '.join(sources)}" if len(sources) > 1 else "move `at` off the junction"
             )
-            problem = f"{len(here)} regions lie here; {mend}"
+            problem = f"{len(here)} regions lie here; {fix}"
             raise document.error(["regions", index], problem)
         if here[0] in named:
             problem = f"this region is named {named[here[0]].name!r} already; delete one"

@@ -30,7 +30,7 @@ def goal_routes(task: RouteTask) -> list[Floats]:
     """The robot's routes between the goals; with fewer than two, on some of the lesson's trips."""
     trips = list(combinations(goal_places(task.site), 2))
     if not trips:
-        trips = [task.survey.trip(index) for index in task.survey.lengths.argsort()[-6:]]
+        trips = [task.pool.trip(index) for index in task.pool.lengths.argsort()[-6:]]
     routes = []
     for start, goal in islice(trips, MOST_ROUTES):
         with suppress(InputError):  # which `concerns` reports
@@ -40,8 +40,8 @@ def goal_routes(task: RouteTask) -> list[Floats]:
 
 def testing(task: RouteTask, index: int) -> str:
     """How a lesson tests one zone."""
-    zone, survey = task.zones[index], task.survey
-    by_trips = (survey.crosses | survey.shuns)[:, index].any()
+    zone, pool = task.zones[index], task.pool
+    by_trips = (pool.crosses | pool.avoids)[:, index].any()
     if zone.rule == "slow" and by_trips:
         return "trips and a question"
     return "trips" if by_trips else "a question"

@@ -14,7 +14,7 @@ from pps_core.domains.routes.graph.network import Network
 from pps_core.domains.routes.navfn.answers import Answers
 from pps_core.domains.routes.navfn.planner import Planner
 from pps_core.domains.routes.navfn.terrain import pixels
-from pps_core.domains.routes.zones import SHUNNED, Mask, Zone
+from pps_core.domains.routes.zones import AVOIDED, Mask, Zone
 from pps_core.maps import costmap
 from pps_core.maps.costmap import Occupancy, Parameters
 from pps_core.maps.lines import Floats
@@ -52,7 +52,7 @@ class RouteSite:
         """The mask without the zones that the robot keeps out of or avoids."""
         mask = self.mask.copy()
         for zone in self.zones:
-            if zone.rule in SHUNNED:
+            if zone.rule in AVOIDED:
                 mask[zone.window][zone.cells] = self.grey
         return mask
 
@@ -73,14 +73,14 @@ class RouteSite:
         return costmap.prices(costmap.mask_costs(grey), self.parameters)
 
     def owners(self, zones: Sequence[Zone]) -> NDArray[np.int16]:
-        """1 + the index of the shunned zone on each pixel; 0 for none, and -1 for several.
+        """1 + the index of the avoided zone on each pixel; 0 for none, and -1 for several.
 
         A zone also gets the strip beside it in which the robot does not fit.
         """
         owners = np.zeros(self.occupancy.shape, dtype=np.int16)
         reach = math.ceil((self.parameters.inscribed + 0.1) / self.floor.cell)
         for number, zone in enumerate(zones, start=1):
-            if zone.rule in SHUNNED:
+            if zone.rule in AVOIDED:
                 around = tuple(slice(max(s.start - reach, 0), s.stop + reach) for s in zone.window)
                 part = owners[around]
                 cells = zone.holds(*np.indices(part.shape) + _corner(around))

@@ -9,9 +9,9 @@ import numpy as np
 from scipy.sparse import csc_matrix
 
 from pps_core.domains.routes import zones as zoning
-from pps_core.domains.routes.grader import Judge
+from pps_core.domains.routes.grader import Grader
 from pps_core.domains.routes.site import RouteSite
-from pps_core.domains.routes.trips.pool import LONGEST, TripSurvey
+from pps_core.domains.routes.trips.pool import LONGEST, TripPool
 from pps_core.domains.routes.zones import Zone, ZoneMistake
 from pps_core.errors import InputError
 from pps_core.maps.lines import Floats
@@ -23,19 +23,19 @@ AROUND = 2.5  # metres that are in view on each side of a trip
 class RouteTask:
     """What is taught, for a robot that plans with Nav2. Make one with `load_task`.
 
-    Candidate 0 is the robot, and candidate k the person who holds `mistakes[k - 1]`. The survey,
+    Candidate 0 is the robot, and candidate k the person who holds `mistakes[k - 1]`. The pool,
     which takes seconds, is made when something first needs it; `route` does not.
     """
 
     robot = 0
     previous = None
 
-    def __init__(self, site: RouteSite, surveyor: Callable[[RouteSite], TripSurvey]) -> None:
-        self.site, self.title, self._surveyor = site, site.title, surveyor
+    def __init__(self, site: RouteSite, make_pool: Callable[[RouteSite], TripPool]) -> None:
+        self.site, self.title, self._make_pool = site, site.title, make_pool
         self._planned = lru_cache(4096)(self._plan)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.site, self._surveyor)
+        return type(self), (self.site, self._make_pool)
 
     def __repr__(self) -> str:
         return f"<RouteTask {self.title!r}: {len(self.site.zones)} zones>"
@@ -70,26 +70,26 @@ class RouteTask:
 
     def example(self, zone: int | None = None) -> int:
         """A short trip that shows a zone at work, or else passes nearest to it."""
-        survey = self.survey
+        pool = self.pool
         if zone is None:
-            return int(survey.bends.argmax())
+            return int(pool.bends.argmax())
         middle = self.zones[zone].corners(self.site.floor).mean(axis=0)
-        by_it = np.hypot(*(survey.places - middle).T)[survey.ends].sum(axis=1)
-        aside = by_it - survey.lengths * (1 - survey.bends)
-        at_work = survey.crosses[:, zone] | survey.shuns[:, zone]
-        return int((3 * aside + np.abs(survey.lengths - 8) - 1000 * at_work).argmin())
+        by_it = np.hypot(*(pool.places - middle).T)[pool.ends].sum(axis=1)
+        aside = by_it - pool.lengths * (1 - pool.bends)
+        at_work = pool.crosses[:, zone] | pool.avoids[:, zone]
+        return int((3 * aside + np.abs(pool.lengths - 8) - 1000 * at_work).argmin())
 
     @cached_property
-    def survey(self) -> TripSurvey:
-        return self._surveyor(self.site)
+    def pool(self) -> TripPool:
+        return self._make_pool(self.site)
 
     @cached_property
-    def judge(self) -> Judge:
-        return Judge(self.site, self.survey)
+    def grader(self) -> Grader:
+        return Grader(self.site, self.pool)
 
     @property
     def zones(self) -> tuple[Zone, ...]:
-        return self.survey.zones
+        return self.pool.zones
 
     @cached_property
     def mistakes(self) -> tuple[ZoneMistake, ...]:
@@ -128,11 +128,11 @@ class RouteTask:
     @cached_property
     def tests(self) -> csc_matrix:
         """(T, K): 1 where the robot's route on a trip refutes a candidate."""
-        survey = self.survey
-        table = np.zeros((len(survey.ends), len(self.names)), dtype=bool)
+        pool = self.pool
+        table = np.zeros((len(pool.ends), len(self.names)), dtype=bool)
         for candidate, mistake in enumerate(self.mistakes, start=1):
             if mistake.refuted_by:
-                table[:, candidate] = getattr(survey, mistake.refuted_by)[:, mistake.zone]
+                table[:, candidate] = getattr(pool, mistake.refuted_by)[:, mistake.zone]
         return csc_matrix(table).astype(np.float32)
 
     # As the `View` of a task with states

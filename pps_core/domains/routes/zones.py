@@ -13,7 +13,7 @@ from pps_core.scene import Box, Choice, Floor, Mark
 Mask = NDArray[np.bool_]
 
 BARRED = ("keep_out", "narrow")
-SHUNNED = (*BARRED, "avoid")  # a person who knows of one of these forgoes a short cut through it
+AVOIDED = (*BARRED, "avoid")  # a person who knows of one of these forgoes a short cut through it
 
 SENTENCES = {
     "none": say("The robot drives through “{zone}” as usual: it has no rule."),
@@ -90,7 +90,7 @@ class ZoneMistake:
     zone: int
     believed: str
     suspected: bool  # if not, it matters only once an answer has shown it
-    refuted_by: str  # a drawing that "crosses" the zone or "shuns" a short cut; "" if none can
+    refuted_by: str  # a drawing that "crosses" the zone or "avoids" a short cut; "" if none can
 
 
 def choices(zones: Sequence[Zone]) -> tuple[Choice, ...]:
@@ -112,9 +112,9 @@ def mistakes(zones: Sequence[Zone]) -> Iterator[ZoneMistake]:
             if believed == "none":
                 name, words = f"misses {zone.name}", MISSES.get(zone.rule, words)
             refuted_by = ""
-            if believed in ("none", "slow") and zone.rule in (*SHUNNED, "lane"):
-                refuted_by = "shuns"
-            elif believed in SHUNNED and zone.rule not in BARRED:
+            if believed in ("none", "slow") and zone.rule in (*AVOIDED, "lane"):
+                refuted_by = "avoids"
+            elif believed in AVOIDED and zone.rule not in BARRED:
                 refuted_by = "crosses"
             description = words.format(label=zone.label)
             yield ZoneMistake(

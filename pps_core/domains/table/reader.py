@@ -26,8 +26,8 @@ def policy_task(document: Document, allow_code: bool = False) -> Task:
     code = [key for key in ("policy", "previous") if CODE.fullmatch(data.get(key, ""))]
     code += ["gymnasium"] * (":" in data.get("gymnasium", ""))
     if code and not allow_code:
-        mend = "if you trust it, pass --allow-code (allow_code=True in Python)"
-        raise document.error(code[:1], f"{data[code[0]]!r} names code to run; {mend}")
+        fix = "if you trust it, pass --allow-code (allow_code=True in Python)"
+        raise document.error(code[:1], f"{data[code[0]]!r} names code to run; {fix}")
     with importing_from(document.path.parent) if code else nullcontext():
         world, title = _world(document)
         world = replace(

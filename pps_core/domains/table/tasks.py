@@ -86,7 +86,7 @@ def build_task(
         make_guide=partial(TableGuide, world, originals),
         computed_values=policy.values is None,
     )
-    return replace(task.distinct(), merged=())  # generated twins are nothing for a user to mend
+    return replace(task.distinct(), merged=())  # generated twins are nothing for a user to fix
 
 
 def _ending(world: TabularWorld) -> tuple[Dynamics, States]:

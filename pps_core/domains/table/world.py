@@ -153,8 +153,8 @@ def build_world(
         place = f"{choices[action].label!r} {captions.where(wrong[0, :1])}"
         more = f" (and {len(wrong) - 1:,} more)" * (len(wrong) > 1)
         if not counts[state * n_actions + action]:
-            mend = "add one, back to the same state if the action does nothing"
-            raise InputError(f"no transition for {place}{more}; {mend}")
+            fix = "add one, back to the same state if the action does nothing"
+            raise InputError(f"no transition for {place}{more}; {fix}")
         raise InputError(
             f"the probabilities of {place} must be positive and sum to 1, "
             f"not {totals[state, action]:.3g}{more}"

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from pps_core.study.participants.status import Standing, Standings
+from pps_core.study.participants.status import Statuses, WorkerStatus
 from pps_core.study.records import Event, Frozen, Refresher, Turn, Verdict
 from pps_core.study.storage.backup import snapshot
 from pps_core.study.storage.migrations import FORMAT, migrate
-from pps_core.study.storage.reader import Log
+from pps_core.study.storage.reader import Reader
 from pps_core.study.storage.roster import Member, Roster
 from pps_core.study.storage.schema import from_json
 
@@ -25,7 +25,7 @@ class Record:
     turns: list[Turn]
     events: list[Event]
     verdicts: list[Verdict]
-    standing: Standing | None  # in a training
+    standing: WorkerStatus | None  # in a training
 
     @property
     def failed(self) -> str:
@@ -54,14 +54,14 @@ class Records:
 class Archive:
     """An open log, from which people are read one at a time, so that memory does not grow."""
 
-    def __init__(self, log: Log) -> None:
-        self._log, self._standings, self._now = log, Standings(log), time.time()
+    def __init__(self, log: Reader) -> None:
+        self._log, self._statuses, self._now = log, Statuses(log), time.time()
         self.study, self.versions = log.frozen, log.versions
         self.members = Roster(log).members(self._now)
 
     def record(self, member: Member) -> Record:
         log, id_ = self._log, member.id
-        standing = self._standings.of(id_, self._now) if self.study.training else None
+        standing = self._statuses.of(id_, self._now) if self.study.training else None
         return Record(member, log.turns(id_), log.events(id_), log.verdicts(id_), standing)
 
 
@@ -71,7 +71,7 @@ def opened(data: Path) -> Iterator[Archive]:
         if version < FORMAT:  # reading changes nothing, so a passing copy is migrated
             db.backup(copy)
             migrate(copy, version)
-        yield Archive(Log(copy if version < FORMAT else db))
+        yield Archive(Reader(copy if version < FORMAT else db))
 
 
 def read(data: Path) -> Records:

@@ -90,7 +90,7 @@ class Block(ABC):
         elif turn.step.kind == "demonstration":
             tutor.show(self.screens.run(turn))
 
-    def crib(self) -> list[tuple[Step, Any]]:
+    def check_answers(self) -> list[tuple[Step, Any]]:
         """For bots: each step that has checks, and what passes them; a survey's, by field."""
         return []
 

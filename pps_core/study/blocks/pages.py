@@ -93,7 +93,7 @@ class Survey(Block):
         plain = page.fields == self.fields and all(key == Key(key.name) for key in self.keys)
         return page, Basis(section=self.settings["name"], keys=() if plain else tuple(self.keys))
 
-    def crib(self) -> list[tuple[Step, Any]]:
+    def check_answers(self) -> list[tuple[Step, Any]]:
         right = {f.name: e.example(f) for f in self.fields if (e := self._expected.get(f.name))}
         return [(self.page("survey", fields=self.fields), right)] if right else []
 

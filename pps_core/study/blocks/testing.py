@@ -88,7 +88,7 @@ class Test(Block):
         graded = super().grade(turn, reply)
         return replace(graded, missed=tuple(k.name for k in turn.basis.keys if not graded.score))
 
-    def crib(self) -> list[tuple[Step, Any]]:
+    def check_answers(self) -> list[tuple[Step, Any]]:
         return [(step, basis.correct) for step, basis in self.questions if basis.keys]
 
     def _screen(self, question: Mapping[str, Any]) -> Screen:

@@ -13,12 +13,12 @@ if TYPE_CHECKING:
 LAPSE = 0.1  # how often a bot guesses at a check all the same
 
 
-class Crib:
+class CheckAnswers:
     def __init__(self, study: "Study") -> None:
-        pairs = (pair for block in study.blocks for pair in block.crib())
+        pairs = (pair for block in study.blocks for pair in block.check_answers())
         self._right = {_looks(asdict(step)): right for step, right in pairs}
 
-    def mended(self, step: Json, guess: Any, rng: random.Random) -> Any:
+    def corrected(self, step: Json, guess: Any, rng: random.Random) -> Any:
         """A bot's answer to a step as it came over HTTP."""
         right = self._right.get(_looks(step))
         if right is None or rng.random() < LAPSE:

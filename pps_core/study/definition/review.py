@@ -84,10 +84,10 @@ def _check_alike(survey: Survey, earlier: Sequence[Block]) -> None:
 
 def concerns(document: Document, study: "Study") -> Iterator[str]:
     """Each names its line. `document` holds its texts as they were written."""
-    mend = "put in your own" + ", after `pps copy`" * study.built_in
+    fix = "put in your own" + ", after `pps copy`" * study.built_in
     for keys, text in _texts(document.data, ()):
         if "CHANGEME" in text:
-            yield str(document.error(keys, f"people will be given CHANGEME; {mend}"))
+            yield str(document.error(keys, f"people will be given CHANGEME; {fix}"))
         for name in re.findall(r"\{+([^{}]*)\}", text) if keys[-1] == "link" else ():
             if name not in IN_LINKS:
                 known = ", ".join(f"{{{each}}}" for each in IN_LINKS)

@@ -84,8 +84,8 @@ def gaps(study: "Study") -> str:
             lacked[words].append(language.code)
     same = [f"{words[:40]!r} ({listed(codes)})" for words, codes in lacked.items() if codes[1:]]
     more = f" and {len(same) - 3} more" if same[3:] else ""
-    mend = "give them in each language, or run `pps translate`"
-    return f"some texts are not translated: {', '.join(same[:3])}{more}; {mend}" if same else ""
+    fix = "give them in each language, or run `pps translate`"
+    return f"some texts are not translated: {', '.join(same[:3])}{more}; {fix}" if same else ""
 
 
 def worded(document: Document, root: Schema, spoken: Sequence[str]) -> dict[str, Any]:
@@ -119,10 +119,10 @@ def _given(value: Any, schema: Schema) -> Iterator[str]:
 
 def _check_languages(wordings: dict[str, str], spoken: Sequence[str]) -> None:
     """`Note: this` in a list is YAML for a mapping, and "No" is even a language."""
-    mend = "put text with a colon or brackets in quotes"
+    fix = "put text with a colon or brackets in quotes"
     try:
         given = {locale_of(code).language for code in wordings}
     except InputError as error:
-        raise InputError(f"{error}, or {mend}") from None
+        raise InputError(f"{error}, or {fix}") from None
     if not given.intersection(spoken):
-        raise InputError(f"this text is in none of the study's `languages`; add one, or {mend}")
+        raise InputError(f"this text is in none of the study's `languages`; add one, or {fix}")

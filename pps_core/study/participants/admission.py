@@ -11,7 +11,7 @@ from pps_core.errors import Cause, Refusal
 from pps_core.language import say
 from pps_core.study.definition.study import Study
 from pps_core.study.messages import MAX_ID, MAX_KEY, Join
-from pps_core.study.storage.reader import Log, folded
+from pps_core.study.storage.reader import Reader, folded
 
 CARD_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # none looks like another
 CARD_LENGTH = 12  # which gives 58 bits
@@ -47,7 +47,7 @@ def repeated(join: Join) -> Join:
 
 
 class Admission:
-    def __init__(self, study: Study, log: Log) -> None:
+    def __init__(self, study: Study, log: Reader) -> None:
         self._log, self._pilots = log, folded(study.pilot_prefix)
         self._by_link = study.welcome.login == "prolific"
         self._admitted = {folded(name): tidy(name) for name in study.admit}

@@ -8,13 +8,13 @@ from threading import RLock
 
 from pps_core.errors import Cause, Refusal
 from pps_core.study.participants.admission import new_card
-from pps_core.study.participants.status import DUE, NOT_YET, Standing, Standings, Stumble
+from pps_core.study.participants.status import DUE, NOT_YET, Statuses, Stumble, WorkerStatus
 from pps_core.study.records import Verdict, Worker
-from pps_core.study.storage.reader import Log, folded
+from pps_core.study.storage.reader import Reader, folded
 from pps_core.study.storage.roster import Roster
-from pps_core.study.storage.writer import Store
+from pps_core.study.storage.writer import Writer
 
-UNBEGUN = Standing(NOT_YET, None, "Has not begun.")
+UNBEGUN = WorkerStatus(NOT_YET, None, "Has not begun.")
 MOST_NAMED = 20  # people, in the news of a change
 
 
@@ -77,17 +77,17 @@ class Import:
 class Crew:
     """Those on the list, and anyone else who has joined. Pilots and bots are left out."""
 
-    def __init__(self, store: Store, standings: Standings, lock: RLock) -> None:
-        self._store, self._standings, self._lock = store, standings, lock
+    def __init__(self, writer: Writer, statuses: Statuses, lock: RLock) -> None:
+        self._writer, self._statuses, self._lock = writer, statuses, lock
 
     def readout(self) -> Readout:
         with self._lock:
-            return readout(self._store, self._store.roster, self._standings)
+            return readout(self._writer, self._writer.roster, self._statuses)
 
     def attempts(self, participant: str) -> list[Attempt]:
         with self._lock:
-            session = self._store.roster.spellings(participant).get(participant, 0)
-            verdicts, found = self._store.verdicts(session), self._store.mistakes(session)
+            session = self._writer.roster.spellings(participant).get(participant, 0)
+            verdicts, found = self._writer.verdicts(session), self._writer.mistakes(session)
         return [
             Attempt(
                 verdict, [(p.description, done) for n, _, p, done in found if n == verdict.number]
@@ -97,7 +97,7 @@ class Crew:
 
     def worker(self, participant: str) -> Worker:
         with self._lock:
-            if worker := self._store.worker(participant):
+            if worker := self._writer.worker(participant):
                 return worker
         raise Refusal(Cause.NOT_FOUND, "nobody on the crew's list has this ID")
 
@@ -106,35 +106,35 @@ class Crew:
 
         Someone who has trained under their ID keeps that record, which now opens only by card.
         """
-        store, counts = self._store, Counter[str]()
-        with self._lock, store.transaction():
-            listed = {folded(worker.participant): worker for worker in store.crew()}
+        writer, counts = self._writer, Counter[str]()
+        with self._lock, writer.transaction():
+            listed = {folded(worker.participant): worker for worker in writer.crew()}
             for participant, name, team in map(astuple, people):
                 old = listed.pop(folded(participant), None)
-                known = store.roster.spellings(participant)
+                known = writer.roster.spellings(participant)
                 spelt = participant if participant in known else next(iter(known), participant)
                 new = old or Worker(spelt, "", "", new_card(), time.time())
                 new = replace(new, name=new.name if name is None else name)
                 new = replace(new, team=new.team if team is None else team)
                 counts["unchanged" if new == old else "updated" if old else "added"] += 1
-                store.put_worker(new)
+                writer.put_worker(new)
         return Import(counts["added"], counts["updated"], counts["unchanged"], len(listed))
 
     def revoke(self, participant: str) -> None:
         """Give a worker a new card. The old one opens nothing, and its tablets are signed out."""
-        store = self._store
-        with self._lock, store.transaction():
+        writer = self._writer
+        with self._lock, writer.transaction():
             worker = self.worker(participant)
-            store.put_worker(replace(worker, card=new_card()))
-            if session := store.session_of(worker.participant):
-                store.note(session, "released")
+            writer.put_worker(replace(worker, card=new_card()))
+            if session := writer.session_of(worker.participant):
+                writer.note(session, "released")
 
     def news(self) -> list[str]:
         """Lines to print at the start: what has just changed, and who is due."""
-        latest, lines = self._store.frozen, []
-        if self._store.is_new:
+        latest, lines = self._writer.frozen, []
+        if self._writer.is_new:
             kind = "has changed" if latest.training else "has been amended"
-            lines = [f"The study {kind}, and this is its version {len(self._store.versions)}:"]
+            lines = [f"The study {kind}, and this is its version {len(self._writer.versions)}:"]
             lines += [f"  {words}" for words in latest.changes]
         workers = self.readout().workers if latest.training else []
         due = [worker.name or worker.participant for worker in workers if worker.status == DUE]
@@ -147,14 +147,14 @@ class Crew:
         return lines
 
 
-def readout(log: Log, roster: Roster, standings: Standings) -> Readout:
+def readout(log: Reader, roster: Roster, statuses: Statuses) -> Readout:
     now, listed = time.time(), {worker.participant: worker for worker in log.crew()}
     members = {member.participant: member for member in roster.members(now)}
     people = {name: m.id for name, m in members.items() if m.role == "participant"}
     entries = []
     for participant in dict.fromkeys([*listed, *people]):
         worker, member = listed.get(participant), members.get(participant)
-        standing = standings.of(member.id, now) if member else UNBEGUN
+        standing = statuses.of(member.id, now) if member else UNBEGUN
         began = member.joined if member else listed[participant].time
         passed = standing.passed
         entries.append(
@@ -172,4 +172,4 @@ def readout(log: Log, roster: Roster, standings: Standings) -> Readout:
             )
         )
     versions = [Version(n, v.time, v.changes) for n, v in enumerate(log.versions, start=1)]
-    return Readout(log.frozen.title, versions, entries, standings.stumbles(set(people.values())))
+    return Readout(log.frozen.title, versions, entries, statuses.stumbles(set(people.values())))

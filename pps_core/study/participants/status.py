@@ -11,14 +11,14 @@ from functools import cache
 
 from pps_core.study.definition.changes import Changes, pairs, rule_of
 from pps_core.study.records import Pitfall, Verdict, ZoneSummary
-from pps_core.study.storage.reader import Log
+from pps_core.study.storage.reader import Reader
 
 READY, DUE, NOT_YET = "ready", "due", "not yet"
 DAY = 86_400.0  # seconds
 
 
 @dataclass(frozen=True)
-class Standing:
+class WorkerStatus:
     """Times are seconds since 1970."""
 
     status: str
@@ -41,24 +41,24 @@ class Stumble:
     people: int
 
 
-class Standings:
+class Statuses:
     """Reads the log anew each time, and keeps only what follows from its versions."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Reader) -> None:
         self._log = log
         self._changes = cache(self._changes_since)
         self._zones = cache(self._zones_today)
 
-    def of(self, session: int, now: float) -> Standing:
+    def of(self, session: int, now: float) -> WorkerStatus:
         log, days = self._log, self._log.frozen.ready_days
         last = log.last_verdict(session, "ready IS NOT NULL")
         passed = last if last is None or last.ready else log.last_verdict(session, "ready")
         known = log.versions_met(session, passed.number if passed else 0)
         if last is None:
-            return Standing(NOT_YET, None, "Has not finished a lesson.", known=known)
+            return WorkerStatus(NOT_YET, None, "Has not finished a lesson.", known=known)
         whole = days and passed and log.last_verdict(session, "ready AND whole")
         until = whole.time + days * DAY if days and whole else None
-        found = Standing(READY, last.time, "Passed.", passed, until, known, finished=True)
+        found = WorkerStatus(READY, last.time, "Passed.", passed, until, known, finished=True)
         if not last.ready:
             what = "lesson" if last.whole else "refresher"
             return replace(found, status=NOT_YET, why=f"Did not pass the last {what}.")
@@ -72,7 +72,7 @@ class Standings:
         why = " ".join(words for _, words in reasons)
         return replace(found, status=DUE, since=min(reasons)[0], why=why)
 
-    def mistakes(self, session: int, standing: Standing) -> dict[Pitfall, bool]:
+    def mistakes(self, session: int, standing: WorkerStatus) -> dict[Pitfall, bool]:
         """Those of the last lesson that was passed and of any since, and if each was corrected.
 
         Zones have today's names, and any that has changed is left out.

@@ -26,7 +26,7 @@ from pps_core.study.runtime.sessions import Session, Sessions, trim
 from pps_core.study.steps.kinds import KINDS
 from pps_core.study.storage.roster import MARKS, Member
 from pps_core.study.storage.schema import to_json
-from pps_core.study.storage.writer import Store
+from pps_core.study.storage.writer import Writer
 
 DECLINED = (
     say("You have left the study"),
@@ -79,33 +79,33 @@ class Engine:
             )
         self.robot = robot
         self.lock = threading.RLock()
-        self.store = Store(data, study)
-        self.study = study = self.store.study
+        self.writer = Writer(data, study)
+        self.study = study = self.writer.study
         self.dispatcher = Dispatcher(study, robot or NoRobot(), self._record)
         self._listener = listener
         self._media = served(study.illustrations, study.tasks.values(), data)
-        self._salt = self.store.frozen.salt.encode()
-        self._admission = Admission(study, self.store)
-        self._sessions = Sessions(self.store)
-        self.has_records = self.store.frozen.training  # one for each worker, through any change
-        self.crew = Crew(self.store, self._sessions.standings, self.lock)
+        self._salt = self.writer.frozen.salt.encode()
+        self._admission = Admission(study, self.writer)
+        self._sessions = Sessions(self.writer)
+        self.has_records = self.writer.frozen.training  # one for each worker, through any change
+        self.crew = Crew(self.writer, self._sessions.statuses, self.lock)
         self._declined: dict[str, Step] = {}  # by token, so that a repeated "no" gets its reply
         if study.training:
             self._sessions.prepare()
 
     def close(self) -> None:
         with self.lock:
-            self.store.close()
+            self.writer.close()
 
     @contextmanager
     def batch(self) -> Iterator[None]:
         """Calls inside share one wait for the disk. Pass on no result of theirs before it ends."""
-        with self.lock, self.store.batch():
+        with self.lock, self.writer.batch():
             yield
 
     def welcome(self) -> Welcome:
         with self.lock:
-            by_card = self.store.has_crew()
+            by_card = self.writer.has_crew()
         return replace(self.study.welcome, login="card") if by_card else self.study.welcome
 
     def floor(self, task: str) -> Floor:
@@ -123,19 +123,19 @@ class Engine:
         In a training, someone who is due begins their refresher.
         """
         with self.lock:
-            spellings = self.store.roster.spellings(join.participant)
+            spellings = self.writer.roster.spellings(join.participant)
             join, by_card = self._admission.admit(join, spellings)
             secret = to_json([join.participant, join.key]).encode()
             token = hmac.new(self._salt, secret, "sha256").hexdigest()
             key, role = _hashed(token), self._admission.role(join)
             if self._admission.repeats(join, key):
                 join, role = repeated(join), "pilot" if role == "participant" else role
-                spellings = self.store.roster.spellings(join.participant)
+                spellings = self.writer.roster.spellings(join.participant)
             if (known := spellings.get(join.participant)) is None:
                 self._declined.pop(token, None)
                 self._announce(self._sessions.begin(join, role, key))
-            elif self.store.session_opened_by(key) != known:
-                if not by_card and not self.store.is_released(known):
+            elif self.writer.session_opened_by(key) != known:
+                if not by_card and not self.writer.is_released(known):
                     raise Refusal(
                         Cause.CONFLICT,
                         say(
@@ -143,8 +143,8 @@ class Engine:
                             " experimenter to release it"
                         ),
                     )
-                with self.store.transaction():
-                    self.store.note(known, "key", key)
+                with self.writer.transaction():
+                    self.writer.note(known, "key", key)
             return token, self._current(self._open(token, returning=True))
 
     def step(self, token: str) -> Step:
@@ -160,7 +160,7 @@ class Engine:
             session = self._open(token)
             step = self._current(session)
             if answer.number != step.number or (step.kind == "done" and not step.again):
-                if self.store.value(session.id, answer.number) == to_json(answer.value):
+                if self.writer.value(session.id, answer.number) == to_json(answer.value):
                     return step
                 raise Refusal(
                     Cause.CONFLICT,
@@ -204,7 +204,7 @@ class Engine:
 
     def snapshot(self) -> Snapshot:
         with self.lock:
-            members = self.store.roster.members(time.time())
+            members = self.writer.roster.members(time.time())
             states = ((m.participant, self.dispatcher.state(m.id)) for m in members)
             return Snapshot(members, {participant: state for participant, state in states if state})
 
@@ -217,24 +217,24 @@ class Engine:
     def lesson(self, participant: str) -> Transcript:
         """A person's latest."""
         with self.lock:
-            member, store = self.member(participant), self.store
-            began, refresher = store.lesson(member.id)
-            turns = store.turns(member.id, began)
-            return Transcript(member.arm, turns, store.versions[turns[0].version - 1], refresher)
+            member, writer = self.member(participant), self.writer
+            began, refresher = writer.lesson(member.id)
+            turns = writer.turns(member.id, began)
+            return Transcript(member.arm, turns, writer.versions[turns[0].version - 1], refresher)
 
     def release(self, participant: str) -> None:
         """Sign a person's tablet out, so that their ID resumes on the next to present it."""
-        with self.lock, self.store.transaction():
-            self.store.note(self.member(participant).id, "released")
+        with self.lock, self.writer.transaction():
+            self.writer.note(self.member(participant).id, "released")
 
     def mark(self, participant: str, mark: str) -> None:
         if mark not in MARKS:
             raise Refusal(Cause.INVALID, unknown("mark", mark, MARKS))
-        with self.lock, self.store.transaction():
+        with self.lock, self.writer.transaction():
             member = self.member(participant)
             if member.status == "dropout":  # which they might not be among other peers
-                self.store.note(member.id, "marked", "dropout")
-            self.store.note(member.id, "marked", mark)
+                self.writer.note(member.id, "marked", "dropout")
+            self.writer.note(member.id, "marked", mark)
 
     def skip_robot(self, participant: str) -> None:
         """Show on the screen the demonstration for which a person is waiting."""
@@ -244,18 +244,18 @@ class Engine:
     def withdraw(self, participant: str) -> None:
         """Erase a person from the data folder, down to the bytes."""
         with self.lock:
-            session = self.store.roster.spellings(participant).get(participant)
-            worker = self.store.worker(participant)
+            session = self.writer.roster.spellings(participant).get(participant)
+            worker = self.writer.worker(participant)
             if not session and not (worker and worker.participant == participant):
                 raise Refusal(Cause.NOT_FOUND, "no participant has this ID")
-            for member in self.store.roster.members(time.time()):
+            for member in self.writer.roster.members(time.time()):
                 if member.session_id and is_repeat(member.participant, participant):
                     self._erase(member.participant, member.id, patient=False)
             if not self._erase(participant, session, patient=True):
                 raise Refusal(
                     Cause.NOT_STORED,
                     "erased from the tables, but another program has the data open or the disk is"
-                    " full, so traces may remain in the files; mend that, and restart the study",
+                    " full, so traces may remain in the files; fix that, and restart the study",
                 )
 
     def stage(self, session: int | None, step: Step) -> Stage:
@@ -264,21 +264,21 @@ class Engine:
             return self.dispatcher.stage(session, step)
 
     def _erase(self, participant: str, session: int | None, patient: bool) -> bool:
-        scrubbed = self.store.erase(participant, session, patient)
+        scrubbed = self.writer.erase(participant, session, patient)
         if session:
             self.dispatcher.drop(session)
             self._sessions.forget(session)
         return scrubbed
 
     def _open(self, token: str, returning: bool = False) -> Session:
-        id_ = self.store.session_opened_by(_hashed(token))
+        id_ = self.writer.session_opened_by(_hashed(token))
         if id_ is None:
             raise Refusal(Cause.UNKNOWN_TOKEN, "this token opens no session; enter your ID again")
         remembered, session = id_ in self._sessions, self._sessions.get(id_)
         if self._sessions.settle(session, returning):
             self._announce(session)
         elif not remembered:
-            self.dispatcher.restore(id_, session.turn, self.store.events(id_), time.monotonic())
+            self.dispatcher.restore(id_, session.turn, self.writer.events(id_), time.monotonic())
         return session
 
     def _current(self, session: Session) -> Step:
@@ -294,9 +294,9 @@ class Engine:
 
     def _record(self, booking: Booking, kind: str, detail: str) -> bool:
         try:
-            with self.store.transaction():
+            with self.writer.transaction():
                 event = Event(time.time(), booking.step.number, kind, detail)
-                self.store.add_event(booking.session, event)
+                self.writer.add_event(booking.session, event)
         except Refusal as refusal:
             logger.warning("A demonstration's %r was not logged: %s", kind, refusal)
             return False

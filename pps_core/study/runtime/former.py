@@ -12,8 +12,8 @@ from pps_core.domains.grid import model, site_task, updates
 from pps_core.domains.routes import regions
 from pps_core.domains.routes.graph.zones import Lane
 from pps_core.domains.routes.task import RouteTask
-from pps_core.domains.routes.trips.cache import cached_survey
-from pps_core.domains.routes.zones import SHUNNED, Zone
+from pps_core.domains.routes.trips.cache import cached_pool
+from pps_core.domains.routes.zones import AVOIDED, Zone
 from pps_core.language import say
 from pps_core.scene import Area, Mark, to_mask
 from pps_core.study.definition.changes import ZoneChange
@@ -31,7 +31,7 @@ def with_rules(task: Any, changed: Sequence[ZoneChange]) -> Task | RouteTask:
     if isinstance(task, RouteTask):
         left = [z for pair in changed if not task.site.network and (z := _vacated(task, pair))]
         with_them = replace(task.site, zones=(*task.site.zones, *left))
-        return RouteTask(with_them, cached_survey) if left else task
+        return RouteTask(with_them, cached_pool) if left else task
     if not changed:
         return task
     site = task.guide.site
@@ -82,7 +82,7 @@ def mark(task: Any, summary: ZoneSummary) -> Mark:
 def _vacated(task: RouteTask, pair: ZoneChange) -> Zone | None:
     """Of a zone that has moved, only a route can ask: a question would name the answer."""
     old, site = pair.old, task.site
-    if not old or old.rule == "none" or (pair.new and not (pair.moved and old.rule in SHUNNED)):
+    if not old or old.rule == "none" or (pair.new and not (pair.moved and old.rule in AVOIDED)):
         return None
     cells = to_mask(old.boxes, site.occupancy.shape) & site.drivable
     for zone in site.zones:

@@ -72,7 +72,7 @@ class BeliefHistory:
 
 
 @dataclass(frozen=True)
-class Desk:
+class Monitor:
     engine: Engine
 
     def overview(self) -> Overview:
@@ -99,7 +99,7 @@ class Desk:
         turns, study, refresher = lesson.turns, lesson.study, lesson.refresher
         for name, summary in study.tasks.items():
             descriptions = dict(summary.descriptions)
-            if task := self.engine.study.tasks.get(name):  # whose wording may have been mended
+            if task := self.engine.study.tasks.get(name):  # whose wording may have been fixed
                 descriptions.update(zip(task.names, task.descriptions, strict=True))
             added = refresher.added if refresher else ()
             descriptions.update((p.name, p.description) for p in added if p.task == name)

@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from pps_core.language import say
 from pps_core.study.definition.checks import addressed
 from pps_core.study.messages import Join, Step
-from pps_core.study.participants.status import DUE, READY, Standings
+from pps_core.study.participants.status import DUE, READY, Statuses
 from pps_core.study.records import Basis, Event, Refresher, Reply, Turn, Verdict
 from pps_core.study.runtime.protocol import Protocol
 from pps_core.study.runtime.refreshers import KEPT, Refreshers
 from pps_core.study.storage.roster import assign
 from pps_core.study.storage.schema import to_json
-from pps_core.study.storage.writer import Store
+from pps_core.study.storage.writer import Writer
 
 MAX_CACHED = 2000  # sessions kept in memory; any other is rebuilt from the log when it returns
 CUT_SHORT = (
@@ -51,11 +51,11 @@ class Session:
 
 
 class Sessions:
-    def __init__(self, store: Store) -> None:
-        self._store, self._study = store, store.study
+    def __init__(self, writer: Writer) -> None:
+        self._writer, self._study = writer, writer.study
         self._cached: dict[int, Session] = {}
-        self.standings = Standings(store)
-        self._refreshers = Refreshers(store.study, store.versions)
+        self.statuses = Statuses(writer)
+        self._refreshers = Refreshers(writer.study, writer.versions)
 
     def __contains__(self, id_: int) -> bool:
         return id_ in self._cached
@@ -63,17 +63,17 @@ class Sessions:
     def get(self, id_: int) -> Session:
         """From memory, or else replayed from the log."""
         if id_ not in self._cached:
-            store = self._store
-            began, refresher = store.lesson(id_)
-            *answered, current = turns = store.turns(id_, began)
+            writer = self._writer
+            began, refresher = writer.lesson(id_)
+            *answered, current = turns = writer.turns(id_, began)
             protocol = None
-            overtaken = store.versions[turns[0].version - 1].edition != store.frozen.edition
+            overtaken = writer.versions[turns[0].version - 1].edition != writer.frozen.edition
             if not overtaken and (current.step.kind != "done" or current.step.again):
                 protocol = self._protocol(id_, began, refresher)
                 for turn in answered:
                     if turn.reply:
                         protocol.absorb(turn, turn.reply)
-            self._keep(Session(id_, store.participant(id_), protocol, current, overtaken))
+            self._keep(Session(id_, writer.participant(id_), protocol, current, overtaken))
         return self._cached[id_]
 
     def forget(self, id_: int) -> None:
@@ -81,9 +81,9 @@ class Sessions:
 
     def begin(self, join: Join, role: str, key: str) -> Session:
         now = time.time()
-        with self._store.transaction():
-            id_ = self._store.add_session(join, role, now)
-            self._store.add_event(id_, Event(now, 1, "key", key))
+        with self._writer.transaction():
+            id_ = self._writer.add_session(join, role, now)
+            self._writer.add_event(id_, Event(now, 1, "key", key))
             protocol = Protocol(self._study, person=id_)
             turn = self._present(id_, protocol, now, role)
         return self._keep(Session(id_, join.participant, protocol, turn))
@@ -95,10 +95,10 @@ class Sessions:
             if protocol and not session.is_due:
                 protocol.absorb(turn, reply)
                 reply = replace(reply, assessment=protocol.assess(turn))
-                self._store.add_answer(session.id, turn.step.number, reply)
+                self._writer.add_answer(session.id, turn.step.number, reply)
                 session.turn = self._present(session.id, protocol, reply.time)
             else:
-                self._store.add_answer(session.id, turn.step.number, reply)
+                self._writer.add_answer(session.id, turn.step.number, reply)
                 self._refresh(session, reply.time)
         return reply
 
@@ -108,10 +108,10 @@ class Sessions:
         Someone who is due and is `returning` begins their refresher. Says whether they did.
         """
         at_end = session.turn.step.kind == "done"
-        if not self._store.frozen.training or (session.protocol and not at_end):
+        if not self._writer.frozen.training or (session.protocol and not at_end):
             return False
         now = time.time()
-        standing = self.standings.of(session.id, now)
+        standing = self.statuses.of(session.id, now)
         status = standing.status
         # The last page of a released training had no verdict, and offered no other try.
         stranded = self._study.training and standing.finished and not session.turn.step.again
@@ -138,19 +138,17 @@ class Sessions:
     def prepare(self) -> None:
         """Build the tasks that the most workers will need, before one of them has to wait."""
         now = time.time()
-        standings = (
-            self.standings.of(member.id, now) for member in self._store.roster.members(now)
-        )
-        known = Counter(standing.known for standing in standings if standing.status != READY)
+        statuses = (self.statuses.of(member.id, now) for member in self._writer.roster.members(now))
+        known = Counter(standing.known for standing in statuses if standing.status != READY)
         for versions, _ in known.most_common(KEPT):
             self._refreshers.plan(versions, {}, whole=True, finished=True)
 
     def _refresh(self, session: Session, now: float) -> None:
-        store, standing = self._store, self.standings.of(session.id, now)
-        earlier = self.standings.mistakes(session.id, standing)
+        writer, standing = self._writer, self.statuses.of(session.id, now)
+        earlier = self.statuses.mistakes(session.id, standing)
         whole, number = standing.needs_everything(now), session.turn.step.number + 1
         refresher = self._refreshers.plan(standing.known, earlier, whole, standing.finished)
-        store.add_event(session.id, Event(now, number, "refresher", to_json(refresher)))
+        writer.add_event(session.id, Event(now, number, "refresher", to_json(refresher)))
         session.protocol = self._protocol(session.id, number, refresher)
         session.turn, session.overtaken = self._present(session.id, session.protocol, now), False
 
@@ -159,46 +157,46 @@ class Sessions:
         step = Step(number, "done", title, text, progress=1.0, ready=ready, again=not ready)
         basis = Basis(len(self._study.blocks), "done" if ready else "due")
         session.turn = Turn(
-            now, self._study.translated(step), basis, version=len(self._store.versions)
+            now, self._study.translated(step), basis, version=len(self._writer.versions)
         )
-        self._store.add_step(session.id, session.turn)
+        self._writer.add_step(session.id, session.turn)
 
     def _protocol(self, id_: int, first: int, refresher: Refresher | None) -> Protocol:
         study = self._refreshers.study(refresher) if refresher else self._study
-        arm, order = self._store.arm(id_), self._store.order(id_)
+        arm, order = self._writer.arm(id_), self._writer.order(id_)
         return Protocol(study, arm if arm in study.arms else "", first, order, id_)
 
     def _present(self, id_: int, protocol: Protocol, now: float, role: str = "") -> Turn:
         """Choose and log the next step, in an arm from the moment of consent."""
-        store, study, unassigned = self._store, self._study, not protocol.arm
+        writer, study, unassigned = self._writer, self._study, not protocol.arm
         if unassigned and not protocol.awaits_consent:
-            everyone = store.roster.members(now)
+            everyone = writer.roster.members(now)
             role = role or next(member.role for member in everyone if member.id == id_)
             peers = [member for member in everyone if member.role == role]
             orders = {arm: study.design.orders(arm) for arm in study.arms}
             arm, order = assign(orders, peers, random.SystemRandom())
             protocol.assign(arm, order)
-        turn = replace(protocol.present(now), version=len(store.versions))
+        turn = replace(protocol.present(now), version=len(writer.versions))
         if unassigned and protocol.arm:
-            store.add_event(id_, Event(now, turn.step.number, "assigned", arm))
+            writer.add_event(id_, Event(now, turn.step.number, "assigned", arm))
             if orders[arm] > 1:
-                store.add_event(id_, Event(now, turn.step.number, "ordered", str(order)))
+                writer.add_event(id_, Event(now, turn.step.number, "ordered", str(order)))
         if turn.step.link:
-            turn = replace(turn, step=addressed(turn.step, *store.ids(id_)))
-        store.add_step(id_, turn)
-        if turn.step.kind == "done" and store.frozen.training:
+            turn = replace(turn, step=addressed(turn.step, *writer.ids(id_)))
+        writer.add_step(id_, turn)
+        if turn.step.kind == "done" and writer.frozen.training:
             self._judge(id_, turn.step.number, now, protocol.ready())
         return turn
 
     def _judge(self, id_: int, number: int, now: float, ready: bool | None) -> None:
-        store = self._store
-        began, refresher = store.lesson(id_)
-        turns = store.turns(id_, began)
+        writer = self._writer
+        began, refresher = writer.lesson(id_)
+        turns = writer.turns(id_, began)
         scores = [turn.reply.score for turn in turns if turn.reply and turn.reply.score is not None]
         whole = not (refresher and (refresher.focus or refresher.skipped))
         version = turns[-1].version
         verdict = Verdict(number, now, version, ready, whole, began, len(scores), scores.count(1))
-        store.add_verdict(id_, verdict)
+        writer.add_verdict(id_, verdict)
 
     def _keep(self, session: Session) -> Session:
         self._cached[session.id] = session
@@ -209,7 +207,7 @@ class Sessions:
     def _writing(self, session: Session) -> Iterator[None]:
         """Memory must never be ahead of the log."""
         try:
-            with self._store.transaction():
+            with self._writer.transaction():
                 yield
         except BaseException:
             self.forget(session.id)

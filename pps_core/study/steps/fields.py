@@ -65,8 +65,8 @@ def read(given: Mapping[str, Any]) -> Iterator[Field]:
 
 def check(field: Field, text: str, language: str = ENGLISH) -> None:
     """Refuse a text that is no answer. A comma may part thousands, and so may a language's mark."""
-    if mend := _fault(field, text, "," + get_group_symbol(locale_of(language))):
-        raise Refusal(Cause.INVALID, mend)
+    if fix := _fault(field, text, "," + get_group_symbol(locale_of(language))):
+        raise Refusal(Cause.INVALID, fix)
 
 
 def number(text: str) -> float:

@@ -142,6 +142,6 @@ def _texts(value: Value) -> tuple[str, ...]:
     return value
 
 
-def _require(condition: bool, mend: str) -> None:
+def _require(condition: bool, fix: str) -> None:
     if not condition:
-        raise Refusal(Cause.INVALID, mend)
+        raise Refusal(Cause.INVALID, fix)

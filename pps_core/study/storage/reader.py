@@ -78,7 +78,7 @@ CREATE INDEX keys ON events (detail) WHERE kind = 'key';
 )
 
 
-class Log:
+class Reader:
     """Queries on an open log."""
 
     def __init__(self, db: sqlite3.Connection) -> None:

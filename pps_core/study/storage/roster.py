@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from pps_core.study.storage.reader import Log, folded
+from pps_core.study.storage.reader import Reader, folded
 
 Cell = TypeVar("Cell", str, int)
 
@@ -61,7 +61,7 @@ WHERE p.id = ? ORDER BY s.number DESC LIMIT 1
 class Roster:
     """Everyone in a log. It reads a person again only after `touch`, so asking is cheap."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Reader) -> None:
         self._db = log.db
         self._dropout_seconds = 60 * log.frozen.dropout_minutes
         self._members: dict[int, Member] = {}

@@ -17,14 +17,14 @@ from pps_core.study.records import Event, Frozen, Reply, Turn, Verdict, Worker
 from pps_core.study.storage.backup import LOCK, checked_format
 from pps_core.study.storage.findings import pitfalls
 from pps_core.study.storage.migrations import FORMAT, migrate
-from pps_core.study.storage.reader import FILE, TABLES, Log, folded
+from pps_core.study.storage.reader import FILE, TABLES, Reader, folded
 from pps_core.study.storage.roster import Roster
 from pps_core.study.storage.schema import to_json
 
 PATIENCE = 5000  # milliseconds for which another program's hold on the data is waited out
 
 
-class Store(Log):
+class Writer(Reader):
     """The one writer of a data folder. Write inside `transaction`, which ends on the disk.
 
     Its `study` is the one given, as it is to run on this data. `is_new` says whether that has just

@@ -49,14 +49,14 @@ class Trip(Query):
 
     def evidence(self, task: RouteTask, answer: Any) -> Evidence:
         drawn = self._joined(task, answer)
-        reading = task.judge.read(drawn, task.route(self.start, self.goal))
+        reading = task.grader.read(drawn, task.route(self.start, self.goal))
 
         def named(zones: tuple[int, ...], refuted_by: str, most: int | None = None) -> list[str]:
             kinds = ([m for m in task.mistakes_of[z] if m.refuted_by == refuted_by] for z in zones)
             return [mistake.name for kind in kinds for mistake in kind[:most]]
 
-        shows = named(reading.missed, "shuns", 1) + named(reading.dodged, "crosses", 1)
-        refutes = named(reading.shuns, "shuns") + named(reading.crosses, "crosses")
+        shows = named(reading.missed, "avoids", 1) + named(reading.dodged, "crosses", 1)
+        refutes = named(reading.avoids, "avoids") + named(reading.crosses, "crosses")
         right = not (shows or reading.fault)
         finding = Finding(right, tuple(shows), tuple(refutes), reading.fault, reading.place)
         return Evidence(self, finding, lines.as_places(drawn))

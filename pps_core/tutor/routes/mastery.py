@@ -41,7 +41,7 @@ def of_kind(task: RouteTask, rule: str, refuted_by: str) -> Mask:
 @per_task
 def can_be_plain(task: RouteTask) -> Mask:
     """(K,): all but the imagined rules of zones round which the way is never clearly longer."""
-    plain = task.survey.plain.sum(axis=0) > 0
+    plain = task.pool.plain.sum(axis=0) > 0
     return np.array([False, *(m.refuted_by != "crosses" or plain[m.zone] for m in task.mistakes)])
 
 
@@ -67,7 +67,7 @@ class Proof:
     @classmethod
     def start(cls, task: RouteTask, risk: float) -> "Proof":
         odds = SUSPICION * np.array([[False, *(mistake.suspected for mistake in task.mistakes)]])
-        novelty = np.full(len(task.survey.ends), FRESH)
+        novelty = np.full(len(task.pool.ends), FRESH)
         never = np.zeros(len(task.names), dtype=int)
         return cls(task, risk, Readiness(odds), novelty, never, never > 0, never > 0, never)
 
@@ -116,11 +116,11 @@ class Proof:
         backed = isinstance(trip, Trip) | (self.silences >= SILENCES) | can_be_plain(task)
         proof = replace(proof, firm=self.firm | shown & backed)
         if isinstance(trip, Trip):
-            trips, novelty = task.survey.trips_between(trip.start, trip.goal), self.novelty.copy()
+            trips, novelty = task.pool.trips_between(trip.start, trip.goal), self.novelty.copy()
             ends = np.array([trip.start, trip.goal])
             away = (lines.distances(ends, route).max() for route in self.shown)
             own = min([FRESH, *novelty[trips], *away])
-            attentive = any(task.mistakes[k - 1].refuted_by == "shuns" for k in refutes)
+            attentive = any(task.mistakes[k - 1].refuted_by == "avoids" for k in refutes)
             counts = own * ROUNDING >= np.maximum(self.freshest[refutes], COPY)
             ratios[refutes] = np.where(counts, BY_DETOUR if attentive else BY_CROSSING, 1)
             novelty[trips] = 0
@@ -142,8 +142,8 @@ class Proof:
         return replace(proof, readiness=Readiness(odds), seen=self.seen | (ratios > 1))
 
     def watched(self, route: Floats) -> "Proof":
-        survey = self.task.survey
-        away = lines.distances(survey.places, route)[survey.ends].max(axis=1)
+        pool = self.task.pool
+        away = lines.distances(pool.places, route)[pool.ends].max(axis=1)
         return replace(self, novelty=np.minimum(self.novelty, away), shown=(*self.shown, route))
 
     @cached_property
@@ -183,7 +183,7 @@ class Proof:
         Two kinds that were never seen are let go: a gap that no trip is left for, and those
         `in_passing` once drawings have crossed a few more slow zones than they keep going round.
         """
-        let_go = of_kind(self.task, "narrow", "shuns") & ~self.testable & ~self.seen
+        let_go = of_kind(self.task, "narrow", "avoids") & ~self.testable & ~self.seen
         never_round = self.in_passing & (self.silences == 0)
         crossed = never_round & self.has_trips & (self.odds <= SUSPICION * BY_CROSSING * ROUNDING)
         if crossed.sum() >= SLOW_CROSSINGS + (self.silences[self.in_passing] > 1).sum():

@@ -96,7 +96,7 @@ class RouteTrace(Model):
         if due and (after_a_trip or not (wanted.any() or self._owes_trips())):
             return RuleQuestion(due[0].name)
         scores = self.trip_scores(wanted) + 1e9 * (self.proof.novelty >= COPY)
-        return Trip(*self.task.survey.trip(int(scores.argmax())))
+        return Trip(*self.task.pool.trip(int(scores.argmax())))
 
     def trip_scores(self, wanted: Mask) -> Floats:
         """(T,): each trip's part in a short plan that tests all the (K,) `wanted` mistakes.
@@ -105,12 +105,12 @@ class RouteTrace(Model):
         it tests count less, and repeat. So a trip is valued for what few others test. A mistake
         that trips have failed to test wants one instead on which a detour would be plain.
         """
-        survey, proof = self.task.survey, self.proof
+        pool, proof = self.task.pool, self.proof
         tests = proof.tests(wanted)
         needed, in_passing = np.maximum(proof.needed[wanted], 1), proof.in_passing[wanted]
-        power = np.where(survey.shuns.any(axis=1), 1, 0.6)
+        power = np.where(pool.avoids.any(axis=1), 1, 0.6)
         luck = self.rng(1, len(self.asked)).uniform(1, 1.02, len(power))
-        value = power * luck / (1 + survey.lengths / EFFORT)
+        value = power * luck / (1 + pool.lengths / EFFORT)
         weights, plan = np.where(in_passing, 0.02, 1.0), np.zeros(len(power))
         for _ in range(min(ROUNDS[0] * len(weights), ROUNDS[1])):
             best = int((value * (tests @ weights)).argmax())
@@ -123,10 +123,10 @@ class RouteTrace(Model):
         ]
         elusive = tests @ (proof.silences[wanted] > 1) > 0
         urgent = (
-            1e4 * (survey.plain[:, silent].any(axis=1) & (tests.getnnz(axis=1) > 0))
-            + 1e3 * elusive / survey.lengths
+            1e4 * (pool.plain[:, silent].any(axis=1) & (tests.getnnz(axis=1) > 0))
+            + 1e3 * elusive / pool.lengths
         )
-        otherwise = self.task.tests @ (proof.odds / (proof.odds.sum() or 1)) + 0.1 * survey.bends
+        otherwise = self.task.tests @ (proof.odds / (proof.odds.sum() or 1)) + 0.1 * pool.bends
         return worth + urgent + 0.01 * otherwise * luck
 
     def choose_demonstration(self) -> Correction:
@@ -139,7 +139,7 @@ class RouteTrace(Model):
             route = task.route(owed.question.start, owed.question.goal)
         else:
             zones = [task.mistakes[k - 1].zone for k in corrects]
-            route = task.route(*task.survey.trip(task.example(*zones[:1])))
+            route = task.route(*task.pool.trip(task.example(*zones[:1])))
         descriptions = dict(zip(task.names, task.descriptions, strict=True))
         return Correction(
             lines.as_places(route),
@@ -149,7 +149,7 @@ class RouteTrace(Model):
             wording.finding(owed.finding, descriptions) if owed else "It shows a zone at work.",
         )
 
-    # Judging
+    # Grading
 
     def mastered(self) -> bool:
         ends_right = bool(self.asked) and self.asked[-1].finding.right
@@ -158,7 +158,7 @@ class RouteTrace(Model):
     def stuck(self) -> bool:
         """Corrections have failed too often, or no trip is left to prove a gap that was tried."""
         astray = self.corrections[0] >= max(PATIENCE, len(self._drawings(self.began)) / 3)
-        unaskable = of_kind(self.task, "narrow", "shuns") & ~self.proof.testable
+        unaskable = of_kind(self.task, "narrow", "avoids") & ~self.proof.testable
         failed = (self.corrections[1:] > PATIENCE).any() or self.proof.needed[unaskable].any()
         failed |= (self.proof.dodges >= DODGES).any()
         return bool(astray or failed) and not self.mastered()
@@ -210,11 +210,11 @@ class RouteTrace(Model):
 
         It is the one that trips test worst.
         """
-        survey, due = self.task.survey, self._due()
+        pool, due = self.task.pool, self._due()
         needed = len(due) > 1 and all(zone.rule == "slow" for zone in due)
         rules = np.array([zone.rule for zone in self.task.zones], dtype=str)
-        worth = 2 * survey.shuns.sum(axis=1) + survey.crosses[:, rules == "none"].sum(axis=1)
-        best = (survey.crosses * worth[:, None]).max(axis=0)
+        worth = 2 * pool.avoids.sum(axis=1) + pool.crosses[:, rules == "none"].sum(axis=1)
+        best = (pool.crosses * worth[:, None]).max(axis=0)
         plain = np.flatnonzero((rules == "none") & (best > 0))
         return plain[np.argsort(best[plain], kind="stable")][: int(needed)].tolist()
 

@@ -175,7 +175,7 @@ def test_a_bank_made_by_hand_hides_its_file_names(tmp_path):
     assert origin(task, frame.image) == (0, 3) and "stop" not in repr(frame)
 
 
-def test_a_recording_with_no_fair_question_is_kept_and_runs_once_mended(tmp_path):
+def test_a_recording_with_no_fair_question_is_kept_and_runs_once_fixed(tmp_path):
     def moment(episode, step):
         return Moment(picture(episode, step), step % 2, values=[0, 0])
 

@@ -32,7 +32,7 @@ def test_the_lesson_shows_the_planner_s_routes_on_the_trips_that_agree(asked):
     task, agreeing = load_task(path), {t for n, t in enumerate(trips) if n % 3}
     assert f"{len(agreeing)} of {len(trips)} trips agree" in str(agreement)
     assert "no route on 1." in str(agreement)
-    assert {task.survey.trip(n) for n in range(len(task.survey.ends))} <= agreeing
+    assert {task.pool.trip(n) for n in range(len(task.pool.ends))} <= agreeing
     assert lines.gap(task.route(*trips[1]), routes[1]) < 0.06
     assert trips_to_ask(task) == trips
     tutor, worker, shown = Tutor(task), make_worker("already_right", task, 0, lapse=0), []

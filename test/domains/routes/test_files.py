@@ -132,7 +132,7 @@ def test_a_mistake_in_the_file_gets_its_line(masked, keys, words):
 def test_a_floor_with_no_room_for_a_trip_is_refused(hall):
     hall.map("floor", [((-2, 1), (10, 7.5), 0), ((-2, 1), (8.5, 9), 0)])
     with pytest.raises(InputError, match=r"no trip of 2\.5 m has room"):
-        hall.task().survey  # noqa: B018
+        hall.task().pool  # noqa: B018
 
 
 def test_rules_change_the_fingerprint_and_labels_do_not(hall):
@@ -144,14 +144,14 @@ def test_rules_change_the_fingerprint_and_labels_do_not(hall):
     assert prints[0] == prints[1] != prints[2]
 
 
-def test_a_survey_is_made_once_and_again_if_its_cache_is_damaged(hall, tmp_path, monkeypatch):
+def test_a_pool_is_made_once_and_again_if_its_cache_is_damaged(hall, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    made, make = [], cache.survey_arrays
-    monkeypatch.setattr(cache, "survey_arrays", lambda site: made.append(site) or make(site))
-    first, second = hall.task().survey, hall.task().survey
+    made, make = [], cache.pool_arrays
+    monkeypatch.setattr(cache, "pool_arrays", lambda site: made.append(site) or make(site))
+    first, second = hall.task().pool, hall.task().pool
     assert len(made) == 1
     assert first.ends.tolist() == second.ends.tolist()
     [stored] = (tmp_path / "cache/pps").iterdir()
     stored.write_bytes(stored.read_bytes()[:-1000])
-    assert hall.task().survey.ends.tolist() == first.ends.tolist()
+    assert hall.task().pool.ends.tolist() == first.ends.tolist()
     assert len(made) == 2

@@ -133,7 +133,7 @@ def test_a_lane_that_lies_on_another_is_never_proved_by_a_drawing(hall):
     data["features"].append({"geometry": {"type": "LineString"}, "properties": over})
     task = task_on(hall, data)
     north = [z for z, zone in enumerate(task.zones) if zone.corners(task.site.floor)[0, 1] > 7]
-    assert north and not task.survey.crosses[:, north].any()
+    assert north and not task.pool.crosses[:, north].any()
 
 
 def test_a_name_for_a_way_that_has_gone_is_only_a_warning(hall):
@@ -192,15 +192,15 @@ def test_init_names_the_ways_in_the_file(hall):
 
 
 @pytest.mark.parametrize("name", ["depot", "warehouse", "aws", "sample"])
-def test_nav2_s_own_graphs_load_and_their_routes_are_judged_right(shared, tmp_path, hall, name):
+def test_nav2_s_own_graphs_load_and_their_routes_are_graded_right(shared, tmp_path, hall, name):
     floor = shared / f"maps/{name}.yaml"
     if not floor.exists():  # then on an open floor
         floor = hall.map("open", [], resolution=0.15, origin=[-12, -12, 0])
     files = {"map": str(floor), "graph": str(shared / f"nav2/{name}_graph.geojson")}
     task = hall.task(floor=files)
     assert not any("left out" in note for note in task.site.notes)
-    for index in range(0, len(task.survey.ends), 40):
-        trip = Trip(*task.survey.trip(index))
+    for index in range(0, len(task.pool.ends), 40):
+        trip = Trip(*task.pool.trip(index))
         drawn = lines.simplified(task.route(trip.start, trip.goal), 0.01)
         refutes = task.numbered(trip.evidence(task, drawn).finding.refutes)
         assert set(task.tests[index].nonzero()[1]) <= set(refutes)

@@ -87,7 +87,7 @@ def test_nav2s_own_parameter_files_are_read(shared, hall, name, radius):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_a_route_is_no_dearer_than_dijkstras_over_every_pixel(seed):
+def test_a_route_is_no_costlier_than_dijkstras_over_every_pixel(seed):
     rng = np.random.default_rng(seed)
     prices = np.kron(rng.choice([1, 1, 1, 3, np.inf], (8, 8)), np.ones((10, 10)))
     prices[:10], prices[:, -10:] = 1, 2
@@ -176,7 +176,7 @@ def test_the_radius_or_footprint_decides_which_door_fits(hall, robot, fits):
         ({"track_unknown_space": True}, False),
     ],
 )
-def test_unknown_space_is_dear_if_it_is_tracked(hall, given, crosses):
+def test_unknown_space_is_costly_if_it_is_tracked(hall, given, crosses):
     hall.map("floor", [(*BLOCK, 205)])
     assert (
         clearance(hall.task(params(**given)).route(WEST, EAST), (3.2, 3.2), (4.8, 6.3)) == 0
@@ -245,7 +245,7 @@ def test_a_broken_parameter_file_gets_one_line(hall, given, words):
         ("here", "two finite numbers"),
     ],
 )
-def test_a_start_that_cannot_be_says_how_to_mend_it(hall, start, words):
+def test_a_start_that_cannot_be_says_how_to_fix_it(hall, start, words):
     hall.map("floor", [(*BLOCK, 0)])
     with pytest.raises(InputError, match=words):
         hall.task().route(start, EAST)

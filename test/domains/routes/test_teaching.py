@@ -194,19 +194,19 @@ def test_words_are_no_crossing_and_going_round_a_slow_zone_costs_one(
     proof, [first, last] = Proof.start(task, 0.02), task.numbered([names[0], names[-1]])
     alone = np.setdiff1d(task.tests[:, first].indices, task.tests[:, last].indices)
     for trip in alone[: SILENCES * gone_round]:
-        proof = proof.answered(Evidence(Trip(*task.survey.trip(trip)), Finding(True)))
+        proof = proof.answered(Evidence(Trip(*task.pool.trip(trip)), Finding(True)))
     proof = proof.answered(Evidence(RuleQuestion("z0"), Finding(True, refutes=(names[0],))))
     for name in names[1 : 1 + crossed]:
         trips = task.tests[:, task.names.index(name)].indices
         trips = np.setdiff1d(trips[proof.novelty[trips] > 0], task.tests[:, last].indices)
-        trip = Trip(*task.survey.trip(trips[0]))
+        trip = Trip(*task.pool.trip(trips[0]))
         proof = proof.answered(Evidence(trip, Finding(True, refutes=(name,))))
     assert (proof.needed[last] == 0) == let_go
 
 
 def test_one_wrong_tap_is_forgiven_where_going_round_is_never_wrong(workshop):
     zone = [zone.name for zone in workshop.zones].index("packing area")
-    assert not workshop.survey.plain[:, zone].any()
+    assert not workshop.pool.plain[:, zone].any()
     tutor = Tutor(workshop)
     tutor.ask(RuleQuestion("packing area"))
     tutor.answer([choice.rule for choice in workshop.choices].index("keep_out"))

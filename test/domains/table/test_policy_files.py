@@ -197,7 +197,7 @@ def test_a_world_without_rewards_still_gives_mistakes(load):
         ("likelihood: sofmax", {}, "did you mean 'softmax'"),
     ],
 )
-def test_a_mistake_gets_its_place_and_mend(load, keys, files, message):
+def test_a_mistake_gets_its_place_and_fix(load, keys, files, message):
     files = {"t.csv": CORRIDOR, "p.csv": "state,action\n0,1\n1,1", **files}
     with pytest.raises(InputError, match=message):
         load(f"transitions: t.csv\npolicy: p.csv\n{keys}", files)

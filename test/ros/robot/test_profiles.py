@@ -60,8 +60,8 @@ def test_a_subscriber_of_the_other_type_is_reported(graph):
     reports = graph.listen(DiagnosticArray, "/diagnostics")
     graph.listen(TwistStamped, "/cmd_vel")
     driver = graph.start("driver", config=["robots/real.yaml"])
-    mend = "takes TwistStamped, but the driver sends Twist; set the parameter stamped to true"
-    until(lambda: mend in driver.output and reports and mend in reports[-1].status[0].message)
+    fix = "takes TwistStamped, but the driver sends Twist; set the parameter stamped to true"
+    until(lambda: fix in driver.output and reports and fix in reports[-1].status[0].message)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from studies import play, study_from
 from pps_core.cli import main
 from pps_core.study.analysis.export import export
 from pps_core.study.analysis.report import report
-from pps_core.study.definition.check_answers import Crib
+from pps_core.study.definition.check_answers import CheckAnswers
 from pps_core.study.definition.study import load_study
 from pps_core.study.messages import Answer, Join
 from pps_core.study.runtime.engine import Engine
@@ -199,13 +199,15 @@ def test_values_that_pps_computed_are_owned_up_to(tmp_path, caplog):
 
 def test_bots_with_the_file_pass_the_examples_checks_and_meet_each_robot_once(tmp_path):
     study, rng = load_study(EXAMPLES / "two_robots/study.yaml"), random.Random(0)
-    crib = Crib(study)
+    check_answers = CheckAnswers(study)
     assert study.concerns == ()
     with closing(Engine(study, tmp_path)) as engine:
         for name in "abcd":
             token, step = engine.start(Join(name, "key", simulated=True))
             while step.kind != "done":
-                value = crib.mended(asdict(step), KINDS[step.kind].guess(asdict(step), rng), rng)
+                value = check_answers.corrected(
+                    asdict(step), KINDS[step.kind].guess(asdict(step), rng), rng
+                )
                 value = tuple(value) if isinstance(value, list) else value
                 step = engine.answer(token, Answer(step.number, value))
     export(tmp_path, tmp_path / "out")

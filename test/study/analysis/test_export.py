@@ -86,8 +86,8 @@ def test_tidy_tables_agree_with_what_people_did(exported):
 def test_aborts_are_exported_while_the_study_runs(trial, tmp_path):
     with closing(Engine(trial.study, tmp_path / "data")) as engine:
         play(engine, "ann", steps=4)
-        with engine.store.transaction():
-            engine.store.add_event(engine.member("ann").id, Event(0.0, 5, "aborted", "obstacle"))
+        with engine.writer.transaction():
+            engine.writer.add_event(engine.member("ann").id, Event(0.0, 5, "aborted", "obstacle"))
         [row] = tables(tmp_path / "data", tmp_path / "out")["demonstrations"]
     assert (row["delivery"], row["aborts"], row["abort_reasons"]) == ("", "1", '["obstacle"]')
 

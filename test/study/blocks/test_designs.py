@@ -266,6 +266,6 @@ def test_only_wording_is_an_amendment(study, old, new, accepted):
     ],
     ids=lambda value: str(value)[-20:],
 )
-def test_a_mistake_gets_its_line_and_its_mend(tmp_path, study, old, new, message):
+def test_a_mistake_gets_its_line_and_its_fix(tmp_path, study, old, new, message):
     with pytest.raises(InputError, match=message):
         study_from(tmp_path, study.replace(old, new))

@@ -144,7 +144,7 @@ def test_names_in_a_study_may_be_in_any_letter_case(tmp_path):
         ("steps: [lesson: {task: t}]\nformat: 3\nnovelty: 1", "upgrade"),
     ],
 )
-def test_bad_study_file_names_the_place_and_the_mend(tmp_path, line, message):
+def test_bad_study_file_names_the_place_and_the_fix(tmp_path, line, message):
     with pytest.raises(InputError, match=message) as error:
         study_from(tmp_path, f"tasks: {{t: rescue}}\n{line}")
     assert "\n" not in str(error.value)

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from crews import HALL, knowing, serving, standings, train
+from crews import HALL, knowing, serving, statuses, train
 from studies import play, study_from
 
 from pps_core import load_task
@@ -19,7 +19,7 @@ from pps_core.study.analysis.report import report
 from pps_core.study.definition.study import load_study
 from pps_core.study.messages import Answer
 from pps_core.study.runtime.engine import Engine
-from pps_core.study.runtime.monitor import Desk
+from pps_core.study.runtime.monitor import Monitor
 
 DAY = 86_400
 
@@ -49,15 +49,15 @@ def test_a_new_rule_makes_a_worker_due_and_is_shown_beside_the_old(site):
             "  “store” has changed from no rule to keep out.",
             "Due for a refresher, 1 of 1: ann.",
         ]
-        ann = standings(engine)["ann"]
-        assert (ann.status, ann.version, ann.since) == ("due", 1, engine.store.frozen.time)
+        ann = statuses(engine)["ann"]
+        assert (ann.status, ann.version, ann.since) == ("due", 1, engine.writer.frozen.time)
         assert "0 of 1 ready" in report(site / "data")
         notice, *rest = train(engine, "ann")
         assert "Before: The robot drives through “store” as usual" in notice.text
         assert "Now: The robot keeps out of “store”." in notice.text
         assert [(m.rule, m.former) for m in notice.marks] == [("keep_out", False)]
         assert rest[-1].ready and {step.zone for step in asked(rest)} <= {"", "store"}
-        assert (standings(engine)["ann"].status, standings(engine)["ann"].version) == ("ready", 2)
+        assert (statuses(engine)["ann"].status, statuses(engine)["ann"].version) == ("ready", 2)
         assert train(engine, "ann") == rest[-1:]
 
 
@@ -76,11 +76,11 @@ def test_a_new_rule_makes_a_worker_due_and_is_shown_beside_the_old(site):
 def test_the_old_rules_never_pass_and_the_new_ones_do(site, first, change):
     with serving(site, **change) as engine:
         last = train(engine, "ann", first[1])[-1]
-        assert (last.ready, standings(engine)["ann"].status) == (False, "not yet")
+        assert (last.ready, statuses(engine)["ann"].status) == (False, "not yet")
         token = play(engine, "ann")[0]
         engine.answer(token, Answer(last.number, True))
         assert train(engine, "ann")[-1].ready
-        assert Desk(engine).beliefs("ann")[0].mistakes[0].description.startswith("thinks")
+        assert Monitor(engine).beliefs("ann")[0].mistakes[0].description.startswith("thinks")
     assert "1 of 1 ready" in report(site / "data")
 
 
@@ -92,7 +92,7 @@ def test_someone_who_missed_three_updates_gets_all_three(site):
             pass
     with serving(site, **updates) as engine:
         assert engine.crew.news() == ["Due for a refresher, 1 of 1: ann."]
-        assert standings(engine)["ann"].since == engine.store.versions[1].time
+        assert statuses(engine)["ann"].since == engine.writer.versions[1].time
         steps = train(engine, "ann")
     assert {mark.label for mark in steps[0].marks} == set(updates)
     assert steps[-1].ready
@@ -120,7 +120,7 @@ def test_a_change_that_is_undone_makes_due_only_those_who_were_shown_it(site):
         train(engine, "ann", steps=1)
         assert (engine.step(token).ready, engine.step(token).again) == (False, True)
     with serving(site) as engine:
-        assert {n: w.status for n, w in standings(engine).items()} == {"ann": "due", "bo": "ready"}
+        assert {n: w.status for n, w in statuses(engine).items()} == {"ann": "due", "bo": "ready"}
         assert engine.step(token).ready is True
         assert "Before: The robot keeps out of “store”" in train(engine, "ann")[0].text
 
@@ -179,13 +179,13 @@ def test_ready_lasts_from_the_last_whole_lesson(site, monkeypatch):
     with serving(site, "ready_days: 30\n", store="keep_out") as engine:
         monkeypatch.setattr(time, "time", lambda: now + 29 * DAY)
         token, _ = play(engine, "ann", knowing(engine.study.tasks["site"]))
-        until = standings(engine)["ann"].until
-        assert (standings(engine)["ann"].status, until < now + 30 * DAY) == ("ready", True)
+        until = statuses(engine)["ann"].until
+        assert (statuses(engine)["ann"].status, until < now + 30 * DAY) == ("ready", True)
         monkeypatch.setattr(time, "time", lambda: now + 31 * DAY)
-        assert (standings(engine)["ann"].status, standings(engine)["ann"].since) == ("due", until)
+        assert (statuses(engine)["ann"].status, statuses(engine)["ann"].since) == ("due", until)
         assert engine.step(token).ready is False
         assert len(train(engine, "ann")[0].marks) == 3
-        assert standings(engine)["ann"].until == now + 61 * DAY
+        assert statuses(engine)["ann"].until == now + 61 * DAY
 
 
 def test_withdrawal_erases_every_lesson_and_the_export_has_each(site):
@@ -194,7 +194,7 @@ def test_withdrawal_erases_every_lesson_and_the_export_has_each(site):
         export(site / "data", site / "out")
         engine.withdraw("ann")
         for table in "steps", "answers", "events", "verdicts", "mistakes":
-            assert engine.store.db.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)
+            assert engine.writer.db.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)
     with (site / "out/verdicts.csv").open(encoding="utf-8-sig") as file:
         rows = [(row["version"], row["ready"], row["whole"]) for row in csv.DictReader(file)]
     assert rows == [("1", "true", "true"), ("2", "true", "false")]
@@ -217,7 +217,7 @@ def on_grid(engine, name, task):
     def choose(step):
         if step.kind != "question":
             return True
-        [state] = engine.store.turns(engine.member(name).id, step.number)[0].basis.states
+        [state] = engine.writer.turns(engine.member(name).id, step.number)[0].basis.states
         return int(task.actions[task.robot, state])
 
     return play(engine, name, choose)[1]
@@ -245,14 +245,14 @@ def test_a_released_training_keeps_its_verdicts_and_takes_a_change(tmp_path):
     sample = shutil.copytree(Path(__file__).parents[2] / "formats/1/training", tmp_path / "site")
     before = dict.fromkeys(("failed", "halfway"), "not yet") | {"passed": "ready"}
     with closing(Engine(load_study(sample / "study.yaml"), sample / "data")) as engine:
-        assert {name: worker.status for name, worker in standings(engine).items()} == before
+        assert {name: worker.status for name, worker in statuses(engine).items()} == before
         assert engine.crew.news() == [] and engine.crew.readout().stumbles
         assert on_grid(engine, "halfway", engine.study.tasks["site"])[0].number == 4
     task = sample / "task.yaml"
     task.write_text(task.read_text().replace("keep_out", "none"))
     for _ in range(2):
         with closing(Engine(load_study(sample / "study.yaml"), sample / "data")) as engine:
-            assert standings(engine)["halfway"].status == "due"
+            assert statuses(engine)["halfway"].status == "due"
             assert on_grid(engine, "passed", engine.study.tasks["site"])[-1].ready
     assert len(dataset.read(sample / "data").versions) == 2
     with closing(sqlite3.connect(sample / "data/study.sqlite")) as db:

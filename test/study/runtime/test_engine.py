@@ -10,7 +10,7 @@ from pps_core.study.analysis.dataset import read
 from pps_core.study.definition.study import load_study
 from pps_core.study.messages import Answer, Join
 from pps_core.study.runtime.engine import Engine
-from pps_core.study.runtime.monitor import Desk
+from pps_core.study.runtime.monitor import Monitor
 
 TWO_ARMS = """
 arms: {a: {method: paper}, b: {method: generic}}
@@ -110,17 +110,17 @@ def test_pilots_bots_and_unnoticed_dropouts_do_not_skew_the_arms(engine, tmp_pat
 def test_a_class_that_starts_together_is_balanced_in_random_order(engine):
     for index in range(60):
         play(engine, f"p{index}", steps=1)
-    arms = [member.arm for member in Desk(engine).overview().members]
+    arms = [member.arm for member in Monitor(engine).overview().members]
     assert {tuple(arms[i : i + 2]) for i in range(0, 60, 2)} == {("a", "b"), ("b", "a")}
 
 
 def test_marked_dropout_is_active_again_after_an_answer(engine):
-    desk = Desk(engine)
+    monitor = Monitor(engine)
     play(engine, "p", steps=1)
     engine.mark("p", "dropout")
-    assert desk.overview().members[0].status == "dropout"
+    assert monitor.overview().members[0].status == "dropout"
     play(engine, "p", steps=1)
-    assert desk.overview().members[0].status == "active"
+    assert monitor.overview().members[0].status == "active"
 
 
 def test_release_signs_the_old_tablet_out(engine):
@@ -135,10 +135,10 @@ def test_release_signs_the_old_tablet_out(engine):
 def test_failed_write_leaves_the_session_where_it_was(engine):
     token, seen = play(engine, "p", steps=2)
     _, twin = play(engine, "twin", steps=2)
-    engine.store.db.execute("PRAGMA query_only = 1")
+    engine.writer.db.execute("PRAGMA query_only = 1")
     with pytest.raises(Refusal, match="nothing was saved"):
         engine.answer(token, Answer(seen[-1].number, 3))
-    engine.store.db.execute("PRAGMA query_only = 0")
+    engine.writer.db.execute("PRAGMA query_only = 0")
     assert engine.step(token) == twin[-1]
     assert [step.kind for step in play(engine, "p")[1]] == ["question", "demonstration", "done"]
 

@@ -15,7 +15,7 @@ from pps_core.study.analysis.report import report
 from pps_core.study.definition.study import load_study
 from pps_core.study.messages import Answer
 from pps_core.study.runtime.engine import Engine
-from pps_core.study.runtime.monitor import Desk
+from pps_core.study.runtime.monitor import Monitor
 
 SITE = """
 floor: {drawing: "%s"}
@@ -44,7 +44,7 @@ class Trainee:
         self.erred = False
 
     def __call__(self, step):
-        basis = self.engine.store.turns(self.engine.member(self.name).id)[-1].basis
+        basis = self.engine.writer.turns(self.engine.member(self.name).id)[-1].basis
         self.erred |= "not" in step.feedback
         if self.erred and self.learns and self.held in basis.corrects:
             self.held = None
@@ -151,7 +151,7 @@ def test_a_method_that_ignores_answers_gives_no_verdict(tmp_path):
     text = TRAINING.replace("task.yaml", "rescue") + "arms: {base: {method: generic}}"
     with closing(Engine(study_from(tmp_path, text), tmp_path / "data")) as engine:
         assert play(engine, "d")[1][-1].ready is None
-        [course] = Desk(engine).beliefs("d")
+        [course] = Monitor(engine).beliefs("d")
     assert not course.listens
     assert {point.assessment.mastered for point in course.points} == {None}
     export(tmp_path / "data", tmp_path / "out")
@@ -176,7 +176,7 @@ def test_the_console_has_each_question_with_its_answer_and_result(tmp_path):
     text = f"tasks: {{t: rescue}}\nsteps: [quizzes: {{task: t, size: 1}}, {test}]"
     with closing(Engine(study_from(tmp_path, text), tmp_path / "data")) as engine:
         play(engine, "f")
-        [course] = Desk(engine).beliefs("f")
+        [course] = Monitor(engine).beliefs("f")
     quiz, fixed = course.points
     assert fixed.question.endswith("At (2.2, 1.2) m")
     assert (fixed.answer, fixed.expected, fixed.score) == (

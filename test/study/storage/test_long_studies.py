@@ -181,7 +181,7 @@ def test_spellings_of_an_id_are_one_person_but_in_released_data(tmp_path):
         with pytest.raises(Refusal, match="type an ID"):
             engine.start(Join("\u200b", "secret"))
         play(engine, "other", steps=1)
-        engine.store.db.execute("UPDATE sessions SET participant = 'p02' WHERE id = 2")
+        engine.writer.db.execute("UPDATE sessions SET participant = 'p02' WHERE id = 2")
     with serving(tmp_path) as engine:
         engine.release("p02")
         assert [play(engine, name, steps=0)[1][0].number for name in ("P02", "p02")] == [3, 2]

@@ -11,14 +11,14 @@ from scipy.spatial import cKDTree
 
 from pps_core.domains.routes import regions
 from pps_core.domains.routes.graph.geojson import Graph
-from pps_core.domains.routes.graph.grader import LaneJudge
+from pps_core.domains.routes.graph.grader import LaneGrader
 from pps_core.domains.routes.graph.network import APART, Indexes, Network
 from pps_core.domains.routes.graph.scoring import scored
 from pps_core.domains.routes.graph.zones import ONE_WAY, Lane
 from pps_core.domains.routes.navfn.planner import extent
 from pps_core.domains.routes.navfn.terrain import pixels
 from pps_core.domains.routes.site import RouteSite
-from pps_core.domains.routes.trips.pool import LONGEST, TripSurvey
+from pps_core.domains.routes.trips.pool import LONGEST, TripPool
 from pps_core.errors import InputError
 from pps_core.language import say
 from pps_core.maps import lines
@@ -27,7 +27,7 @@ from pps_core.maps.params import Scorer
 from pps_core.scene import AREA_COLOURS, Area
 
 WIDTH = 0.4  # metres of a lane on the screen
-DEAR = 1.15  # times its length that a lane must cost, to be avoided
+COSTLY = 1.15  # times its length that a lane must cost, to be avoided
 STRAIGHT = math.radians(20)  # the most that a lane bends at a node
 CUT = 10.0  # metres in a short cut, at most
 DECOYS = 2, 20  # short cuts that are drawn like lanes: at least, and one for this many nodes
@@ -85,11 +85,11 @@ def laid_out(
     return replace(site, notes=tuple(notes)), named
 
 
-def lane_survey(site: RouteSite) -> TripSurvey:
+def lane_pool(site: RouteSite) -> TripPool:
     """Trips run between nodes. A zone of the masks is tested by none, and so is asked about."""
     network = site.network
     assert network
-    judge, count = LaneJudge(network, site.zones), len(network.nodes)
+    grader, count = LaneGrader(network, site.zones), len(network.nodes)
     away, before = network.search(network.costs, np.arange(count))
     direct = np.linalg.norm(network.nodes[:, None] - network.nodes, axis=2)
     ends = np.argwhere(np.isfinite(away) & (direct >= SHORTEST) & (direct < LONGEST))
@@ -102,9 +102,9 @@ def lane_survey(site: RouteSite) -> TripSurvey:
         raise InputError(f"the graph's lanes have no trip of {SHORTEST:g} m; check its map")
     ways = [way for way, kept in zip(ways, fair, strict=True) if kept]
     none: Any = np.empty((0, 2))
-    tests = judge.shown(ways, SPARE)
+    tests = grader.shown(ways, SPARE)
     trips = ends[fair].astype(np.int32)
-    return TripSurvey(site.zones, network.nodes, trips, lengths[fair], *tests, *[none] * 4)
+    return TripPool(site.zones, network.nodes, trips, lengths[fair], *tests, *[none] * 4)
 
 
 def _rules(network: Network, own: Floats, paces: Floats) -> list[tuple[str, float]]:
@@ -116,7 +116,7 @@ def _rules(network: Network, own: Floats, paces: Floats) -> list[tuple[str, floa
         if len(driven) == 1:
             east, north = np.diff(network.nodes[network.arcs[driven[0]]], axis=0)[0]
             rule = list(ONE_WAY)[round(math.atan2(north, east) / (math.pi / 2))]
-        elif own[driven].max() * pace > DEAR * network.lengths[link]:
+        elif own[driven].max() * pace > COSTLY * network.lengths[link]:
             rule = "avoid"
         elif pace < 1:
             rule = "slow"

@@ -1,13 +1,13 @@
 """What a drawn route shows of a route graph.
 
-A drawing stands for the way along the links that lies nearest to it, a lawful one if any is near.
+A drawing stands for the way along the links that lies nearest to it, an allowed one if any is near.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from pps_core.domains.routes.grader import AS_SHORT, NOT_FAR_OFF, SLACK, Judgement, farthest
+from pps_core.domains.routes.grader import AS_SHORT, NOT_FAR_OFF, SLACK, Grade, farthest
 from pps_core.domains.routes.graph.network import ON_LANE, Indexes, Network
 from pps_core.domains.routes.graph.zones import Lane
 from pps_core.domains.routes.trips.pool import HAND
@@ -18,7 +18,7 @@ from pps_core.maps.lines import Floats
 CLEAR = 1.1  # times the length of a short cut that a way must have, to have forgone it
 
 
-class LaneJudge:
+class LaneGrader:
     def __init__(self, network: Network, zones: Sequence[Zone]) -> None:
         self.network, self.zones = network, zones
         lanes = {z: zone for z, zone in enumerate(zones) if isinstance(zone, Lane)}
@@ -32,13 +32,13 @@ class LaneJudge:
             for z, lane in self.lanes.items()
             if lane.rule != "keep_out" and network.stands_apart(lane.links)
         }
-        # A person knows which lanes are dear, and no more of the robot's costs than that.
-        dear = [z for z, lane in self.lanes.items() if lane.rule in ("avoid", "slow")]
-        self.dear = np.isin(self.owners, dear)
-        self.known = np.where(self.dear | np.isinf(network.costs), network.costs, network.lengths)
+        # A person knows which lanes are costly, and no more of the robot's costs than that.
+        costly = [z for z, lane in self.lanes.items() if lane.rule in ("avoid", "slow")]
+        self.costly = np.isin(self.owners, costly)
+        self.known = np.where(self.costly | np.isinf(network.costs), network.costs, network.lengths)
 
-    def read(self, drawn: Floats, route: Floats) -> Judgement:
-        """Judge a drawing of the trip on which the robot takes `route`."""
+    def read(self, drawn: Floats, route: Floats) -> Grade:
+        """Grader a drawing of the trip on which the robot takes `route`."""
         network = self.network
         start, goal = network.nearest(route[[0, -1]])
         drawn = lines.simplified(
@@ -46,7 +46,7 @@ class LaneJudge:
         )
         place, its = farthest(drawn, route), network.way(network.costs, start, goal)
         if lines.length(drawn) > 6 * (lines.length(route) + 5):
-            return Judgement(fault="detour", place=place)
+            return Grade(fault="detour", place=place)
         off = lines.distances(network.along(9).reshape(-1, 2), drawn).reshape(9, -1)
         nearness = network.lengths * np.tile(0.01 + (off**2).mean(axis=0), 2)
         for allowed in np.isfinite(network.costs), self._believable():
@@ -54,25 +54,25 @@ class LaneJudge:
             if len(way) and self._fits(way, drawn, route):
                 return self._read(way, its, place)
         if lines.gap(drawn, route) <= ON_LANE:
-            return Judgement()
+            return Grade()
         lanes = network.along(100)[:, np.isfinite(network.costs).reshape(2, -1).any(axis=0)]
         strays = max(np.hypot(*(lanes.reshape(-1, 2) - p).T).min() for p in lines.divided(drawn, 1))
         if strays > ON_LANE or lines.length(drawn) <= NOT_FAR_OFF * lines.length(route):
-            return Judgement(missed=(self.whole,), place=place)
-        return Judgement(fault="detour", place=place)
+            return Grade(missed=(self.whole,), place=place)
+        return Grade(fault="detour", place=place)
 
     def shown(self, ways: Sequence[Indexes], spare: float = 0.0) -> tuple[Mask, Mask, Mask]:
-        """(T, Z) each: what lawful ways cross, shun and cross plainly, as in a `Survey`.
+        """(T, Z) each: what allowed ways cross, avoid and cross plainly, as in a `TripPool`.
 
         A short cut must save `spare` metres more than it would have to in a drawing.
         """
         network = self.network
-        crosses, shuns, plain = np.zeros((3, len(ways), len(self.zones)), dtype=bool)
+        crosses, avoids, plain = np.zeros((3, len(ways), len(self.zones)), dtype=bool)
         visited = [network.visited(way) for way in ways]
         ends = np.array([nodes[[0, -1]] for nodes in visited])
         costs = np.array([self.known[way].sum() for way in ways])
         starts, rows = np.unique(ends[:, 0], return_inverse=True)
-        least = network.search(self.known, starts)[0][rows, ends[:, 1]]  # by any lawful way
+        least = network.search(self.known, starts)[0][rows, ends[:, 1]]  # by any allowed way
         cheaper = (costs - SLACK - spare) / CLEAR
         for z, lane in self.lanes.items():
             uses = np.array([z in self.owners[way] for way in ways])
@@ -84,14 +84,14 @@ class LaneJudge:
                 by_it = np.linalg.norm(network.nodes[ends][:, :, None] - nodes, axis=3).sum(axis=1)
                 near = by_it.min(axis=1) < cheaper
                 for t, cost in self._others(lane.overlooked(network, self.known), ways, ends, near):
-                    shuns[t, z] = cost < cheaper[t] and least[t] > CLEAR * cost
+                    avoids[t, z] = cost < cheaper[t] and least[t] > CLEAR * cost
         for t, way in enumerate(ways):
             spent = np.full(len(network.nodes), np.nan)
             spent[visited[t]] = lines.running(network.lengths[way])
             by_lanes = np.abs(np.diff(spent[network.cuts], axis=1))[:, 0]
             across = lines.steps(network.nodes[network.cuts])[:, 0]
-            shuns[t, self.whole] = (by_lanes > CLEAR * across + SLACK + spare).any()
-        return crosses, shuns, plain
+            avoids[t, self.whole] = (by_lanes > CLEAR * across + SLACK + spare).any()
+        return crosses, avoids, plain
 
     def _others(
         self, costs: Floats, ways: Sequence[Indexes], ends: Indexes, among: Mask
@@ -117,28 +117,31 @@ class LaneJudge:
         line = np.vstack([route[:1], self.network.line(way), route[-1:]])
         return lines.gap(line, drawn) <= ON_LANE
 
-    def _read(self, way: Indexes, its: Indexes, place: tuple[float, float]) -> Judgement:
+    def _read(self, way: Indexes, its: Indexes, place: tuple[float, float]) -> Grade:
         network, known = self.network, self.known
         start, goal = network.visited(way)[[0, -1]]
 
         def lanes_of(arcs: Indexes) -> tuple[int, ...]:
             return tuple(z for z in dict.fromkeys(self.owners[arcs].tolist()) if z >= 0)
 
-        if len(unlawful := way[np.isinf(known[way])]):
-            return Judgement(missed=lanes_of(unlawful), place=place)
+        if len(forbidden := way[np.isinf(known[way])]):
+            return Grade(missed=lanes_of(forbidden), place=place)
         cost = known[way].sum()
         if cost > AS_SHORT * known[its].sum() + SLACK:
-            dear = lanes_of(np.setdiff1d(way[self.dear[way]], its))
-            if dear and network.lengths[way].sum() <= AS_SHORT * network.lengths[its].sum() + SLACK:
-                return Judgement(missed=dear, place=place)
+            costly = lanes_of(np.setdiff1d(way[self.costly[way]], its))
+            if (
+                costly
+                and network.lengths[way].sum() <= AS_SHORT * network.lengths[its].sum() + SLACK
+            ):
+                return Grade(missed=costly, place=place)
             round_it = {
                 z: network.search(self.lanes[z].closed(network, known), start)[0][goal]
                 for z in lanes_of(its)
                 if z not in lanes_of(way) and self.lanes[z].rule in ("none", "slow", "avoid")
             }
             if dodged := [z for z, least in round_it.items() if cost <= AS_SHORT * least < np.inf]:
-                return Judgement(dodged=tuple(dodged), place=place)
+                return Grade(dodged=tuple(dodged), place=place)
             far_off = cost > NOT_FAR_OFF * known[its].sum() + SLACK
-            return Judgement(fault="detour", place=place) if far_off else Judgement()
-        crosses, shuns, _ = (tuple(np.flatnonzero(row[0]).tolist()) for row in self.shown([way]))
-        return Judgement(crosses, shuns)
+            return Grade(fault="detour", place=place) if far_off else Grade()
+        crosses, avoids, _ = (tuple(np.flatnonzero(row[0]).tolist()) for row in self.shown([way]))
+        return Grade(crosses, avoids)

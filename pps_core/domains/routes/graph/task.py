@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pps_core.domains.routes.graph import zones
-from pps_core.domains.routes.graph.grader import LaneJudge
+from pps_core.domains.routes.graph.grader import LaneGrader
 from pps_core.domains.routes.graph.network import Network
 from pps_core.domains.routes.navfn.planner import STRIDE, TOLERANCE
 from pps_core.domains.routes.task import RouteTask
@@ -27,8 +27,8 @@ class LaneTask(RouteTask):
         return self.site.network
 
     @cached_property
-    def judge(self) -> LaneJudge:  # type: ignore[override]
-        return LaneJudge(self.network, self.site.zones)
+    def grader(self) -> LaneGrader:  # type: ignore[override]
+        return LaneGrader(self.network, self.site.zones)
 
     @cached_property
     def mistakes(self) -> tuple[ZoneMistake, ...]:

@@ -70,7 +70,7 @@ def mistakes(zones: Sequence[Zone]) -> Iterator[ZoneMistake]:
             yield _of_lane(mistake, zone) if isinstance(zone, Lane) else mistake
         for way in (way for way in ways if way != zone.rule):
             words = f"thinks “{zone.label}” is {way.replace('_', ' ')}"
-            refuted_by = "shuns" if zone.rule in ONE_WAY and way == _opposite(zone.rule) else ""
+            refuted_by = "avoids" if zone.rule in ONE_WAY and way == _opposite(zone.rule) else ""
             yield ZoneMistake(
                 f"imagines {way} in {zone.name}", words, index, way, False, refuted_by
             )
@@ -86,7 +86,7 @@ def _of_lane(mistake: ZoneMistake, lane: Lane) -> ZoneMistake:
         name, words = f"imagines a lane in {lane.name}", f"thinks “{lane.label}” is a lane"
     elif lane.rule in ONE_WAY:
         words = f"thinks the robot drives along “{lane.label}” in both directions"
-    return replace(mistake, name=name, description=words, refuted_by="shuns")
+    return replace(mistake, name=name, description=words, refuted_by="avoids")
 
 
 def _opposite(way: str) -> str:

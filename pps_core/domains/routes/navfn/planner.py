@@ -15,7 +15,7 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import cKDTree
 
-from pps_core.domains.routes.navfn.terrain import Terrain, centres, ladder, pixels, samples
+from pps_core.domains.routes.navfn.terrain import Terrain, centres, corridor, pixels, samples
 from pps_core.errors import InputError
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
@@ -38,7 +38,7 @@ class Planner:
     So in a narrow passage the nodes lie along its middle, and it stays open.
 
     Args:
-        prices: (rows, columns) 1 on open floor, more where driving is dearer, inf where barred.
+        prices: (rows, columns) 1 on open floor, more where driving is costlier, inf where barred.
             A barrier must be two pixels thick.
     """
 
@@ -104,7 +104,7 @@ class Planner:
             )
         for reach in 0.25, 0.1:
             way = self.terrain.pulled(lines.divided(way, SPACING))
-            eased = self.terrain.climb(ladder(way, reach))
+            eased = self.terrain.cheapest_through(corridor(way, reach))
             if self.terrain.along(eased).sum() < self.terrain.along(way).sum():
                 way = eased
         return lines.divided(self.terrain.pulled(way), STRIDE)

@@ -10,9 +10,9 @@ from pps_core.maps import lines
 from pps_core.maps.lines import Floats
 from pps_core.scene import Floor
 
-RUNG = 0.25  # metres between the rungs of a ladder
-ACROSS = 11  # places on a rung
-SIDESTEP = 3  # of them, by which a line may move from one rung to the next
+SPACING = 0.25  # metres between the sections of a corridor
+ACROSS = 11  # places on a section
+SIDESTEP = 3  # of them, by which a line may move from one section to the next
 
 
 def pixels(floor: Floor, places: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -43,9 +43,9 @@ def samples(floor: Floor, raster: NDArray[Any], starts: Floats, ends: Floats, co
     return raster.ravel().take(index)
 
 
-def ladder(line: Floats, reach: float) -> Floats:
-    """(N, ACROSS, 2): rungs across a line, `reach` to each side. The first and last are points."""
-    stations = lines.divided(line, RUNG)
+def corridor(line: Floats, reach: float) -> Floats:
+    """(N, ACROSS, 2): cross-sections of a line, `reach` to each side. The end ones are points."""
+    stations = lines.divided(line, SPACING)
     ahead = np.gradient(stations, axis=0)
     ahead /= np.linalg.norm(ahead, axis=1, keepdims=True) + 1e-9
     sideways = ahead[:, ::-1] * (-1, 1)
@@ -71,11 +71,13 @@ class Terrain:
         """(N - 1,): the cost of each segment of a line."""
         return self.costs(line[:-1], line[1:])
 
-    def climb(self, rungs: Floats) -> Floats:
-        """(N, 2): the cheapest line that takes one place on each rung of a ladder."""
+    def cheapest_through(self, sections: Floats) -> Floats:
+        """(N, 2): the cheapest line that takes one place on each section of a corridor."""
         before = np.arange(ACROSS)[:, None] + np.arange(-SIDESTEP, SIDESTEP + 1)
         before = before.clip(0, ACROSS - 1)
-        costs = self.costs(rungs[:-1][:, before], rungs[1:, :, None])  # (N - 1, ACROSS, moves)
+        costs = self.costs(
+            sections[:-1][:, before], sections[1:, :, None]
+        )  # (N - 1, ACROSS, moves)
         totals = [np.zeros(ACROSS)]
         for cost in costs:
             totals.append((totals[-1][before] + cost).min(axis=1))
@@ -83,10 +85,10 @@ class Terrain:
         taken = [int(totals[-1].argmin())]
         for came_from in before[np.arange(ACROSS), moves][::-1]:
             taken.append(came_from[taken[-1]])
-        return rungs[np.arange(len(rungs)), taken[::-1]]
+        return sections[np.arange(len(sections)), taken[::-1]]
 
     def pulled(self, line: Floats) -> Floats:
-        """The line with every bend taken out that a straight cut makes no dearer."""
+        """The line with every bend taken out that a straight cut makes no costlier."""
         spent, kept = lines.running(np.minimum(self.along(line), 1e6, dtype=float)), [0]
         while (here := kept[-1]) < len(line) - 1:
             # Cuts are tried at doubling distances, and then between the last good one and the next.

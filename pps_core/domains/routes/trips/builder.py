@@ -1,4 +1,4 @@
-"""Makes a site's Survey: places, the trips among them, and what each trip would show."""
+"""Makes a site's TripPool: places, the trips among them, and what each trip would show."""
 
 import numpy as np
 from tqdm import tqdm
@@ -7,7 +7,7 @@ from pps_core.domains.routes.navfn.planner import Planner
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.trips.gaps import find_gaps, gap_zones, roomy
 from pps_core.domains.routes.trips.places import trip_places, working_part
-from pps_core.domains.routes.trips.pool import TripSurvey
+from pps_core.domains.routes.trips.pool import TripPool
 from pps_core.domains.routes.trips.probes import Arrays, probed
 from pps_core.domains.routes.trips.search import ROUNDS, SHORTEST, TripFinder
 from pps_core.domains.routes.trips.slits import turn_on_a_slit
@@ -16,12 +16,12 @@ from pps_core.errors import InputError
 IN_GAP = 1.5  # the price of a pixel in a gap, for someone who thinks that the robot fits
 
 
-def assembled(site: RouteSite, arrays: Arrays) -> TripSurvey:
+def assembled(site: RouteSite, arrays: Arrays) -> TripPool:
     rest = {name: array for name, array in arrays.items() if name != "gaps"}
-    return TripSurvey((*site.zones, *gap_zones(site, arrays["gaps"])), **rest)
+    return TripPool((*site.zones, *gap_zones(site, arrays["gaps"])), **rest)
 
 
-def survey_arrays(site: RouteSite) -> Arrays:
+def pool_arrays(site: RouteSite) -> Arrays:
     """All that takes time to work out. On a terminal it shows its progress."""
     main = working_part(site)
     prices, gaps = site.prices(site.unruled()), np.empty((0, 2, 2))
@@ -44,14 +44,14 @@ def survey_arrays(site: RouteSite) -> Arrays:
         finder = TripFinder(site, zones, arrays, places, bar)
         arrays |= finder.find(trips, more=not site.answers)
     fair = ~turn_on_a_slit(site, opened, places, arrays["ends"], arrays["lengths"])
-    for name in "ends", "lengths", "crosses", "shuns", "plain":
+    for name in "ends", "lengths", "crosses", "avoids", "plain":
         arrays[name] = arrays[name][fair]
     if not len(arrays["ends"]):
         raise InputError(
             f"no trip of {SHORTEST:g} m has room; check the robot's radius and the keep-out zones"
         )
-    kept = arrays["shuns"].any(axis=0) | (np.arange(len(zones)) < len(site.zones))
-    for name in "crosses", "shuns", "plain", "sides":
+    kept = arrays["avoids"].any(axis=0) | (np.arange(len(zones)) < len(site.zones))
+    for name in "crosses", "avoids", "plain", "sides":
         arrays[name] = np.ascontiguousarray(arrays[name][:, kept])
     probes = kept[arrays["probes"]]
     arrays["fields"] = np.ascontiguousarray(arrays["fields"][:, probes])

@@ -1,4 +1,4 @@
-"""Keeps each site's survey in the user's cache folder, so that an unchanged task opens at once."""
+"""Keeps each site's pool in the user's cache folder, so that an unchanged task opens at once."""
 
 import os
 import zipfile
@@ -10,13 +10,13 @@ from tempfile import NamedTemporaryFile
 import numpy as np
 
 from pps_core.domains.routes.site import RouteSite
-from pps_core.domains.routes.trips.builder import assembled, survey_arrays
-from pps_core.domains.routes.trips.pool import TripSurvey
+from pps_core.domains.routes.trips.builder import assembled, pool_arrays
+from pps_core.domains.routes.trips.pool import TripPool
 
-KEPT = 20  # surveys; the one that was used longest ago goes first
+KEPT = 20  # pools; the one that was used longest ago goes first
 
 
-def cached_survey(site: RouteSite) -> TripSurvey:
+def cached_pool(site: RouteSite) -> TripPool:
     """A cache that cannot be read or written only costs time."""
     folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "pps")
     core = Path(__file__).parents[3]
@@ -28,7 +28,7 @@ def cached_survey(site: RouteSite) -> TripSurvey:
         with suppress(OSError):
             path.touch()
         return assembled(site, arrays)
-    arrays = survey_arrays(site)
+    arrays = pool_arrays(site)
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         with NamedTemporaryFile(dir=folder, suffix=".part", delete=False) as file:

@@ -56,12 +56,12 @@ def open_places(site: RouteSite, usable: Mask) -> tuple[Mask, Floats]:
                 )
             )
             rims[zone.rule in ("keep_out", "avoid")].append(centres(floor, rows, columns))
-    crossed, shunned = (cKDTree(np.vstack(rims[kind])).query(planner.nodes)[0] for kind in rims)
+    crossed, avoided = (cKDTree(np.vstack(rims[kind])).query(planner.nodes)[0] for kind in rims)
     inflation = planner.terrain.prices[under] / site.greys[under]
-    for wanted in inflation < 2.5, shunned > 0.3, crossed > 0.3:
+    for wanted in inflation < 2.5, avoided > 0.3, crossed > 0.3:
         if (usable & wanted).sum() > usable.sum() / 4:
             usable = usable & wanted
-    return usable, shunned
+    return usable, avoided
 
 
 def trip_places(site: RouteSite, main: Mask) -> tuple[Floats, NDArray[np.int32]]:

@@ -1,6 +1,6 @@
 """The trips that a lesson may ask about, and the two things that a route can show of a zone.
 
-A route *crosses* a zone if no unsteady hand could have meant to miss it. It *shuns* a zone if,
+A route *crosses* a zone if no unsteady hand could have meant to miss it. It *avoids* a zone if,
 between two of its own places, a way through that zone would have been clearly cheaper.
 """
 
@@ -24,7 +24,7 @@ LONGEST = 26.0  # metres in a trip
 
 
 @dataclass(frozen=True, eq=False)
-class TripSurvey:
+class TripPool:
     """T trips among P places, on a site with Z zones.
 
     A *probe* is a place deep in a zone. Its field holds the cost from it to each of N nodes, for a
@@ -36,7 +36,7 @@ class TripSurvey:
     ends: NDArray[np.int32]  # (T, 2) each trip's start and goal, among `places`
     lengths: Floats  # (T,) of the robot's route
     crosses: Mask  # (T, Z) by the robot's route, with room to spare
-    shuns: Mask  # (T, Z) likewise
+    avoids: Mask  # (T, Z) likewise
     plain: Mask  # (T, Z) of those that cross it, some on which any way round is a clear detour
     nodes: Floats  # (N, 2)
     probes: NDArray[np.int32]  # (Q,) each one's zone
@@ -63,7 +63,7 @@ class TripSurvey:
 
 
 def crossed(zone: Zone, rows: NDArray[Any], columns: NDArray[Any], barred: Mask) -> Mask:
-    """(...): whether a rung, given by its (..., K) pixels, offers no way past the zone."""
+    """(...): whether a section, given by its (..., K) pixels, offers no way past the zone."""
     inside = zone.holds(rows, columns)
     return inside[..., inside.shape[-1] // 2] & (inside | barred).all(axis=-1)
 

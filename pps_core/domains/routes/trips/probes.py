@@ -12,7 +12,7 @@ from pps_core.domains.routes.navfn.planner import Planner
 from pps_core.domains.routes.navfn.terrain import Terrain, pixels
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.trips.pool import HAND
-from pps_core.domains.routes.zones import BARRED, SHUNNED, Mask, Zone
+from pps_core.domains.routes.zones import AVOIDED, BARRED, Mask, Zone
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
 
@@ -28,9 +28,9 @@ def probed(site: RouteSite, zones: Sequence[Zone], opened: Planner, bar: Any) ->
     under, owners = pixels(site.floor, opened.nodes), site.owners(zones)
     highest = opened.over_edges(owners, np.max)
     lowest = opened.over_edges(np.where(owners == 0, np.int16(32767), owners), np.min)
-    lawful = lowest == 32767
+    unruled = lowest == 32767
     soft = np.array([False, *(zone.rule == "avoid" for zone in zones), False])
-    allowed = lawful | (soft[highest] & (lowest == highest))
+    allowed = unruled | (soft[highest] & (lowest == highest))
     plain = opened.costs
     if site.grey:
         white = Terrain(site.floor, site.prices(np.minimum(site.unruled(), 0)), site.floor.cell)
@@ -49,7 +49,7 @@ def probed(site: RouteSite, zones: Sequence[Zone], opened: Planner, bar: Any) ->
         free = roomy & np.isin(owners[under], (0, index + 1))
         if len(nodes := _probes(opened.nodes, zone, inside, free)):
             costs = plain if zone.rule == "lane" else opened.costs
-            roads = opened.priced(np.where(lawful | own, costs, np.inf))
+            roads = opened.priced(np.where(unruled | own, costs, np.inf))
             fields.append(dijkstra(roads, indices=nodes, limit=REACH).astype(np.float16))
             probes += [index] * len(nodes)
         bar.update()
@@ -79,5 +79,5 @@ def _probes(nodes: Floats, zone: Zone, inside: Mask, free: Mask) -> NDArray[np.i
         chosen = chosen[
             np.argsort(-depth, kind="stable")[: (depth >= min(DEPTH, depth.max())).sum()]
         ]
-    count = PROBES * (3 if zone.rule == "lane" else 1) if zone.rule in (*SHUNNED, "lane") else 2
+    count = PROBES * (3 if zone.rule == "lane" else 1) if zone.rule in (*AVOIDED, "lane") else 2
     return chosen[lines.spread(nodes[chosen], 0.8, count)]

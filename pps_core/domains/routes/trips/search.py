@@ -18,7 +18,7 @@ from pps_core.domains.routes.navfn.terrain import pixels
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.trips.pool import ALONG_LANE, HAND, LONGEST, SAVING, crossed, saving
 from pps_core.domains.routes.trips.probes import Arrays
-from pps_core.domains.routes.zones import BARRED, SHUNNED, Mask, Zone
+from pps_core.domains.routes.zones import AVOIDED, BARRED, Mask, Zone
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
 
@@ -35,12 +35,12 @@ Ends = NDArray[np.int32]  # (T, 2), among the places
 
 
 class Tested(NamedTuple):
-    """As in a Survey. A trip that has no way, or too long a one, is infinitely long."""
+    """As in a TripPool. A trip that has no way, or too long a one, is infinitely long."""
 
     ends: Ends
     lengths: Floats
     crosses: Mask
-    shuns: Mask
+    avoids: Mask
 
 
 class TripFinder:
@@ -62,7 +62,7 @@ class TripFinder:
         self.rng = np.random.default_rng(0)
 
     def find(self, given: Ends, more: bool) -> Arrays:
-        """The Survey's places and trips: the best of those `given`, and perhaps of `more`."""
+        """The TripPool's places and trips: the best of those `given`, and perhaps of `more`."""
         planner = self.site.planner
         eyed = planner.lengths * self.greys[planner.edges].mean(axis=1) + 0.02 * planner.costs
         by_eye = planner.priced(eyed)
@@ -74,12 +74,12 @@ class TripFinder:
         theirs = self._best(_joined(rounds))
         its = self._tested(theirs.ends, planner.roads)
         best = self._best(
-            its._replace(crosses=its.crosses & theirs.crosses, shuns=its.shuns & theirs.shuns)
+            its._replace(crosses=its.crosses & theirs.crosses, avoids=its.avoids & theirs.avoids)
         )
         return {"places": self.places, "plain": self._plain(best, eyed), **best._asdict()}
 
     def _plain(self, tested: Tested, costs: Floats) -> Mask:
-        """(T, Z): the trips across a zone on which any way round it is judged a detour."""
+        """(T, Z): the trips across a zone on which any way round it is graded a detour."""
         planner, plain = self.site.planner, np.zeros_like(tested.crosses)
         for z in np.flatnonzero(tested.crosses.any(axis=0)).tolist():
             trips = np.flatnonzero(tested.crosses[:, z])
@@ -115,7 +115,7 @@ class TripFinder:
     def _promising(self, tested: Tested) -> NDArray[np.intp]:
         """The places at which trips that test each zone most often start or end."""
         places = [np.empty(0, dtype=np.intp)]
-        for tests in (tested.crosses | tested.shuns).T:
+        for tests in (tested.crosses | tested.avoids).T:
             counts = np.bincount(tested.ends[tests].ravel(), minlength=len(self.places))
             places.append(
                 np.argsort(-counts, kind="stable")[: min(PROMISING, np.count_nonzero(counts))]
@@ -126,7 +126,7 @@ class TripFinder:
         """Each trip once, by its start: the best for each zone, and some that have bends."""
         once = np.unique(np.sort(tested.ends, axis=1), axis=0, return_index=True)[1]
         trips = self.rng.permutation(once[np.isfinite(tested.lengths[once])])
-        tests = (tested.crosses | tested.shuns)[trips]
+        tests = (tested.crosses | tested.avoids)[trips]
         worth = tests @ (1 / np.log(np.e + tests.sum(axis=0)))
         kept = [trips[: KEPT[0]]]
         for testing in tests.T:
@@ -157,7 +157,7 @@ class TripFinder:
         """What (T, L) lines of nodes show, by the tests that a drawing gets."""
         places, (used, where) = self.site.planner.nodes[ways], np.unique(ways, return_inverse=True)
         steps, touched = lines.steps(places), np.flatnonzero(self.inside[used].any(axis=0))
-        crosses, shuns = np.zeros((2, len(ends), len(self.zones)), dtype=bool)
+        crosses, avoids = np.zeros((2, len(ends), len(self.zones)), dtype=bool)
         within = np.zeros(crosses.shape)
         within[:, touched] = np.einsum("tl,tlz->tz", steps, self.inside[ways[:, 1:, None], touched])
 
@@ -175,16 +175,16 @@ class TripFinder:
 
         fields = self.fields[self.twins[used]]
         near = (fields < LONGEST / 4).any(axis=0)
-        for kinds, spent in (SHUNNED, steps * self.greys[ways[:, 1:]]), (("lane",), steps):
+        for kinds, spent in (AVOIDED, steps * self.greys[ways[:, 1:]]), (("lane",), steps):
             if len(probes := np.flatnonzero(near & np.isin(self.rules[self.probes], kinds))):
                 away = fields[:, probes].astype(np.float32)[where.reshape(ways.shape)]
                 trips, hits = np.nonzero(saving(lines.running(spent), away) > SAVING + 4 * SPARE)
-                shuns[trips, self.probes[probes[hits]]] = True
-        shuns &= np.where(self.rules == "lane", within > 1.5 * ALONG_LANE, within == 0)
+                avoids[trips, self.probes[probes[hits]]] = True
+        avoids &= np.where(self.rules == "lane", within > 1.5 * ALONG_LANE, within == 0)
         lengths = steps.sum(axis=1)
         fair = (lengths > 0) & (lengths <= LONGEST)
         return Tested(
-            ends, np.where(fair, lengths, np.inf), crosses & fair[:, None], shuns & fair[:, None]
+            ends, np.where(fair, lengths, np.inf), crosses & fair[:, None], avoids & fair[:, None]
         )
 
 

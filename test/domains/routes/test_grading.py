@@ -38,7 +38,7 @@ def test_either_way_round_is_right_and_proves_the_rule(workshop):
 def test_cutting_a_rim_is_not_wrong_and_proves_nothing(workshop):
     found = finding(workshop, (12.2, 12.3), (16.6, 13.1))
     assert found.right
-    assert "misses tool crib" not in found.refutes
+    assert "misses tool check_answers" not in found.refutes
 
 
 def test_going_round_a_harmless_zone_by_a_way_as_short_is_right_and_proves_nothing(workshop):
@@ -51,8 +51,8 @@ def test_going_round_a_harmless_zone_by_a_way_as_short_is_right_and_proves_nothi
 @pytest.mark.parametrize("spacing", [0.03, 0.2, 0.6])
 def test_a_shaky_hand_is_never_wrong(workshop, spacing):
     rng = np.random.default_rng(0)
-    for index in rng.choice(len(workshop.survey.ends), 60):
-        trip = Trip(*workshop.survey.trip(index))
+    for index in rng.choice(len(workshop.pool.ends), 60):
+        trip = Trip(*workshop.pool.trip(index))
         route = lines.divided(
             lines.simplified(workshop.route(trip.start, trip.goal), 0.05), spacing
         )
@@ -141,8 +141,8 @@ def test_no_trip_turns_on_a_slit_that_the_robot_only_just_misses(hall):
     hall.map("floor", [((3, 3), (5, 6), 0)])
     zone = {"name": "bay", "box": [[5.15, 3], [10, 6]], "rule": "keep_out"}
     for box, fair in (zone["box"], False), ([[4.5, 3], [10, 6]], True):
-        survey = hall.task(zones=[zone | {"box": box}], gaps=False).survey
-        ends = survey.places[survey.ends[survey.shuns[:, 0]]]
+        pool = hall.task(zones=[zone | {"box": box}], gaps=False).pool
+        ends = pool.places[pool.ends[pool.avoids[:, 0]]]
         assert (ends[:, :, 0] > 5).all(axis=1).any() == fair
 
 
@@ -150,8 +150,8 @@ def test_no_trip_turns_on_a_slit_between_two_keep_outs(hall):
     low = {"name": "low", "box": [[1, 1], [3.3, 4]], "rule": "keep_out"}
     for bottom, fair in (4.1, False), (3, True):
         high = {"name": "high", "box": [[3, bottom], [5, 7.5]], "rule": "keep_out"}
-        survey = hall.task(zones=[low, high], gaps=False).survey
-        ends = survey.places[survey.ends]
+        pool = hall.task(zones=[low, high], gaps=False).pool
+        ends = pool.places[pool.ends]
         across = (ends[:, :, 0].min(axis=1) < 3) & (ends[:, :, 0].max(axis=1) > 5)
         assert (across & (ends[:, :, 1] < 5).all(axis=1)).any() == fair
 
@@ -161,7 +161,7 @@ def test_a_slit_beyond_an_avoided_zone_costs_none_of_the_trips_that_go_round_tha
     yard = {"name": "yard", "box": [[2, 3], [6, 7]], "rule": "avoid"}
     post = {"name": "post", "box": [[4.1, 4.2], [4.5, 4.6]], "rule": "keep_out"}
     alone, with_slit = (
-        hall.task(zones=zones, gaps=False).survey.shuns[:, 0].sum()
+        hall.task(zones=zones, gaps=False).pool.avoids[:, 0].sum()
         for zones in ([yard], [yard, post])
     )
     assert with_slit > 0.9 * alone > 0
