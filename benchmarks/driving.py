@@ -82,7 +82,7 @@ def accuracy(graph: Graph, count: int, robots: int, localiser: bool) -> None:
 def routes(name: str, count: int) -> None:
     """Between random drivable places. The robot travels from each goal to the next start."""
     task, rng, trips, costs = load_task(name), np.random.default_rng(0), [], []
-    layout = task.view.layout
+    layout = task.layout
     cells = np.argwhere(layout.drivable)[:, ::-1]
     while len(trips) <= count:
         try:

@@ -18,7 +18,7 @@ SEEDS = range(5000, 5040)
 def lesson(task: Task, seed: int, nearest: bool) -> tuple[float, int, float]:
     """The metres between runs, the runs, and the seconds, for a learner with three mistakes."""
     tutor = Tutor(task, seed=seed, nearest=nearest, budget=None)
-    learner, layout, shown = make_learner("several_mistakes", task, seed), task.view.layout, []
+    learner, layout, shown = make_learner("several_mistakes", task, seed), task.layout, []
     assert layout is not None
     for step in islice(iter(tutor.next, None), 300):
         if isinstance(step, Question):

@@ -18,7 +18,7 @@ from urllib.request import Request, urlopen
 import click
 import yaml
 
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.study.messages import Answer, Join
 from pps_core.study.participants.crew import Listed
 from pps_core.study.runtime.engine import Engine

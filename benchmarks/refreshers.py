@@ -23,10 +23,9 @@ from pps_core.domains.grid import planner
 from pps_core.domains.grid.starter import Starter, write_site
 from pps_core.simulation.workers import make_worker
 from pps_core.study.definition.changes import Changes
-from pps_core.study.definition.study import load_study, study_for
+from pps_core.study.definition.loader import load_study, study_for
 from pps_core.study.definition.summary import summary
 from pps_core.study.messages import Answer, Join, Step
-from pps_core.study.runtime import former
 from pps_core.study.runtime.engine import Engine
 from pps_core.tutor.routes import RuleQuestion, Trip
 
@@ -154,7 +153,7 @@ def old_ideas(old: Any, new: Any) -> tuple[Any, list[dict[str, Any]]]:
     if not is_route(new):
         rules = {rule.zone: rule for rule in old.guide.site.plan.rules}
         return new, [{pair.zone.name: rules.get(pair.zone.name)} for pair in changed]
-    task, ideas = former.with_rules(new, changed), []
+    task, ideas = new.with_former_rules(changed), []
     for pair in changed:
         name, rule = pair.zone.name, pair.old.rule
         idea = {name: "none", f"former {name}": rule} if pair.moved else {name: rule}

@@ -28,7 +28,7 @@ from pps_core.maps import lines
 from pps_core.simulation import route_lessons
 from pps_core.simulation.teachers import Teacher
 from pps_core.simulation.workers import KINDS, make_worker
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.study.messages import Answer, Join
 from pps_core.study.runtime.engine import Engine
 from pps_core.tutor.routes import RuleQuestion, Trip

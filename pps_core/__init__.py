@@ -7,6 +7,7 @@ from pps_core import likelihood
 from pps_core.discrete.task import Task
 from pps_core.domains.routes.task import RouteTask
 from pps_core.errors import InputError
+from pps_core.teachable import Teachable
 from pps_core.tutor import Explanation, Question, Tutor
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "Question",
     "RouteTask",
     "Task",
+    "Teachable",
     "Tutor",
     "likelihood",
     "load_task",

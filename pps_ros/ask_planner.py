@@ -11,9 +11,8 @@ from rclpy.signals import SignalHandlerOptions
 from rclpy.utilities import remove_ros_args
 from tqdm import tqdm
 
-from pps_core import load_task
+from pps_core.domains.registry import load_task
 from pps_core.domains.routes.answer_file import save_answers, trips_to_ask
-from pps_core.domains.routes.task import RouteTask
 from pps_core.errors import InputError
 from pps_core.maps.lines import Floats
 from pps_core.scene import Place
@@ -43,8 +42,7 @@ def command(path: Path, namespace: str, planner_id: str, map_frame: str, timeout
     The robot does not move, and nothing on it changes.
     """
     try:
-        if not isinstance(task := load_task(path), RouteTask):
-            raise InputError(f"{path} is no route task; make one with `pps init --planner nav2`")
+        task = load_task(path, domain="route")
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)  # Ctrl-C withdraws the request
         node = rclpy.create_node("pps_ask_planner", namespace=namespace.rstrip("/"))
         link = PlannerLink(node, map_frame, timeout)

@@ -25,7 +25,7 @@ class Broadcast:
         self._floors = node.create_publisher(msg.Floor, "scene/floor", LATCHED)
         self._steps = node.create_publisher(msg.Step, "scene/step", LATCHED)
 
-        first = next((name for name, task in engine.study.tasks.items() if task.view.layout), "")
+        first = next((name for name, task in engine.study.tasks.items() if task.layout), "")
         self._step = Step(0, "notice", engine.welcome().title, task=first)
         self._session: int | None = None  # whose step it is
         self._sent = Step(0, "")

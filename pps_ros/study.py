@@ -11,7 +11,7 @@ from std_msgs.msg import String
 
 from pps_core.errors import Cause, Refusal
 from pps_core.language import say
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.study.runtime.engine import Change, Engine
 from pps_core.web.console import hosted_console
 from pps_core.web.hosting import listen
@@ -40,8 +40,8 @@ class StudyNode(Node):
         link = None if robot == "none" else RobotLink(self)
         study = load_study(name, allow_code=allow_code)
         for task in study.tasks.values():
-            if link and task.view.layout:
-                link.place(task.view.layout.floor)  # which refuses a floor that cannot be placed
+            if link and task.layout:
+                link.place(task.layout.floor)  # which refuses a floor that cannot be placed
         data = Path(folder).expanduser() if folder else Path("pps-data", study.name)
         self._changes: list[Change] = []
         self._tablet_urls: list[str] = []

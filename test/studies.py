@@ -1,6 +1,6 @@
 """Study files and participants for tests that drive the engine in process."""
 
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.study.messages import Answer, Join
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from tqdm import tqdm
 
 from pps_core.study.definition.check_answers import CheckAnswers
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.web.bots import Bot, Pace, make_bots, play_all
 
 SECONDS = click.FloatRange(0, 86_400)

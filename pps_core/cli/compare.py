@@ -13,8 +13,6 @@ from pps_core.bags.findings import findings
 from pps_core.bags.recording import SOURCES, ReadOptions
 from pps_core.cli.check import PICTURES
 from pps_core.domains.registry import BUILT_IN, load_task, task_path
-from pps_core.domains.routes.task import RouteTask
-from pps_core.errors import InputError
 
 
 @click.command()
@@ -53,9 +51,7 @@ def command(
     """
     if out and out.suffix.lower() not in PICTURES:
         raise click.BadParameter(f"end it in one of {', '.join(PICTURES)}", param_hint="--out")
-    task = load_task(path := task_path(name))
-    if not isinstance(task, RouteTask):
-        raise InputError(f"{name} is no route task; make one with `pps init --planner nav2`")
+    task = load_task(path := task_path(name), domain="route")
     folders = [bag.parent if bag.name == "metadata.yaml" else bag for bag in bags]
     comparison = compare(task, folders, ReadOptions(**how))
     found = findings(task.site, comparison)

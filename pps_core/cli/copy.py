@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from pps_core.errors import InputError
-from pps_core.study.definition.study import SCHEMA, study_text
+from pps_core.study.definition.loader import SCHEMA, study_text
 
 SCHEMA_FILE = "study.schema.json"
 

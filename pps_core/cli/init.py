@@ -7,13 +7,14 @@ from typing import Any
 
 import click
 
-from pps_core.domains.grid import read_site
-from pps_core.domains.grid.starter import Starter, refuse_existing, write_site
+from pps_core.domains.grid.reader import read_site
+from pps_core.domains.grid.starter import Starter, write_site
 from pps_core.domains.routes.reader import read_route_site
 from pps_core.domains.routes.starter import RouteStarter, write_route_site
+from pps_core.domains.starters import refuse_existing
 from pps_core.errors import InputError
 from pps_core.files.text import parse_number
-from pps_core.study.definition.study import study_for
+from pps_core.study.definition.loader import study_for
 
 FILE = click.Path(path_type=Path)
 ONLY_FOR = {"a grid": ("cell", "rules", "seed"), "--planner nav2": ("speed", "params", "graph")}

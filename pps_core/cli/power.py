@@ -8,7 +8,7 @@ import click
 
 from pps_core.errors import InputError
 from pps_core.study.analysis.power import MOST_PEOPLE, Family, families
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 
 USUAL = 0.2, 0.5, 0.8  # effects that are by convention small, medium and large
 

@@ -119,7 +119,7 @@ def command(
             )
             words = actions or names.actions(env)
             task = write_bank(out, episodes, words, recorder.seconds, sentences, env_id)
-    for remark in task.bank.remarks if task.bank else ():
+    for remark in task.bank.remarks:
         click.echo(f"Note: {remark}")
     for dropped, kept in task.merged:
         click.echo(f"Warning: {dropped} acts just as {kept} does, and is left out", err=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.study.runtime.engine import Engine
 from pps_core.web.addresses import banner, local_url, tablet_urls
 from pps_core.web.backend import LocalBackend

@@ -8,8 +8,8 @@ from babel.messages.pofile import write_po
 
 from pps_core.language import ENGLISH
 from pps_core.language.catalogue import NAME, SHIPPED, Catalogue, read_messages
-from pps_core.study.definition.study import load_study
-from pps_core.study.definition.translation import study_texts
+from pps_core.study.definition.loader import load_study
+from pps_core.study.definition.texts import study_texts
 
 
 @click.command()

@@ -1,16 +1,13 @@
 """What a trainee is told about a task, in plain words. Each domain extends `Guide`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.language import capital, joined, say
+from pps_core.discrete.policies import Policies
+from pps_core.language import capital, joined, paragraphs, say
 from pps_core.scene import Note
-
-if TYPE_CHECKING:
-    from pps_core.discrete.task import Task
 
 TIES = say("Where several moves are equally good, each of them counts as right.")
 UPDATED = say("The robot has been updated.")
@@ -29,7 +26,7 @@ class Guide:
     by_rules = False  # whether rules make the policy; if not, it can only be learnt state by state
     by_places = True  # whether some mistakes are about one place, and best corrected there
 
-    def __init__(self, task: "Task") -> None:
+    def __init__(self, task: Policies) -> None:
         self.task = task
         self.policy = task.candidates.policy(task.robot)
 
@@ -108,8 +105,3 @@ class Guide:
         if wrong != right:
             sentence = say('{where}, the robot chooses "{right}", not "{wrong}".')
         return capital(say(sentence, where=self.where(states), right=right, wrong=wrong))
-
-
-def paragraphs(*texts: str) -> str:
-    """Those that are not empty, each once."""
-    return joined("\n\n", dict.fromkeys(texts))

@@ -1,11 +1,14 @@
-"""A task: states, actions, transitions, and the candidate policies that a person may believe in."""
+"""A task of states and actions."""
 
+import hashlib
+import json
 import math
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
+from pkgutil import resolve_name
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,12 +20,15 @@ from pps_core.discrete.candidates import Candidates
 from pps_core.discrete.captions import Captions
 from pps_core.discrete.dynamics import Dynamics
 from pps_core.discrete.guide import Guide
+from pps_core.discrete.policies import Policies
 from pps_core.errors import InputError, unknown
-from pps_core.scene import Choice, Frame, View
+from pps_core.language import say
+from pps_core.scene import Choice, Frame, Layout
+from pps_core.teachable import Briefing, Teachable
 
-Values = Callable[[int], NDArray[np.floating]]  # candidate -> (S, A) action values
-Ties = Callable[[int], NDArray[np.bool_]]  # candidate -> (S, A) actions as good as its own
+Kind = TypeVar("Kind", bound="Task")
 
+FROM_GYMNASIUM = "pps_core.domains.table.gym:gym_task"  # an entry point, as in the registry
 LARGEST_COPY = 64 * 2**20  # bytes; a larger array of action values is shared with the caller
 MAX_PROBABILITIES = 30_000_000  # candidates x states x actions, under a likelihood rule
 COMPUTED_VALUES = (
@@ -32,94 +38,84 @@ COMPUTED_VALUES = (
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class Task(Policies, Teachable):
     """What is taught. Make one with `load_task`, `from_arrays` or `from_gymnasium`."""
 
-    dynamics: Dynamics
-    candidates: Candidates
-    robot: int  # the candidate that is true
-    states: NDArray[np.integer]  # sorted; those that may be asked or shown. A run ends outside them
-    names: tuple[str, ...]  # of the candidates: short, unique, and stable when a file is edited
-    descriptions: tuple[str, ...]  # of the candidates: each completes "This person ..."
-    choices: tuple[Choice, ...]  # the actions, in the order of the robot's priority
-    view: View
-    title: str = "Task"
-    previous: int | None = None  # the candidate that was true before a software update
-    values: Values | None = None
-    merged: tuple[tuple[str, str], ...] = ()  # (name dropped, name of the twin that was kept)
-    ties: Ties | None = None  # None if no action is known to be as good as another
+    domain = "table"
+
     make_guide: Callable[["Task"], Guide] = Guide
     computed_values: bool = False  # the policy came without values, so PPS worked `values` out
 
     @property
     def bank(self) -> Bank | None:
         """The recorded episodes, if the states are their rows."""
-        return self.view if isinstance(self.view, Bank) else None
-
-    def frames(self, states: Sequence[int]) -> tuple[Frame, ...]:
-        """How a run through these states looks."""
-        return self.bank.frames(states) if self.bank else tuple(map(self.view.frame, states))
+        return None
 
     @cached_property
     def guide(self) -> Guide:
         """What a trainee is told."""
         return self.make_guide(self)
 
-    @cached_property
-    def actions(self) -> NDArray[np.integer]:
-        """(K, S): each candidate's preferred actions. Dense, so it is built only when read."""
-        shape = len(self.candidates), len(self.candidates.base)
-        actions = np.empty(shape, dtype=np.min_scalar_type(-len(self.choices) - 1))
-        for candidate, row in enumerate(actions):
-            row[:] = self.candidates.policy(candidate)
-        actions.flags.writeable = False
-        return actions
-
     def __repr__(self) -> str:
         sizes = len(self.candidates.base), len(self.choices), len(self.candidates)
         return "<Task {!r}: {} states, {} actions, {} candidates>".format(self.title, *sizes)
 
-    def good_actions(self, candidate: int) -> NDArray[np.bool_]:
-        """(S, A): the action that a candidate takes, and any that is as good in its eyes."""
-        own = np.eye(len(self.choices), dtype=bool).take(self.candidates.policy(candidate), axis=0)
-        return own if self.ties is None else own | self.ties(candidate)
+    @property
+    def fingerprint(self) -> str:
+        digest, candidates = self.table_digest(), self.candidates
+        digest.update(_rounded(self.dynamics.chances))
+        if not candidates.deterministic:
+            for followed in candidates.base, candidates.departures.data - 1:
+                digest.update(_rounded(candidates.distributions[followed]))
+        return digest.hexdigest()
 
-    def equally_good(self, candidate: int, state: int) -> tuple[int, ...]:
-        """One state's `good_actions`. Each is a right answer while this candidate is taught."""
-        return tuple(np.flatnonzero(self._accepted(candidate)[state]).tolist())
+    def table_digest(self) -> "hashlib._Hash":
+        """A hash of the candidates' actions and where those lead, without probabilities."""
+        digest = hashlib.sha256(json.dumps([self.names, self.robot, self.previous]).encode())
+        for array in (self.states, self.dynamics.successors):
+            digest.update(array.astype("<i4").tobytes())
+        for candidate in range(len(self.names)):
+            digest.update(self.candidates.policy(candidate).astype("<i2").tobytes())
+        return digest
 
-    def wrong_states(self, candidate: int) -> NDArray[np.integer]:
-        """Those of `states` in which a candidate's action is not as good as the robot's."""
-        theirs = self.candidates.policy(candidate)[self.states]
-        return self.states[~self._accepted(self.robot)[self.states, theirs]]
+    def behaviour(self) -> Mapping[str, object]:
+        tables = self.states, self.dynamics.successors, self.candidates.policy(self.robot)
+        joined = b"".join(table.astype("<i4").tobytes() for table in tables)
+        return {"robot": hashlib.sha256(joined).hexdigest()}
 
-    def goes_on(self, candidate: int, end: int) -> bool:
-        """Whether a candidate's run that is cut off in the state `end` would have gone further."""
-        if end not in self.states:
-            return False
-        action = self.candidates.policy(candidate)[end]
-        elsewhere = self.dynamics.successors[end, action] != end
-        return bool(self.dynamics.chances[end, action][elsewhere].any())
+    @property
+    def layout(self) -> Layout | None:
+        return self.view.layout
+
+    def frames(self, states: Sequence[int]) -> tuple[Frame, ...]:
+        """How a run through these states looks."""
+        return tuple(map(self.view.frame, states))
+
+    def still(self, state: int) -> Frame:
+        """Without the pace, which would give a slow zone away."""
+        return replace(self.view.frame(state), pace=1.0)
+
+    def briefings(self) -> list[Briefing]:
+        frame = self.still(int(self.states[-1]))
+        frames = (replace(frame, robot=None) if self.layout else frame,)
+        notes = (
+            (say("What has changed"), self.guide.changes()),
+            (say("What the robot does"), self.guide.briefing()),
+        )
+        return [Briefing(title, note, frames) for title, note in notes if note]
+
+    def rules(self, candidates: Sequence[int]) -> list[str]:
+        return list(dict.fromkeys(map(self.guide.rule, candidates)))
+
+    def locate(self, place: Mapping[str, Any], testing: bool = False) -> int:
+        if (state := self.view.locate(place)) not in self.states:
+            raise InputError(f"the robot is never at {dict(place)}; choose a free place")
+        return state
 
     def require_runs(self, candidate: int) -> None:
-        """InputError unless it is known where a candidate's actions lead."""
-        if self.bank and candidate != self.robot:
-            raise InputError(
-                "a recording holds only the robot's own runs, so no other policy can be taught or"
-                " run beside it; record that policy too, as a task of its own"
-            )
+        """Every candidate's runs follow from the transitions."""
 
-    def _accepted(self, candidate: int) -> NDArray[np.bool_]:
-        if candidate not in self._kept:
-            self._kept[candidate] = self.good_actions(candidate)
-        return self._kept[candidate]
-
-    @cached_property
-    def _kept(self) -> dict[int, NDArray[np.bool_]]:
-        """The `good_actions` of the few candidates that are ever taught."""
-        return {}
-
-    def with_likelihood(self, rule: str) -> "Task":
+    def with_likelihood(self: Kind, rule: str) -> Kind:
         """This task with a model of how people answer and read runs: a rule in `likelihood.RULES`.
 
         The rule turns each candidate's action values into probabilities. `actions` stays the same.
@@ -143,7 +139,7 @@ class Task:
         candidates = Candidates.from_probabilities(table, self.robot, self.actions)
         return replace(self, candidates=candidates)
 
-    def distinct(self) -> "Task":
+    def distinct(self: Kind) -> Kind:
         """This task with identical candidates merged, since no answer could tell them apart."""
         twins = self.candidates.twins(self.states)
         keeper = [self.robot if twin == twins[self.robot] else twin for twin in twins]
@@ -218,9 +214,7 @@ class Task:
     @classmethod
     def from_gymnasium(cls, env: Any, policy: ArrayLike | Callable[[int], int]) -> "Task":
         """Make a task from an environment with a transition table; candidates are generated."""
-        from pps_core.domains.table.gym import gym_task
-
-        return gym_task(env, policy)
+        return resolve_name(FROM_GYMNASIUM)(env, policy)
 
 
 def tied(values: NDArray[np.floating], actions: NDArray[np.integer]) -> NDArray[np.bool_]:
@@ -238,3 +232,8 @@ def _tied(values: NDArray[np.floating], policies: Candidates, candidate: int) ->
 
 def _renumbered(table: Callable[[int], NDArray], originals: list[int], candidate: int) -> NDArray:
     return table(originals[candidate])
+
+
+def _rounded(probabilities: np.ndarray) -> bytes:
+    """To six places, so that another machine's last bits do not matter."""
+    return np.rint(probabilities * 1e6).astype("<i4").tobytes()

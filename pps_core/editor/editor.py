@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from pps_core.domains.registry import kind_of
+from pps_core.domains.registry import domain_of
 from pps_core.editor.draft import LISTS, Draft, Thing
 from pps_core.editor.exports import exported, is_outdated
 from pps_core.editor.grids import GridDraft
@@ -33,7 +33,7 @@ class Editor:
     def _open(self, path: Path) -> None:
         file = TaskFile(path)
         document = parse_yaml(file.text, path, {})
-        if (kind := kind_of(document)) in ("policy", "bank"):
+        if (kind := domain_of(document).name) not in ("route", "grid"):
             raise InputError(f"{path}: a given policy has no map to edit")
         opened = RouteDraft if kind == "route" else GridDraft
         self.draft: Draft = opened(document.typed(opened.schema))

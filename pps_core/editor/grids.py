@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from pps_core.domains.grid import reader, review, site_task
+from pps_core.domains.grid import reader, review
 from pps_core.domains.grid.model import Goal, GridSite
 from pps_core.domains.grid.planner import Roads
+from pps_core.domains.grid.task import site_task
 from pps_core.domains.grid.world import GridWorld
 from pps_core.editor.draft import Data, Draft, Thing, edit
 from pps_core.errors import InputError
@@ -51,7 +52,7 @@ class GridDraft(Draft[GridSite]):
         yield from (thing for thing in entries if thing.fault)
 
     def warnings(self) -> list[str]:
-        return review.concerns(site_task(self.site))
+        return [*review.review(site_task(self.site)).warnings]
 
     def route(self, start: Place, goal: Place) -> np.ndarray:
         """A robot with a front starts facing the quickest way."""

@@ -1,6 +1,7 @@
 """Values as a spreadsheet should meet them."""
 
 import csv
+import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timezone
@@ -33,3 +34,7 @@ def _cell(value: object) -> object:
     if isinstance(value, str) and FORMULA.match(value) and not NEGATIVE.fullmatch(value):
         return f"'{value}"
     return value
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -8,10 +8,7 @@ languages. An f-string, `+`, `*` or `str.join` makes plain English of it: use `s
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from pps_core.language.catalogue import Catalogue
+from typing import Any
 
 ENGLISH = "en"
 BLANK = re.compile(r"\{(\w+)\}")
@@ -20,7 +17,7 @@ BLANK = re.compile(r"\{(\w+)\}")
 class Text(str):
     """A wording, and a function that gives the same from another language's catalogue."""
 
-    through: Callable[["Catalogue"], str]
+    through: Callable[[Any], str]
 
 
 def text(wording: str, translate: Callable[..., str], *arguments: Any) -> Text:
@@ -84,21 +81,26 @@ def _english(value: Any) -> str:
     return value if isinstance(value, str) else f"{value:,.15g}"
 
 
-def _said(forms: tuple[str, ...], values: Mapping[str, Any], catalogue: "Catalogue") -> str:
+def _said(forms: tuple[str, ...], values: Mapping[str, Any], catalogue: Any) -> str:
     return filled(catalogue.sentence(forms, values.get("count")), values, catalogue.spell)
 
 
-def _joined(separator: str, parts: tuple[str, ...], catalogue: "Catalogue") -> str:
+def _joined(separator: str, parts: tuple[str, ...], catalogue: Any) -> str:
     return separator.join(map(catalogue.spell, parts))
 
 
-def _listed(parts: tuple[str, ...], catalogue: "Catalogue") -> str:
+def _listed(parts: tuple[str, ...], catalogue: Any) -> str:
     return catalogue.listed([*map(catalogue.spell, parts)])
 
 
-def _capital(words: str, catalogue: "Catalogue") -> str:
+def _capital(words: str, catalogue: Any) -> str:
     return str(capital(catalogue.spell(words)))
 
 
-def _chosen(given: Mapping[str, str], catalogue: "Catalogue") -> str:
+def _chosen(given: Mapping[str, str], catalogue: Any) -> str:
     return catalogue.choose(given)
+
+
+def paragraphs(*texts: str) -> str:
+    """Those that are not empty, each once."""
+    return joined("\n\n", dict.fromkeys(texts))

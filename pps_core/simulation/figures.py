@@ -101,7 +101,7 @@ def learning_curves(runs: int, seed: int) -> Reproduction:
 def explanation_places(runs: int, seed: int) -> Reproduction:
     """Figure 8: where demonstrations start. All share one seed, so only answers tell them apart."""
     task = load_task("navigation")
-    layout = task.view.layout
+    layout = task.layout
     assert layout is not None
     figure, axes = panels(2, 3, 11, 8)
     numbers: dict[str, Any] = {}

@@ -49,7 +49,7 @@ def _actions(table: Table, task: Task) -> NDArray[np.integer]:
 
 
 def _located(table: Table, task: Task) -> NDArray[np.integer]:
-    if task.view.layout is None:
+    if task.layout is None:
         raise InputError(
             f"{table.path}: no column is named 'state'; add one with each state's name or number"
         )

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from pps_core.language import written
-from pps_core.scene import Box, Floor, Place
+from pps_core.changes import ZoneSummary
+from pps_core.scene import Floor, Place
 from pps_core.study.messages import Step, Value
 from pps_core.tutor import METHODS, Tutor
-from pps_core.tutor.routes import Finding
+from pps_core.tutor.events import Finding
 
 KEPT_CANDIDATES = 32  # a belief is logged for this many of the likeliest, and the taught one
 NO_METHOD = "none"  # of an arm that no method teaches
@@ -178,22 +178,6 @@ class Worker:
     team: str
     card: str  # the secret
     time: float  # when they were put on the list
-
-
-@dataclass(frozen=True)
-class ZoneSummary:
-    name: str
-    label: str
-    rule: str
-    boxes: tuple[Box, ...]
-    pace: float
-    mistakes: tuple[str, ...]  # the candidates that are wrong about it alone
-    wordings: tuple[tuple[str, str], ...] = ()  # its label by language, where that differs
-
-    @property
-    def shown(self) -> str:
-        """Its label for a participant, which outlasts the zone in every language."""
-        return written(dict(self.wordings), self.label)
 
 
 @dataclass(frozen=True)

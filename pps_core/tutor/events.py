@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pps_core.discrete.task import Task
+from pps_core.scene import Place
+from pps_core.teachable import Teachable
 from pps_core.tutor.options import whole
 
 
@@ -14,6 +16,17 @@ class Query(ABC):
     @abstractmethod
     def evidence(self, task: Any, answer: Any) -> Any:
         """What an answer shows, as a `Model` observes it; InputError if it is no answer to this."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What one answer shows. Mistakes go by their candidates' names."""
+
+    right: bool
+    shows: tuple[str, ...] = ()  # the likeliest first
+    refutes: tuple[str, ...] = ()
+    fault: str = ""  # "obstacle" or "detour", if a wrong drawing fits no known mistake
+    place: Place | None = None  # where a drawing is wrong
 
 
 @dataclass(frozen=True)
@@ -36,3 +49,30 @@ class Explanation:
     end: int
     reason: str = field(default="", compare=False)  # why it was chosen; not for participants
     corrects: tuple[int, ...] = field(default=(), compare=False)  # candidates, likeliest first
+
+
+@dataclass(frozen=True)
+class FactQuestion(Query):
+    """The task's `quiz(fact, variant)`. Answer with an index into its choices."""
+
+    fact: str
+    variant: int = 0
+
+    def evidence(self, task: Teachable, answer: int) -> "FactEvidence":
+        quiz, fact = task.quiz(self.fact, self.variant), (self.fact,)
+        right = whole("a choice", answer, 0, len(quiz.choices) - 1) == quiz.right
+        return FactEvidence(self, Finding(True, refutes=fact) if right else Finding(False, fact))
+
+
+@dataclass(frozen=True)
+class FactEvidence:
+    question: FactQuestion
+    finding: Finding
+
+
+@dataclass(frozen=True)
+class FactCorrection:
+    """Tells a person the truths that these candidates miss."""
+
+    corrects: tuple[int, ...]
+    reason: str = field(default="", compare=False)  # why it was chosen; not for participants

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pps_core.discrete.task import Task
 from pps_core.domains.routes.task import RouteTask
 from pps_core.errors import InputError, unknown
+from pps_core.teachable import Teachable
 from pps_core.tutor.discrete.method import Method
 from pps_core.tutor.events import Explanation, Query, Question
 from pps_core.tutor.methods import METHODS, ROUTE_METHODS
@@ -36,7 +37,7 @@ class Tutor:
 
     def __init__(
         self,
-        task: Task | RouteTask,
+        task: Teachable,
         method: str = "trace",
         seed: int = 0,
         quiz_size: int = 4,

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from serving import wait_until
 from tablet import PHONE
 
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.study.runtime.engine import Engine
 from pps_core.study.runtime.robot import RobotStatus
 from pps_core.web.backend import LocalBackend

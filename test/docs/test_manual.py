@@ -14,7 +14,7 @@ from serving import Server, pps
 
 from pps_core import load_task
 from pps_core.cli import main
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 
 ROOT = Path(__file__).parents[2]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

@@ -20,7 +20,7 @@ from pps_core.scene import Floor
 from pps_core.study.analysis import dataset
 from pps_core.study.analysis.export import export
 from pps_core.study.analysis.report import report
-from pps_core.study.definition.study import BUILT_IN, load_study
+from pps_core.study.definition.loader import BUILT_IN, load_study
 from pps_core.study.messages import Join, Step
 from pps_core.study.runtime.engine import Engine
 from pps_core.study.runtime.monitor import Monitor

@@ -10,7 +10,7 @@ from crews import statuses, train
 from studies import play
 
 from pps_core.study.analysis.export import export
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.study.runtime.engine import Engine
 
 

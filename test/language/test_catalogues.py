@@ -13,9 +13,10 @@ from pps_core.cli import main
 from pps_core.errors import InputError
 from pps_core.language import joined, listed, say, say_count, written
 from pps_core.language.catalogue import NAME, SHIPPED, Catalogue, read_messages
-from pps_core.study.definition.study import load_study
-from pps_core.study.definition.translation import gaps, texts_of
-from pps_core.study.steps.screens import screens_for
+from pps_core.study.definition.loader import load_study
+from pps_core.study.definition.texts import gaps
+from pps_core.study.definition.translation import texts_of
+from pps_core.study.steps.notice import briefings
 
 LANGUAGES = sorted(path.stem for path in SHIPPED.glob("*.po"))
 STEPS = say_count("{count} step", "{count} steps", 1)
@@ -43,14 +44,13 @@ def test_built_in_training_is_wholly_translated(name):
 @pytest.mark.parametrize("name", ["warehouse_2", "navigation", "rescue", "training", "routes"])
 def test_all_that_a_built_in_task_can_tell_is_translated(pseudo, name):
     task = load_task(name)
-    screens = screens_for(task, {}, training=True)
-    shown = [*screens.briefings(), *task.choices, task.view.layout.floor]
+    shown = [*briefings(task), *task.choices, task.layout.floor]
     if name != "routes":
         for state in task.states[:: len(task.states) // 12].tolist():
             wrong = task.candidates.departing(state)[0].tolist()
             shown += [task.guide.question(state), task.guide.correction(wrong[:3], [state])]
     texts = [words for record in shown for _, words in texts_of(record)]
-    texts += screens.rules([k for k in range(len(task.names)) if k != task.robot])
+    texts += task.rules([k for k in range(len(task.names)) if k != task.robot])
     assert english_in(map(pseudo.spell, texts)) == []
 
 
@@ -59,10 +59,10 @@ def test_words_for_gymnasiums_worlds_are_translated(pseudo, tmp_path, world):
     pytest.importorskip("gymnasium")
     [source] = (p for p in ROOT.glob("examples/*/task.yaml") if f": {world}\n" in p.read_text())
     task = load_task(source, allow_code=True)
-    screens, state = screens_for(task, {}, training=True), int(task.states[0])
-    shown = [*screens.briefings(), *task.choices, task.guide.correction([], [state])]
+    state = int(task.states[0])
+    shown = [*briefings(task), *task.choices, task.guide.correction([], [state])]
     texts = [words for record in shown for _, words in texts_of(record)]
-    texts += screens.rules(range(1, len(task.names)))
+    texts += task.rules(range(1, len(task.names)))
     own = task.guide.world.introduction if "introduction:" in source.read_text() else ""
     assert english_in(pseudo.spell(words).replace(own, "") for words in texts) == []
 

@@ -17,7 +17,7 @@ from tablet import stored
 
 from pps_core import load_task
 from pps_core.maps import lines
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_interfaces.msg import Belief, Explanation, RobotStatus
 from pps_ros.map_messages import read_points, read_pose
 from pps_ros.node import LATCHED
@@ -34,10 +34,10 @@ def test_person_is_taught_on_the_tablet_in_rviz_and_by_the_simulated_robot(
     lab = Lab(graph, short_study(tmp_path, delivery="robot"), robot="sim")
     lab.start("study", "tablet", "scene", "driver", "sim_robot").ready()
     steps, task = lab.steps(), load_task("training")
-    floor = task.view.layout.floor
+    floor = task.layout.floor
 
     def place(state):
-        return floor.to_map(*task.view.layout.cells[state])
+        return floor.to_map(*task.layout.cells[state])
 
     tablet = open_tablet(lab.url).join("007")
     for number in (1, 2):
@@ -86,7 +86,7 @@ def test_worker_draws_routes_and_sees_each_correction_in_rviz_and_driven(graph):
     study, worker = load_study("routes"), lab.join("007")
     task = study.tasks["site"]
     floor = call(lab.url, f"/api/floors/{worker.step['task']}").ok()
-    assert floor == json.loads(json.dumps(asdict(study.translated(task.view.layout.floor))))
+    assert floor == json.loads(json.dumps(asdict(study.translated(task.layout.floor))))
 
     def draw_straight_until_corrected():
         while (step := worker.step)["kind"] != "demonstration":

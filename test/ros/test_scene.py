@@ -80,7 +80,7 @@ def test_floor_is_there_before_any_session_and_for_all_who_come_late(graph):
     until(lambda: early.layer("floor"))
     late, maps = Viewer(graph), graph.listen(OccupancyGrid, "map", LATCHED)
     until(lambda: late.layer("floor") and maps)
-    floor = load_task("training").view.layout.floor
+    floor = load_task("training").layout.floor
     assert maps[-1].info.resolution == pytest.approx(floor.cell)
     assert (np.reshape(maps[-1].data, (floor.rows, floor.columns)) == 100 * floor.solid()).all()
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from serving import Console, assert_refused, wait_until
 from tablet import PHONE, violations
 
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.study.messages import Join
 from pps_core.study.runtime.engine import Engine
 from pps_core.study.runtime.robot import RobotStatus

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.discrete.bank import Bank
-from pps_core.discrete.guide import Guide, paragraphs
+from pps_core.discrete.guide import Guide
 from pps_core.discrete.task import Task
 from pps_core.domains.bank.rules import TreeRule
-from pps_core.language import joined, say
+from pps_core.language import joined, paragraphs, say
 from pps_core.scene import Note
 
 CLIPS = say("Each question plays what has just happened. You are asked what the robot does next.")

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from pps_core.discrete.bank import Bank, Rows
 from pps_core.discrete.candidates import Candidates
 from pps_core.discrete.dynamics import Dynamics
-from pps_core.discrete.task import Task
 from pps_core.domains.bank import fairness, mistakes, rules
 from pps_core.domains.bank.guide import BankGuide
 from pps_core.domains.bank.mistakes import Expectation
 from pps_core.domains.bank.recorded import RESERVED, Recorded
+from pps_core.domains.bank.task import BankTask
 from pps_core.files import Document, load_schema
 from pps_core.language import written
 from pps_core.scene import Choice
@@ -28,7 +28,7 @@ HELD_OUT = 5  # by default, one episode in this many
 LONGEST_GAP = 3.0  # seconds of a run that may pass between two of its situations
 
 
-def bank_task(document: Document) -> Task:
+def bank_task(document: Document, allow_code: bool = False) -> BankTask:
     """Candidate 0 is the agent. The files that the task file names lie beside it."""
     document = document.typed(SCHEMA)
     data = document.data
@@ -67,7 +67,7 @@ def bank_task(document: Document) -> Task:
     policies = [robot, *(each.actions for each in expected)]
     candidates = Candidates.from_actions(policies, robot, len(labels))
     introduction = written(data.get("introduction"))
-    task = Task(
+    task = BankTask(
         _dynamics(bank, recorded.situations, states, len(labels)),
         candidates,
         robot=0,

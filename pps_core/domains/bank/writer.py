@@ -17,11 +17,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from pps_core.discrete.task import Task
 from pps_core.domains.bank.reader import SCHEMA
 from pps_core.domains.bank.recorded import MAX_ROWS, RESERVED
-from pps_core.domains.grid.starter import refuse_existing
+from pps_core.domains.bank.task import BankTask
 from pps_core.domains.registry import load_task
+from pps_core.domains.starters import refuse_existing
 from pps_core.errors import InputError
 from pps_core.files.documents import parse_yaml
 from pps_core.files.text import brief
@@ -58,7 +58,7 @@ def write_bank(
     seconds: float = 0.1,
     rivals: Mapping[str, str] | None = None,
     title: str = "Recorded agent",
-) -> Task:
+) -> BankTask:
     """Write a bank into a folder, and give its task. Pictures are not kept in memory.
 
     Args:
@@ -93,7 +93,6 @@ def write_bank(
         task = load_task(folder / FILES[0])
     except InputError as error:
         raise InputError(f"{error}. The recording is kept in {folder}") from None
-    assert isinstance(task, Task) and task.bank
     asked = range(1, min(len(task.bank.held_out), TESTED) + 1)
     if test := "".join(f"        - show: {{held_out: {number}}}\n" for number in asked):
         (folder / "study.yaml").write_text(study + test, encoding="utf-8")

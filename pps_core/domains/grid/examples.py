@@ -10,7 +10,7 @@ from scipy import ndimage
 
 from pps_core.domains.grid import planner
 from pps_core.domains.grid.model import ONE_WAY, GridSite, Rule
-from pps_core.domains.grid.tasks import usable_poses
+from pps_core.domains.grid.task import usable_poses
 from pps_core.domains.grid.world import GridWorld
 from pps_core.errors import InputError
 from pps_core.maps.cells import Box, Mask

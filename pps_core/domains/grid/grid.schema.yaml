@@ -44,23 +44,7 @@ properties:
     type: array
     minItems: 1
     maxItems: 100
-    items:
-      type: object
-      additionalProperties: false
-      required: [name, at]
-      properties:
-        name: {$ref: "#/definitions/words"}
-        at: {$ref: "#/definitions/place"}
-        label: {$ref: "#/definitions/label"}
-        icon:
-          type: string
-          default: goal
-          enum:
-            [goal, door, charger, box, green_house, red_house, fire, debris, first_aid, medicine,
-             person]
-        badge: {type: string, maxLength: 3, default: ""}
-        presence: {type: string, enum: [until_done, sometimes, always], default: until_done}
-        enter: {type: string, enum: [east, north, west, south]}
+    items: {$ref: "#/definitions/goal"}
   visit: {$ref: "#/definitions/visit"}
   order: {$ref: "#/definitions/order"}
   avoid_other_goals: {type: boolean, default: false}
@@ -98,20 +82,6 @@ properties:
           rules: {type: object, additionalProperties: {$ref: "#/definitions/rule"}}
   likelihood: {description: How people turn action values into answers., type: string}
 definitions:
-  words: {type: string, minLength: 1, maxLength: 80}
-  label:
-    description: 'One wording, or one for each language: {en: Dock, es: Muelle}.'
-    type: [string, object]
-    minLength: 1
-    maxLength: 80
-    minProperties: 1
-    propertyNames: {pattern: '^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,4})*$'}
-    additionalProperties: {$ref: "#/definitions/words"}
-  place:
-    type: array
-    minItems: 2
-    maxItems: 2
-    items: {type: number, minimum: -100000000, maximum: 100000000}
   visit: {type: array, items: {type: string}}
   order: {type: string, enum: [listed, nearest]}
   rule:

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from pps_core.discrete.guide import Guide, paragraphs
+from pps_core.discrete.guide import Guide
 from pps_core.discrete.task import Task
 from pps_core.domains.grid import updates
 from pps_core.domains.grid.model import Goal, GridZone, Plan, Rule
 from pps_core.domains.grid.wording import conduct, itinerary, named, names
 from pps_core.domains.grid.world import GridWorld
-from pps_core.language import capital, joined, say
+from pps_core.language import capital, joined, paragraphs, say
 from pps_core.maps.cells import Box
 from pps_core.scene import Mark, Note, Window, to_mask
 

@@ -32,7 +32,7 @@ DIFFERENT = "#D55E00"
 
 def draw_sheet(task: Task, path: Path) -> None:
     """Save the picture, in the format that the path's suffix names."""
-    layout, view = task.view.layout, task.view
+    layout, view = task.layout, task.view
     tall = float(np.clip(layout.floor.rows / layout.floor.columns, 0.3, 1.7)) if layout else 0.9
     mistakes = [k for k in range(len(task.names)) if k != task.robot][:MOST_MISTAKES]
     goals = _legs(view) if isinstance(view, SiteView) else []

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from pps_core import likelihood
 from pps_core.domains.grid.model import DIRECTIONS, Goal, GridSite, GridZone, Plan
+from pps_core.domains.schemas import floor_schema
 from pps_core.errors import InputError
-from pps_core.files import Document, load_schema, read_yaml
+from pps_core.files import Document, read_yaml
 from pps_core.language import capital, written
 from pps_core.maps.cells import Grid
 from pps_core.maps.floors import MappedGrid, area, read_floor
@@ -14,7 +15,7 @@ from pps_core.scene import AREA_COLOURS, Area
 from pps_core.spelling import fold, one_of
 
 MAX_STATES = 5_000_000
-SCHEMA = load_schema(Path(__file__).with_name("grid.schema.yaml"))
+SCHEMA = floor_schema(Path(__file__).with_name("grid.schema.yaml"))
 ACTIONS = {
     False: ("stay", *DIRECTIONS),
     True: ("stay", "forward", "backward", "turn_left", "turn_right"),

@@ -1,44 +1,35 @@
 """What in a site is probably not as its author meant."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from pps_core.discrete.task import COMPUTED_VALUES, Task
-from pps_core.domains.concerns import about
+from pps_core.domains.concerns import Review, about, review_policy
 from pps_core.domains.grid.model import the
 from pps_core.domains.grid.planner import Roads
+from pps_core.domains.grid.task import GridTask
 from pps_core.domains.grid.updates import reordered
 from pps_core.domains.grid.view import SiteView
 
 
-def concerns(task: Task) -> list[str]:
+def review(task: GridTask) -> Review:
     """Warnings about the map, unreachable goals, idle rules and merged candidates."""
-    found, reorders = [], False
-    twins = {name: kept for name, kept in task.merged if not name.startswith("takes ")}
-    if isinstance(view := task.view, SiteView):
-        found += [*view.world.site.notes, *_unreachable(view)]
-        reorders = reordered(view.world.site)
-        for rule in sorted(view.world.site.plan.rules):
-            names = f"misses {rule.zone}", f"old {rule.zone}"
-            if idle := [name for name in names if twins.get(name) == task.names[task.robot]]:
-                del twins[idle[0]]
-                what = "the rule" if idle[0] == names[0] else "the update"
-                idles = f"{what} in {the(rule.label)} changes none of the robot's moves"
-                found.append(about(idles, zone=rule.zone))
-    found += [f"merged {name!r} into {kept!r}: they act alike" for name, kept in twins.items()]
-    if task.previous == task.robot and not reorders:
-        found.append("`previous` acts just as the robot does now, so there is no update to teach")
-    if len(task.names) == 1:
-        found.append("there is no mistake to teach; add zones, goals or kinds of `mistakes`")
-    return found
+    site, twins = task.site, dict(task.merged)
+    found, explained = [*site.notes, *_unreachable(task.view)], []
+    for rule in sorted(site.plan.rules):
+        names = f"misses {rule.zone}", f"old {rule.zone}"
+        if idle := [name for name in names if twins.get(name) == task.names[task.robot]]:
+            del twins[idle[0]]
+            explained.append(idle[0])
+            what = "the rule" if idle[0] == names[0] else "the update"
+            idles = f"{what} in {the(rule.label)} changes none of the robot's moves"
+            found.append(about(idles, zone=rule.zone))
+    usual = review_policy(task, explained, reordered(site))
+    return replace(usual, warnings=[*found, *usual.warnings], notes=_notes(task))
 
 
-def remarks(task: Task) -> list[str]:
-    """What an author should know of a site, though nothing in it needs fixing."""
-    if task.bank:
-        return list(task.bank.remarks)
-    if not isinstance(view := task.view, SiteView):
-        return [COMPUTED_VALUES] * task.computed_values
-    site, found = view.world.site, []
+def _notes(task: GridTask) -> list[str]:
+    site, found = task.site, []
     slow = sorted(rule for rule in site.plan.rules if rule.kind == "slow")
     if slow:
         found.append(

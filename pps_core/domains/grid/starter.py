@@ -8,15 +8,15 @@ from string import Template
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import yaml
 
 from pps_core.domains.grid.examples import example_goals, example_rules
 from pps_core.domains.grid.model import Rule
 from pps_core.domains.grid.reader import read_site
+from pps_core.domains.starters import copy_map, refuse_existing
 from pps_core.errors import InputError
 from pps_core.maps.cells import Grid
 from pps_core.maps.floors import fitting_cell, map_grid, masked_cells
-from pps_core.maps.map_files import Map, read_map
+from pps_core.maps.map_files import read_map
 
 TEMPLATE = Path(__file__).with_name("starter.yaml")
 USUAL_RULES = 6
@@ -49,12 +49,6 @@ def write_site(starter: Starter, out: Path) -> Path:
         return Path(shutil.copy(Path(scratch, "task.yaml"), out))
 
 
-def refuse_existing(*paths: Path) -> None:
-    for path in paths:
-        if path.exists() or path.is_symlink():
-            raise InputError(f"{path} exists and may hold your edits; choose another --out folder")
-
-
 def _draft(starter: Starter, folder: Path) -> None:
     rng = np.random.default_rng(starter.seed)
     source = copy_map(read_map(starter.map), folder / "map" / "floor.yaml")
@@ -83,16 +77,6 @@ def _draft(starter: Starter, folder: Path) -> None:
     rules.sort(key=lambda rule: (-rule.boxes[0][1], rule.boxes[0][0]))
     zones = "".join(_zone(site.grid, number, rule) for number, rule in enumerate(rules, start=1))
     path.write_text(text.replace("# $zones\n", zones), encoding="utf-8")
-
-
-def copy_map(source: Map, path: Path) -> Map:
-    path.parent.mkdir(exist_ok=True)
-    image = path.with_suffix(source.image.suffix or ".pgm")
-    shutil.copyfile(source.image, image)
-    data = {**source.document.data, "image": image.name}
-    text = yaml.safe_dump(data, sort_keys=False, default_flow_style=None)
-    path.write_text(text, encoding="utf-8")
-    return source
 
 
 def _zone(grid: Grid, number: int, rule: Rule) -> str:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from pps_core.discrete.guide import paragraphs
 from pps_core.domains.grid.model import GridSite, GridZone
 from pps_core.domains.grid.wording import conduct, itinerary, named
-from pps_core.language import capital, joined, say
+from pps_core.language import capital, joined, paragraphs, say
 from pps_core.scene import Mark, Note
 
 UNCHANGED = say("The update changed none of the robot's rules.")

@@ -13,8 +13,7 @@ from scipy import ndimage
 from scipy.spatial import cKDTree
 
 from pps_core.domains.routes.navfn.terrain import Terrain, corridor, pixels
-from pps_core.domains.routes.site import RouteSite
-from pps_core.domains.routes.trips.pool import (
+from pps_core.domains.routes.pool import (
     ALONG_LANE,
     CLEARLY,
     HAND,
@@ -23,6 +22,7 @@ from pps_core.domains.routes.trips.pool import (
     crossed,
     saving,
 )
+from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.zones import BARRED, Mask
 from pps_core.maps import costmap, lines
 from pps_core.maps.lines import Floats

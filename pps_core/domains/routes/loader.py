@@ -4,10 +4,14 @@ from pps_core.domains.routes.answer_file import with_answers
 from pps_core.domains.routes.graph.builder import lane_pool
 from pps_core.domains.routes.graph.task import LaneTask
 from pps_core.domains.routes.ground import Rasters, read_ground
-from pps_core.domains.routes.reader import route_site
+from pps_core.domains.routes.reader import SCHEMA, route_site
 from pps_core.domains.routes.task import RouteTask
 from pps_core.domains.routes.trips.cache import cached_pool
 from pps_core.files import Document
+
+
+def read(document: Document, allow_code: bool = False) -> RouteTask:
+    return route_task(document.typed(SCHEMA))
 
 
 def route_task(document: Document, ground: Rasters | None = None) -> RouteTask:

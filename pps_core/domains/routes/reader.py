@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from pps_core.domains.concerns import about
-from pps_core.domains.grid.reader import SCHEMA as GRID_SCHEMA
 from pps_core.domains.routes import regions
 from pps_core.domains.routes.graph.builder import laid_out
 from pps_core.domains.routes.graph.geojson import read_graph
@@ -17,8 +16,9 @@ from pps_core.domains.routes.ground import Rasters, read_ground
 from pps_core.domains.routes.navfn.planner import TOLERANCE, extent
 from pps_core.domains.routes.navfn.terrain import centres, pixels
 from pps_core.domains.routes.site import RouteSite
-from pps_core.domains.routes.zones import Zone
-from pps_core.files import Document, load_schema, read_yaml
+from pps_core.domains.routes.zones import Zone, zone_of
+from pps_core.domains.schemas import floor_schema
+from pps_core.files import Document, read_yaml
 from pps_core.language import written
 from pps_core.maps import lines
 from pps_core.maps.cells import Grid
@@ -27,9 +27,7 @@ from pps_core.maps.map_files import OCCUPIED
 from pps_core.scene import AREA_COLOURS, ITEM_COLOURS, Area, Item
 from pps_core.spelling import fold
 
-SCHEMA = load_schema(Path(__file__).with_name("routes.schema.yaml"))
-SCHEMA["properties"]["goals"]["items"] = GRID_SCHEMA["properties"]["goals"]["items"]
-SCHEMA["definitions"] = GRID_SCHEMA["definitions"] | SCHEMA["definitions"]
+SCHEMA = floor_schema(Path(__file__).with_name("routes.schema.yaml"))
 MOSTLY = 0.8  # of a zone's pixels
 
 
@@ -89,7 +87,7 @@ def _typed(document: Document, ground: Rasters) -> list[Zone]:
                 "Nav2's costmap has no one-way zones; use keep_out, slow, avoid, lane or none",
             )
         cells = grid.box(given["box"]) if "box" in given else grid.polygon(given["polygon"])
-        zone = regions.zone(given["name"], rule, cells) if cells.any() else None
+        zone = zone_of(given["name"], rule, cells) if cells.any() else None
         if zone is None or not ground.free[zone.window][zone.cells].any():
             problem = f"covers no free part of the floor, {extent(ground.floor)}"
             raise document.error(["zones", index], problem)

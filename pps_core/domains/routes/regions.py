@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from pps_core.domains.routes.zones import BARRED, Mask, Zone
+from pps_core.domains.routes.zones import Mask, Zone, zone_of
 from pps_core.errors import InputError
-from pps_core.maps.cells import to_boxes
 from pps_core.maps.costmap import Occupancy
 from pps_core.maps.map_files import OCCUPIED, UNKNOWN, Map
 from pps_core.maps.params import RobotParams
@@ -20,24 +19,6 @@ MAX_ZONES = 1000
 SPECK = 0.05  # square metres; a smaller region still bars the robot, but is no zone
 FRINGE = 0.15  # metres; grey that is thinner is the soft edge of something else
 AROUND = np.ones((3, 3))
-
-
-def zone(name: str, rule: str, cells: Mask, corner: tuple[int, int] = (0, 0), **rest: Any) -> Zone:
-    """From some pixels, the first of which is at the row and column `corner`."""
-    rows, columns = (np.flatnonzero(cells.any(axis=axis)) for axis in (1, 0))
-    cells = cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
-    row, column = corner[0] + int(rows[0]), corner[1] + int(columns[0])
-    window = slice(row, row + len(cells)), slice(column, column + cells.shape[1])
-    boxes = tuple((c + column, r + row, width, height) for c, r, width, height in to_boxes(cells))
-    usual = ("none",) * (rule != "none") + ("keep_out",) * (rule not in (*BARRED, "lane"))
-    return Zone(
-        name,
-        rule=rule,
-        window=window,
-        cells=cells,
-        boxes=boxes,
-        **{"label": name, "suspected": usual, **rest},
-    )
 
 
 def laid_on(floor: Floor, mask: Map) -> Occupancy:
@@ -98,7 +79,7 @@ def regions(
     band = max(round(3 / floor.cell), 1)
     found.sort(key=lambda f: (-((f[0][0].start + f[0][0].stop) // 2 // band), f[0][1].start))
     return [
-        zone(f"area {number}", rule, part, (window[0].start, window[1].start), pace=pace)
+        zone_of(f"area {number}", rule, part, (window[0].start, window[1].start), pace=pace)
         for number, (window, part, rule, pace) in enumerate(found, start=1)
     ]
 

@@ -3,13 +3,27 @@
 from contextlib import suppress
 from itertools import combinations, islice
 
-from pps_core.domains.concerns import about
+from pps_core.domains.concerns import LISTED, Review, about
 from pps_core.domains.routes.task import RouteTask
 from pps_core.domains.routes.trips.places import goal_places, working_part
 from pps_core.errors import InputError
 from pps_core.maps.lines import Floats
 
 MOST_ROUTES = 45
+
+
+def review(task: RouteTask) -> Review:
+    floor = task.site.floor
+    summary = (
+        f"{task.title}: {floor.columns * floor.cell:.1f} x {floor.rows * floor.cell:.1f} m, for a"
+        f" robot {2 * floor.radius:.2f} m wide; {len(task.zones):,} zones and"
+        f" {len(task.pool.ends):,} trips. What the robot senses on its way is not modelled."
+    )
+    table = [f"{'tested by':22}rule"]
+    table += [f"{testing(task, z):22}{zone.sentence}" for z, zone in enumerate(task.zones[:LISTED])]
+    if len(task.zones) > LISTED:
+        table.append(f"{'':22}and {len(task.zones) - LISTED:,} more")
+    return Review(summary, concerns(task), table=table)
 
 
 def concerns(task: RouteTask) -> list[str]:

@@ -30,7 +30,7 @@ properties:
     type: array
     default: []
     maxItems: 100
-    items: {}  # as in a grid task
+    items: {$ref: "#/definitions/goal"}
   regions:
     type: array
     default: []

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from pps_core.domains.routes.graph.network import Network
 from pps_core.domains.routes.navfn.answers import Answers
 from pps_core.domains.routes.navfn.planner import Planner
 from pps_core.domains.routes.navfn.terrain import pixels
+from pps_core.domains.routes.network import Network
 from pps_core.domains.routes.zones import AVOIDED, Mask, Zone
 from pps_core.maps import costmap
 from pps_core.maps.costmap import Occupancy, Parameters

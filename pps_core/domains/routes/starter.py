@@ -9,13 +9,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from pps_core.domains.grid.starter import copy_map, refuse_existing
 from pps_core.domains.routes.graph.geojson import read_graph
 from pps_core.domains.routes.reader import read_route_site, source_of
 from pps_core.domains.routes.regions import deepest
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.trips.places import open_places, working_part
 from pps_core.domains.routes.zones import Zone
+from pps_core.domains.starters import copy_map, refuse_existing
 from pps_core.maps import lines
 from pps_core.maps.map_files import read_map
 from pps_core.maps.params import read_params

@@ -1,32 +1,45 @@
 """A route task: a site, the routes that its robot drives, and the mistakes that people make."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
+from hashlib import sha256
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csc_matrix
 
+from pps_core.changes import ZoneChange, ZoneSummary
 from pps_core.domains.routes import zones as zoning
+from pps_core.domains.routes.former import Vacated, vacated
 from pps_core.domains.routes.grader import Grader
+from pps_core.domains.routes.pool import LONGEST, TripPool
 from pps_core.domains.routes.site import RouteSite
-from pps_core.domains.routes.trips.pool import LONGEST, TripPool
 from pps_core.domains.routes.zones import Zone, ZoneMistake
-from pps_core.errors import InputError
+from pps_core.language import say
 from pps_core.maps.lines import Floats
-from pps_core.scene import Choice, Frame, Layout, Place, Window
+from pps_core.scene import Choice, Frame, Layout, Mark, Note, Place, Window
+from pps_core.teachable import Briefing, Teachable
 
 AROUND = 2.5  # metres that are in view on each side of a trip
+HOW_TO_DRAW = say(
+    "You will draw the robot's routes, and say what it does in some zones. The zones will keep"
+    " their names and hide their rules. Otherwise the robot takes the shortest way, and any way"
+    " that looks as short is right."
+)
 
 
-class RouteTask:
+class RouteTask(Teachable):
     """What is taught, for a robot that plans with Nav2. Make one with `load_task`.
 
     Candidate 0 is the robot, and candidate k the person who holds `mistakes[k - 1]`. The pool,
     which takes seconds, is made when something first needs it; `route` does not.
     """
 
+    domain = "route"
+    zone_type: type[Zone] = Zone
+    how_to_draw = HOW_TO_DRAW
     robot = 0
     previous = None
 
@@ -104,24 +117,16 @@ class RouteTask:
         """The zones that these candidates are wrong about, each once."""
         return list(dict.fromkeys(self.zones[self.mistakes[k - 1].zone] for k in candidates if k))
 
-    def numbered(self, names: Iterable[str]) -> list[int]:
-        """The candidates of these names. A log may also name a gap that is no longer found."""
-        return [self._numbers[name] for name in names if name in self._numbers]
-
     @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {name: number for number, name in enumerate(self.names)}
-
-    @cached_property
-    def names(self) -> tuple[str, ...]:
+    def names(self) -> tuple[str, ...]:  # type: ignore[override]
         return "robot", *(mistake.name for mistake in self.mistakes)
 
     @cached_property
-    def descriptions(self) -> tuple[str, ...]:
+    def descriptions(self) -> tuple[str, ...]:  # type: ignore[override]
         return "expects what the robot really does", *(m.description for m in self.mistakes)
 
     @cached_property
-    def choices(self) -> tuple[Choice, ...]:
+    def choices(self) -> tuple[Choice, ...]:  # type: ignore[override]
         """The answers to a question about a zone."""
         return zoning.choices(self.site.zones)
 
@@ -135,22 +140,79 @@ class RouteTask:
                 table[:, candidate] = getattr(pool, mistake.refuted_by)[:, mistake.zone]
         return csc_matrix(table).astype(np.float32)
 
-    # As the `View` of a task with states
-
     @property
-    def view(self) -> "RouteTask":
-        return self
+    def fingerprint(self) -> str:
+        return self.site.fingerprint
+
+    def behaviour(self) -> Mapping[str, object]:
+        site, floor = self.site, self.site.floor
+        walls = sha256(site.occupancy.tobytes()).digest()
+        graph = site.network and (site.network.nodes.tobytes(), site.network.links.tolist())
+        return {
+            "floor": (floor.columns, floor.rows, floor.cell, floor.x, floor.y, walls),
+            "lanes": graph,
+            "robot": (round(site.parameters.inscribed, 6), site.parameters.allow_unknown),
+        }
+
+    def zone_summaries(self) -> tuple[ZoneSummary, ...]:
+        about = self.disputed()
+        return tuple(
+            ZoneSummary(
+                zone.name,
+                zone.label,
+                zone.rule,
+                zone.boxes,
+                zone.pace if zone.rule == "slow" else 1.0,
+                tuple(name for name in about if about[name] == zone.name),
+            )
+            for zone in self.site.zones
+        )
+
+    def disputed(self) -> dict[str, str]:
+        return {mistake.name: self.zones[mistake.zone].name for mistake in self.mistakes}
+
+    def labels(self) -> tuple[str, ...]:
+        return tuple(goal.label for goal in self.site.goals)
+
+    def briefings(self) -> list[Briefing]:
+        note = Note(self.how_to_draw, tuple(zone.mark() for zone in self.zones))
+        return [Briefing(say("The site and its rules"), note, (self.frame(),))]
+
+    def rules(self, candidates: Sequence[int]) -> list[str]:
+        return [zone.sentence for zone in self.zones_of(candidates)]
+
+    def with_former_rules(self, changed: Sequence[ZoneChange]) -> "RouteTask":
+        """It gains a zone with no rule where one was."""
+        left = [zone for pair in changed if (zone := vacated(self.site, pair))]
+        site = replace(self.site, zones=(*self.site.zones, *left))
+        return RouteTask(site, self._make_pool) if left else self
+
+    def former_ideas(self, changed: Sequence[ZoneChange]) -> list[str]:
+        believed = {
+            pair.new.name: pair.old.rule if pair.old and not pair.moved else "none"
+            for pair in changed
+            if pair.new
+        }
+        believed |= {z.name: z.suspected[0] for z in self.site.zones if isinstance(z, Vacated)}
+        found = []
+        for zone, mistakes in zip(self.zones, self.mistakes_of, strict=True):
+            if zone.name in believed:
+                exact = [mistake for mistake in mistakes if mistake.believed == believed[zone.name]]
+                found += [mistake.name for mistake in exact or mistakes[:1]]
+        return found
+
+    def mark(self, zone: ZoneSummary) -> Mark:
+        kind = next((type(z) for z in self.site.zones if z.label == zone.label), self.zone_type)
+        nowhere = (slice(0), slice(0)), np.empty((0, 0), dtype=bool)
+        return kind(zone.name, zone.shown, zone.rule, *nowhere, zone.boxes).mark()
 
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.site.floor, self.site.drivable, np.empty((0, 2), dtype=int))
 
-    def frame(self, state: int = 0) -> Frame:
+    def frame(self) -> Frame:
         """The site's goals, which are always there."""
         return Frame(items=self.site.goals)
-
-    def locate(self, place: Mapping[str, Any]) -> int:
-        raise InputError("a route task has no states to name; use a `lesson` or `quizzes`")
 
     def _plan(self, *ends: float) -> Floats:
         site, start, goal = self.site, ends[:2], ends[2:]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.language import say
+from pps_core.maps.cells import to_boxes
 from pps_core.scene import Box, Choice, Floor, Mark
 
 Mask = NDArray[np.bool_]
@@ -122,3 +123,23 @@ def mistakes(zones: Sequence[Zone]) -> Iterator[ZoneMistake]:
             )
             if zone.rule == "narrow":  # a gap has no name on the floor to ask about
                 break
+
+
+def zone_of(
+    name: str, rule: str, cells: Mask, corner: tuple[int, int] = (0, 0), **rest: Any
+) -> Zone:
+    """From some pixels, the first of which is at the row and column `corner`."""
+    rows, columns = (np.flatnonzero(cells.any(axis=axis)) for axis in (1, 0))
+    cells = cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
+    row, column = corner[0] + int(rows[0]), corner[1] + int(columns[0])
+    window = slice(row, row + len(cells)), slice(column, column + cells.shape[1])
+    boxes = tuple((c + column, r + row, width, height) for c, r, width, height in to_boxes(cells))
+    usual = ("none",) * (rule != "none") + ("keep_out",) * (rule not in (*BARRED, "lane"))
+    return Zone(
+        name,
+        rule=rule,
+        window=window,
+        cells=cells,
+        boxes=boxes,
+        **{"label": name, "suspected": usual, **rest},
+    )

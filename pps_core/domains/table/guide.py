@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from pps_core.discrete.guide import SLIPS, TIES, UPDATED, Guide, paragraphs
+from pps_core.discrete.guide import SLIPS, TIES, UPDATED, Guide
 from pps_core.discrete.task import Task
 from pps_core.domains.table.world import States, TabularWorld
-from pps_core.language import joined, say, say_count
+from pps_core.language import joined, paragraphs, say, say_count
 from pps_core.scene import Note
 
 MOST_NAMED = 3  # changes in an update

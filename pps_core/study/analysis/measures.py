@@ -1,13 +1,13 @@
 """What one person's answers come to: the names of their tests, their scores, gains and ratings."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from pps_core.study.messages import Field
-from pps_core.study.records import Basis, Key, Turn
+from pps_core.study.records import Basis, Turn
 from pps_core.study.steps import answer_key, fields
+from pps_core.study.steps.survey import filled
 
 ACTION, TASK, QUIZ = "Action-level", "Task-level", "Quizzes"
 TESTED = {"action": ACTION, "teamwork": ACTION, "ranking": TASK}  # by section
@@ -92,20 +92,11 @@ def _start(measure: Measure, bases: dict[Measure, Basis]) -> Measure | None:
     return None if first == measure or measure.kind == QUIZ else first
 
 
-def answered(turn: Turn) -> Iterator[tuple[int, Field, Key, str]]:
-    """A survey's fields in the order of the file: the place where each was shown, and its text."""
-    if turn.reply and isinstance(texts := turn.reply.value, tuple):
-        places = {field.name: place for place, field in enumerate(turn.step.fields)}
-        for key in turn.basis.keys or map(Key, places):
-            place = places[key.name]
-            yield place + 1, turn.step.fields[place], key, texts[place]
-
-
 def subscales(turns: Sequence[Turn]) -> dict[Measure, list[float | None]]:
     """The points of each one's items, with None for one that was skipped."""
     found, named = defaultdict(list), names(turns)
     for turn in sorted(filter(is_survey, turns), key=lambda turn: turn.basis.block):
-        for _, field, key, text in answered(turn) if turn.basis.keys else ():
+        for _, field, key, text in filled(turn) if turn.basis.keys else ():
             if key.subscale:
                 measure = Measure("", key.subscale, named[turn.basis.block], turn.basis.condition)
                 found[measure].append(answer_key.points(field, text, key.reverse))

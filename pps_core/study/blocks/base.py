@@ -9,18 +9,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
-from pps_core.discrete.task import Task
 from pps_core.errors import InputError
 from pps_core.study.blocks.ordering import Entry, shuffled
 from pps_core.study.messages import Step, Value
 from pps_core.study.records import Key, Reply, Turn
 from pps_core.study.schema import Schema
 from pps_core.study.steps import confidence
-from pps_core.study.steps.kinds import KINDS
-from pps_core.study.steps.screens import Screen, Screens, screens_for
+from pps_core.study.steps.kind import Context, Screen
+from pps_core.study.steps.kinds import kind_of, screen
 from pps_core.tutor import Tutor
-
-ASKING = ("question", "route")  # the kinds of step whose answer a tutor learns from
 
 
 @dataclass(frozen=True)
@@ -75,20 +72,18 @@ class Block(ABC):
 
     def grade(self, turn: Turn, reply: Reply) -> Reply:
         """The reply with its score and its finding. It refuses one that answers nothing."""
-        KINDS[turn.step.kind].check(turn.step, reply.value)
-        if turn.step.kind in ASKING and (finding := self.screens.finding(turn.step, reply.value)):
+        kind = kind_of(turn)
+        kind.check(turn.step, reply.value)
+        if finding := kind.finding(self._task, turn, reply.value):
             return replace(reply, score=float(finding.right), finding=finding)
         return replace(reply, score=self.score(turn, reply.value))
 
     def score(self, turn: Turn, value: Value) -> float | None:
-        return KINDS[turn.step.kind].score(turn.basis, value)
+        return kind_of(turn).score(turn.basis, value)
 
     def absorb(self, at: Position, tutor: Tutor, turn: Turn, reply: Reply) -> None:
         """Tell the tutor of a finished step. A demonstration counts only once it is confirmed."""
-        if turn.step.kind in ASKING:
-            tutor.observe(self.screens.evidence(turn, reply))
-        elif turn.step.kind == "demonstration":
-            tutor.show(self.screens.run(turn))
+        kind_of(turn).absorb(tutor, turn, reply)
 
     def check_answers(self) -> list[tuple[Step, Any]]:
         """For bots: each step that has checks, and what passes them; a survey's, by field."""
@@ -104,9 +99,9 @@ class Block(ABC):
             raise InputError("add `task`, with one of the names under `tasks`")
         return self._task
 
-    @property
-    def screens(self) -> Screens:
-        return screens_for(self.task, self.settings, self.training)
+    def screen(self, event: Any, section: str, policy: int) -> Screen:
+        """The step for a tutor's question or demonstration, while `policy` is taught."""
+        return screen(event, Context(self.task, self.settings, self.training, section, policy))
 
     def each(self, key: str, read: Callable[[Any], Entry]) -> list[Entry]:
         """Read the entries of a setting, so that a mistake in one gets its own line."""
@@ -122,19 +117,6 @@ class Block(ABC):
 
     def arranged(self, entries: Sequence[Entry], seed: str) -> Sequence[Entry]:
         return shuffled(entries, seed) if self.settings["order"] == "shuffled" else entries
-
-    def locate(self, place: Mapping[str, Any], testing: bool = False) -> int:
-        state = self.task.view.locate(place)
-        if isinstance(self.task, Task) and (bank := self.task.bank):
-            if state not in self.task.states and not (testing and state in bank.held_out):
-                raise InputError(
-                    f"{dict(place)} is no situation of the lesson, and only a `test` may show one"
-                    " that is held out"
-                )
-            return state
-        if state not in self.task.states:
-            raise InputError(f"the robot is never at {dict(place)}; choose a free place")
-        return state
 
     def page(self, kind: str, **shown: Any) -> Step:
         return Step(0, kind, self.settings.get("title", ""), self.settings.get("text", ""), **shown)

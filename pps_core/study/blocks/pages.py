@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from pps_core.discrete.task import Task
 from pps_core.errors import InputError
 from pps_core.files.text import one_of
 from pps_core.language import ENGLISH
@@ -41,8 +40,8 @@ class Notice(Block):
     needs_task = False
 
     def prepare(self) -> None:
-        self.states = (self.locate(self.settings["show"]),) if "show" in self.settings else ()
-        self.frames = tuple(self.screens.still(state) for state in self.states)
+        self.states = (self.task.locate(self.settings["show"]),) if "show" in self.settings else ()
+        self.frames = tuple(self.task.still(state) for state in self.states)
         if media := self.settings.get("media"):
             if self.frames:
                 raise InputError("a page has room for `show` or `media`; put one on another")
@@ -52,8 +51,7 @@ class Notice(Block):
             if self.task.previous is not None:
                 named["previous"] = self.task.previous
             self.teaches = named[one_of("policy", policy, named)]
-            if isinstance(self.task, Task):
-                self.task.require_runs(self.teaches)
+            self.task.require_runs(self.teaches)
 
     def present(self, at: Position, tutor: None) -> Screen:
         return self.page("notice", frames=self.frames), Basis(section="notice", states=self.states)

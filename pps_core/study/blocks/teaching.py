@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pps_core.discrete.guide import paragraphs
-from pps_core.language import say_count
+from pps_core.language import paragraphs, say_count
 from pps_core.study.blocks.base import Block, Position, Screen
 from pps_core.study.messages import Step
 from pps_core.study.records import Basis, Reply, Turn
 from pps_core.study.schema import METHOD, NAME, PLACE, TEXT, block_keys, count, list_of
 from pps_core.study.steps import confidence
+from pps_core.study.steps.notice import briefings
 from pps_core.tutor import Query, Tutor
 
 
@@ -25,12 +25,12 @@ class Examples(Block):
     tutored = True
 
     def prepare(self) -> None:
-        self.starts = self.each("starts", self.locate)
+        self.starts = self.each("starts", self.task.locate)
         self.length = len(self.starts)
 
     def present(self, at: Position, tutor: Tutor) -> Screen:
         run = tutor.rollout(self.starts[at.index])
-        return self.screens.demonstration(run, "example", tutor.taught)
+        return self.screen(run, "example", tutor.taught)
 
 
 class Demonstrations(Block):
@@ -48,7 +48,7 @@ class Demonstrations(Block):
         self.length = self.settings["count"]
 
     def present(self, at: Position, tutor: Tutor) -> Screen:
-        return self.screens.demonstration(tutor.demonstration(), "demonstration", tutor.taught)
+        return self.screen(tutor.demonstration(), "demonstration", tutor.taught)
 
 
 class Quizzes(Block):
@@ -70,7 +70,7 @@ class Quizzes(Block):
 
     def present(self, at: Position, tutor: Tutor) -> Screen:
         self._open_quiz(at, tutor)
-        return self.screens.question(tutor.ask(), "quiz", tutor.taught)
+        return self.screen(tutor.ask(), "quiz", tutor.taught)
 
     def absorb(self, at: Position, tutor: Tutor, turn: Turn, reply: Reply) -> None:
         self._open_quiz(at, tutor)
@@ -95,13 +95,12 @@ class Lesson(Block):
     tutored = chooses = True
 
     def prepare(self) -> None:
-        self.refresh(self.screens.briefings() if self.training else [])
+        self.refresh(briefings(self.task) if self.training else [])
 
-    def refresh(self, briefings: list[Step], *focus: Sequence[str]) -> None:
+    def refresh(self, notices: list[Step], *focus: Sequence[str]) -> None:
         """Begin with these notices. `focus` names the candidates for `Tutor.focus`, if any."""
-        self.briefings, self.length = briefings, len(briefings) + self.settings["steps"]
-        numbers = {name: number for number, name in enumerate(self.task.names)}
-        self.focus = [[numbers[name] for name in names if name in numbers] for names in focus]
+        self.briefings, self.length = notices, len(notices) + self.settings["steps"]
+        self.focus = [self.task.numbered(names) for names in focus]
 
     def present(self, at: Position, tutor: Tutor) -> Screen | None:
         if at.index < len(self.briefings):
@@ -117,9 +116,8 @@ class Lesson(Block):
         chosen = None if at.seconds >= 60 * self._minutes else tutor.propose()
         if chosen is None:
             return None
-        if isinstance(chosen, Query):
-            return self.screens.question(chosen, "quiz", tutor.taught)
-        return self.screens.demonstration(chosen, "demonstration", tutor.taught)
+        section = "quiz" if isinstance(chosen, Query) else "demonstration"
+        return self.screen(chosen, section, tutor.taught)
 
     def share(self, at: Position, tutor: Tutor) -> float:
         """Outside training it must not tell how well the person is doing."""

@@ -92,12 +92,12 @@ class Test(Block):
         return [(step, basis.correct) for step, basis in self.questions if basis.keys]
 
     def _screen(self, question: Mapping[str, Any]) -> Screen:
-        state = self.locate(question["show"], testing=True)
+        state = self.task.locate(question["show"], testing=True)
         if len(question) == 1:
-            return self.screens.question(Question(state), "action", self.task.robot)
+            return self.screen(Question(state), "action", self.task.robot)
         if len(question) < 4:
             raise InputError("a teamwork question needs all of `ask`, `choices` and `correct`")
-        labels, frames = question["choices"], (self.screens.still(state),)
+        labels, frames = question["choices"], (self.task.still(state),)
         step = Step(0, "question", question["ask"], frames=frames, choices=(*map(Choice, labels),))
         correct = labels.index(one_of("choice", question["correct"], labels))
         return step, Basis(section="teamwork", states=(state,), correct=correct)

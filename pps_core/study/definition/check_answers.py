@@ -3,18 +3,16 @@
 import json
 import random
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from pps_core.study.steps.kinds import Json
-
-if TYPE_CHECKING:
-    from pps_core.study.definition.study import Study
+from pps_core.study.definition.study import Study
+from pps_core.study.steps.kind import Json
 
 LAPSE = 0.1  # how often a bot guesses at a check all the same
 
 
 class CheckAnswers:
-    def __init__(self, study: "Study") -> None:
+    def __init__(self, study: Study) -> None:
         pairs = (pair for block in study.blocks for pair in block.check_answers())
         self._right = {_looks(asdict(step)): right for step, right in pairs}
 

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from pps_core.discrete.task import Task
-from pps_core.domains.routes.task import RouteTask
 from pps_core.errors import InputError
 from pps_core.media import PICTURES, Media, Source, kept
+from pps_core.teachable import Teachable
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ def illustration(folder: Path, name: str) -> Illustration:
     return Illustration(name, address, source)
 
 
-def served(shown: Iterable[Illustration], tasks: Iterable[Task | RouteTask], data: Path) -> Media:
+def served(shown: Iterable[Illustration], tasks: Iterable[Teachable], data: Path) -> Media:
     """All that steps may refer to. Illustrations are served from copies in the data folder."""
-    banks = (task.bank.media for task in tasks if isinstance(task, Task) and task.bank)
-    return ChainMap(kept({each.address: each.source for each in shown}, data), *banks)
+    copies = kept({each.address: each.source for each in shown}, data)
+    return ChainMap(copies, *(task.media for task in tasks))

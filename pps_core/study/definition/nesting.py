@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pps_core.discrete.task import Task
-from pps_core.domains.routes.task import RouteTask
 from pps_core.errors import InputError
 from pps_core.files import Document
 from pps_core.files.documents import Keys
@@ -13,6 +11,7 @@ from pps_core.study.blocks import BLOCKS, Block
 from pps_core.study.blocks.base import EntryError
 from pps_core.study.blocks.ordering import Part
 from pps_core.study.definition.illustrations import illustration
+from pps_core.teachable import Teachable
 
 MOST_BLOCKS = 1000
 MOST_BALANCED = 12  # entries of one group that an arm takes
@@ -24,7 +23,7 @@ FOR_RESEARCH = "arms", "condition", "method"  # a training gives everyone the sa
 class Steps:
     """All `blocks` as they are written, the `places` where they are, and their `design`."""
 
-    def __init__(self, document: Document, tasks: Mapping[str, Task | RouteTask]) -> None:
+    def __init__(self, document: Document, tasks: Mapping[str, Teachable]) -> None:
         self._document, self._tasks = document, tasks
         self.blocks: list[Block] = []
         self.places: list[Keys] = []

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pps_core.errors import InputError, unknown
 from pps_core.files import Document
@@ -11,14 +11,12 @@ from pps_core.study.blocks import Block
 from pps_core.study.blocks.pages import Survey
 from pps_core.study.blocks.testing import Ranking, Test
 from pps_core.study.definition.checks import IN_LINKS
+from pps_core.study.definition.study import Study
 from pps_core.tutor import Tutor
 from pps_core.tutor.routes import Trip
 
-if TYPE_CHECKING:
-    from pps_core.study.definition.study import Study
 
-
-def review(document: Document, study: "Study", arm: str, places: Sequence[Keys]) -> None:
+def review(document: Document, study: Study, arm: str, places: Sequence[Keys]) -> None:
     """Refuse what one arm could not run, or its report would mix up. `places` are the blocks'."""
     rehearsed, own = set(), study.arms[arm]
     taken, alike = study.taken(arm), study.design.common() == len(study.blocks)
@@ -82,7 +80,7 @@ def _check_alike(survey: Survey, earlier: Sequence[Block]) -> None:
                 raise InputError("another condition has other fields under this `name`; rename it")
 
 
-def concerns(document: Document, study: "Study") -> Iterator[str]:
+def concerns(document: Document, study: Study) -> Iterator[str]:
     """Each names its line. `document` holds its texts as they were written."""
     fix = "put in your own" + ", after `pps copy`" * study.built_in
     for keys, text in _texts(document.data, ()):

@@ -5,24 +5,19 @@ A step keeps each text in its original wording, which is also what answers and e
 So the page can change language at any moment, and the tutor and the log never depend on it.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import is_dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from pps_core.errors import InputError
 from pps_core.files import Document
 from pps_core.files.schemas import resolve
-from pps_core.language import ENGLISH, listed, written
+from pps_core.language import ENGLISH, written
 from pps_core.language.catalogue import Catalogue, locale_of
 from pps_core.scene import Floor
 from pps_core.study.messages import Step, Welcome
 from pps_core.study.schema import Schema, is_text
-from pps_core.study.steps.screens import screens_for
-
-if TYPE_CHECKING:
-    from pps_core.study.definition.study import Study
 
 Shown = TypeVar("Shown", Step, Floor, Welcome)
 
@@ -65,29 +60,6 @@ def texts_of(record: Any, path: str = "") -> Iterator[tuple[str, str]]:
                 yield here, part
 
 
-def study_texts(study: "Study") -> Iterator[str]:
-    """The texts that come from a study's file and from its tasks."""
-    shown: list[Any] = [study.welcome, study.done, *(c.page for c in study.checks.values())]
-    for block in study.blocks:
-        yield from _given(block.settings, block.schema)
-    for task in study.tasks.values():
-        shown += [*task.choices, *screens_for(task, {}, training=True).briefings()]
-        shown += [task.view.layout.floor] if task.view.layout else []
-    yield from (words for record in shown for _, words in texts_of(record))
-
-
-def gaps(study: "Study") -> str:
-    """A remark, if some texts have one wording for several languages."""
-    texts, lacked = list(study_texts(study)), defaultdict(list)
-    for language in study.languages:
-        for words in language.lacking(texts):
-            lacked[words].append(language.code)
-    same = [f"{words[:40]!r} ({listed(codes)})" for words, codes in lacked.items() if codes[1:]]
-    more = f" and {len(same) - 3} more" if same[3:] else ""
-    fix = "give them in each language, or run `pps translate`"
-    return f"some texts are not translated: {', '.join(same[:3])}{more}; {fix}" if same else ""
-
-
 def worded(document: Document, root: Schema, spoken: Sequence[str]) -> dict[str, Any]:
     """A study file's data, in which each text that is given by language has become one `Text`."""
 
@@ -105,16 +77,6 @@ def worded(document: Document, root: Schema, spoken: Sequence[str]) -> dict[str,
         return value
 
     return convert(document.data, root)
-
-
-def _given(value: Any, schema: Schema) -> Iterator[str]:
-    if is_text(schema):
-        yield value
-    elif isinstance(value, list):
-        yield from (words for entry in value for words in _given(entry, schema.get("items", {})))
-    elif isinstance(value, Mapping):
-        known = schema.get("properties", {})
-        yield from (words for key in value for words in _given(value[key], known.get(key, {})))
 
 
 def _check_languages(wordings: dict[str, str], spoken: Sequence[str]) -> None:

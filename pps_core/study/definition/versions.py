@@ -13,14 +13,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pps_core.discrete.task import Task
-from pps_core.domains.routes.task import RouteTask
+from pps_core.changes import pairs
 from pps_core.errors import InputError
 from pps_core.study.definition import amendments, fingerprints
-from pps_core.study.definition.changes import Changes, pairs
-from pps_core.study.definition.study import Study, study_of_text
+from pps_core.study.definition.changes import Changes
+from pps_core.study.definition.loader import study_of_text
+from pps_core.study.definition.study import Study
 from pps_core.study.definition.summary import summary
 from pps_core.study.records import Frozen, TaskSummary
+from pps_core.teachable import Teachable
 
 logger = logging.getLogger(__name__)
 
@@ -102,7 +103,7 @@ def continued(
     return [*earlier, old], study
 
 
-def with_tasks(study: Study, tasks: Mapping[str, Task | RouteTask]) -> Study:
+def with_tasks(study: Study, tasks: Mapping[str, Teachable]) -> Study:
     """The study with its blocks made anew, on these tasks."""
     blocks = (
         type(block)(block.settings, tasks.get(block.settings.get("task", "")), study.training)

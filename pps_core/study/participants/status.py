@@ -9,8 +9,9 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 
-from pps_core.study.definition.changes import Changes, pairs, rule_of
-from pps_core.study.records import Pitfall, Verdict, ZoneSummary
+from pps_core.changes import ZoneSummary, pairs, rule_of
+from pps_core.study.definition.changes import Changes
+from pps_core.study.records import Pitfall, Verdict
 from pps_core.study.storage.reader import Reader
 
 READY, DUE, NOT_YET = "ready", "due", "not yet"

@@ -174,7 +174,7 @@ class Dispatcher:
     def _booking(self, session: int, turn: Turn, now: float) -> Booking | None:
         if turn.step.kind != "demonstration":
             return None
-        layout = self._study.tasks[turn.basis.task].view.layout
+        layout = self._study.tasks[turn.basis.task].layout
         return Booking(session, turn.step, layout, now) if layout else None
 
     def _free(self) -> bool:

@@ -109,7 +109,7 @@ class Engine:
         return replace(self.study.welcome, login="card") if by_card else self.study.welcome
 
     def floor(self, task: str) -> Floor:
-        layout = self.study.tasks[task].view.layout if task in self.study.tasks else None
+        layout = self.study.tasks[task].layout if task in self.study.tasks else None
         if layout is None:
             raise Refusal(Cause.NOT_FOUND, "no such floor; use the `task` of a step")
         return self.study.translated(layout.floor)

@@ -78,7 +78,7 @@ class Monitor:
     def overview(self) -> Overview:
         engine, study, robot = self.engine, self.engine.study, self.engine.robot
         snapshot = engine.snapshot()
-        layouts = {name: task.view.layout for name, task in study.tasks.items()}
+        layouts = {name: task.layout for name, task in study.tasks.items()}
         return Overview(
             study.welcome.title,
             {arm: study.methods(arm) for arm in study.arms},

@@ -81,7 +81,7 @@ class Protocol:
                     task = self.study.tasks[name]
                     taught = self._tutors.taught.get(name, task.robot)
                     basis = replace(basis, taught=task.names[taught])
-                    step = replace(step, task=name if step.frames and task.view.layout else "")
+                    step = replace(step, task=name if step.frames and task.layout else "")
                 return Turn(time, step, basis)
             self._enter(self._place + 1)
         return self._end(time)
@@ -112,8 +112,8 @@ class Protocol:
             block.absorb(self._at, tutor, turn, reply)
         if block.tutored and self.study.training:
             self._feedback = "" if reply.score is None else FEEDBACK[reply.score]
-            if turn.step.kind == "demonstration":
-                self._told[name] = [*block.screens.run(turn).corrects, *self._told.get(name, ())]
+            corrected = block.task.numbered(turn.basis.corrects)
+            self._told[name] = [*corrected, *self._told.get(name, ())]
         self._missed.update(key.check for key in turn.basis.keys if key.name in reply.missed)
         if block.rating and reply.score is not None:
             self._unrated = turn

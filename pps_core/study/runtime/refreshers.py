@@ -4,18 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from pps_core.discrete.guide import paragraphs
-from pps_core.discrete.task import Task
-from pps_core.domains.routes.task import RouteTask
-from pps_core.language import joined, say
+from pps_core.changes import ASPECTS, ZoneChange
+from pps_core.language import joined, paragraphs, say
 from pps_core.study.blocks.base import Block, Position
 from pps_core.study.blocks.teaching import Lesson
-from pps_core.study.definition.changes import ASPECTS, Changes, ZoneChange
+from pps_core.study.definition.changes import Changes
 from pps_core.study.definition.study import Study
-from pps_core.study.definition.summary import disputed
 from pps_core.study.messages import Step
 from pps_core.study.records import Frozen, Pitfall, Refresher
-from pps_core.study.runtime import former
+from pps_core.teachable import Teachable
 
 KEPT = 8  # tasks that were built for people who knew earlier versions
 
@@ -49,7 +46,7 @@ class Refreshers:
         focus, mended, added = {}, {}, []
         for name, changed in changes.items():
             task = self._task(name, changed)
-            zones = disputed(task)
+            zones = task.disputed()
             added += [
                 Pitfall(name, zones.get(candidate, ""), candidate, words)
                 for candidate, words in zip(task.names, task.descriptions, strict=True)
@@ -63,7 +60,7 @@ class Refreshers:
                     for candidate in _today(pitfall, task.names, zones)
                 }
                 remaining = (candidate for candidate in own if not own[candidate])
-                focus[name] = tuple(dict.fromkeys([*former.held(task, changed.zones), *remaining]))
+                focus[name] = tuple(dict.fromkeys([*task.former_ideas(changed.zones), *remaining]))
                 mended[name] = tuple(candidate for candidate in own if own[candidate])
         skipped = tuple(name for name in changes if not (whole or changes[name]))
         return Refresher(known, focus, skipped, mended, tuple(added), finished)
@@ -91,10 +88,10 @@ class Refreshers:
         then = (self._versions[number - 1].tasks.get(task) for number in known)
         return Changes.since(then, self._versions[-1].tasks[task])
 
-    def _with_former_rules(self, name: str, changes: Changes) -> Task | RouteTask:
+    def _with_former_rules(self, name: str, changes: Changes) -> Teachable:
         """After a change of more than zones, the old rules may have no place on the floor."""
         task = self._study.tasks[name]
-        return task if changes.aspects else former.with_rules(task, changes.zones)
+        return task if changes.aspects else task.with_former_rules(changes.zones)
 
 
 def _today(pitfall: Pitfall, names: Sequence[str], zones: Mapping[str, str]) -> list[str]:
@@ -118,8 +115,8 @@ def _notices(lesson: Lesson, changes: Changes, focused: bool) -> list[Step]:
         else "",
     )
     marks = [
-        *(replace(former.mark(task, p.old), former=True) for p in zones if p.old and p.left),
-        *(former.mark(task, pair.new) for pair in zones if pair.new),
+        *(replace(task.mark(p.old), former=True) for p in zones if p.old and p.left),
+        *(task.mark(pair.new) for pair in zones if pair.new),
     ]
     notice = Step(
         0, "notice", say("What has changed"), text, frames=briefing[0].frames, marks=tuple(marks)
@@ -127,10 +124,10 @@ def _notices(lesson: Lesson, changes: Changes, focused: bool) -> list[Step]:
     return [notice] if focused else [notice, *briefing]
 
 
-def _told(task: Task | RouteTask, pair: ZoneChange) -> str:
+def _told(task: Teachable, pair: ZoneChange) -> str:
     """Old beside new, where the rule is another."""
-    old, new = (former.mark(task, zone).text if zone else "" for zone in (pair.old, pair.new))
-    plain = former.mark(task, replace(pair.zone, rule="none")).text
+    old, new = (task.mark(zone).text if zone else "" for zone in (pair.old, pair.new))
+    plain = task.mark(replace(pair.zone, rule="none")).text
     lines = [
         say("Before: {rule}", rule=old) if old and old != new else "",
         say("Now: {rule}", rule=new or plain),

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from pps_core.discrete.guide import paragraphs
-from pps_core.language import joined, say, say_count
+from pps_core.language import joined, paragraphs, say, say_count
 from pps_core.study.blocks.teaching import Lesson
 from pps_core.study.messages import Step
 from pps_core.tutor import Tutor
@@ -27,7 +26,7 @@ def verdict(
     rules = []
     for lesson, tutor in failed or lessons:
         remaining = list(tutor.mistakes) if failed else []
-        rules += lesson.screens.rules(remaining or told.get(lesson.settings["task"], []))
+        rules += lesson.task.rules(remaining or told.get(lesson.settings["task"], []))
     rules = list(dict.fromkeys(rules))[:MOST_REVIEWED]
     if not failed:
         known = say("Your answers show that you know what the robot will do.")

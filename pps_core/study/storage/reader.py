@@ -23,7 +23,7 @@ from pps_core.study.records import (
 )
 from pps_core.study.storage.migrations import CREW_TABLES
 from pps_core.study.storage.schema import from_json
-from pps_core.tutor.routes import Finding
+from pps_core.tutor.events import Finding
 
 FILE = "study.sqlite"
 

@@ -9,19 +9,11 @@ import json
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from pps_core.changes import ZoneSummary
 from pps_core.scene import Area, Choice, Floor, Frame, Item, Mark, Pose
 from pps_core.study.messages import Field, Step
-from pps_core.study.records import (
-    Assessment,
-    Basis,
-    Frozen,
-    Key,
-    Pitfall,
-    Refresher,
-    TaskSummary,
-    ZoneSummary,
-)
-from pps_core.tutor.routes import Finding
+from pps_core.study.records import Assessment, Basis, Frozen, Key, Pitfall, Refresher, TaskSummary
+from pps_core.tutor.events import Finding
 
 Record = TypeVar("Record")
 

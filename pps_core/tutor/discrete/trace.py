@@ -49,7 +49,7 @@ class Trace(Method):
     def __post_init__(self) -> None:
         super().__post_init__()
         number("risk", self.risk, 0.001, 0.5)
-        if switch("nearest", self.nearest) and self.task.view.layout is None:
+        if switch("nearest", self.nearest) and self.task.layout is None:
             raise InputError("nearest needs a task with a floor, and this one has none")
         self.shown_after: tuple[int, ...] = ()  # how many answers came before each demonstration
         self._begin(self.belief, np.zeros(len(self.belief)))
@@ -259,7 +259,7 @@ class Trace(Method):
 
     def _distances(self) -> Floats:
         """(N,): the moves from the end of the last run to each start."""
-        layout = self.task.view.layout
+        layout = self.task.layout
         assert layout is not None
         columns, rows = layout.cells[self.task.states].T
         moves = steps_from(layout.drivable, *layout.cells[self.shown[-1].end])[rows, columns]

@@ -12,7 +12,7 @@ from pps_core.language import say
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
 from pps_core.scene import Place
-from pps_core.tutor.events import Query
+from pps_core.tutor.events import Finding, Query
 from pps_core.tutor.options import whole
 
 MAX_PLACES = 1000  # in a drawing
@@ -20,17 +20,6 @@ JOINED = 1.0  # metres from the start and the goal, within which a drawing must 
 OVER_THE_EDGE = 2.0  # metres by which it may leave the floor
 BEGIN = say("the route must begin at the start, and it is {distance} m away; draw it again")
 END = say("the route must end at the goal, and it is {distance} m away; draw it again")
-
-
-@dataclass(frozen=True)
-class Finding:
-    """What one answer shows. Mistakes go by their candidates' names."""
-
-    right: bool
-    shows: tuple[str, ...] = ()  # the likeliest first
-    refutes: tuple[str, ...] = ()
-    fault: str = ""  # "obstacle" or "detour", if a wrong drawing fits no known mistake
-    place: Place | None = None  # where a drawing is wrong
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pps_core.domains.routes.task import RouteTask
 from pps_core.language import joined, say
 from pps_core.maps import lines
 from pps_core.tutor.discrete.wording import MOST_NAMED
-from pps_core.tutor.routes.events import Finding
+from pps_core.tutor.events import Finding
 
 FAULTS = {"obstacle": "runs through an obstacle", "detour": "takes a long way round"}
 ADVICE = {

@@ -13,7 +13,7 @@ from PIL import Image
 from pps_core import InputError, Tutor, load_task
 from pps_core.domains.bank import Moment, write_bank
 from pps_core.study.definition.fingerprints import of_task
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 
 ACTIONS = ["Go", "Stop"]
 STEPS = 30

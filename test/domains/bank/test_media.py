@@ -5,7 +5,7 @@ from illustrated import STUDY, VIDEO, assert_media_arrive, fetch, illustrated
 from playwright.sync_api import expect
 
 from pps_core import InputError
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.study.runtime.engine import Engine
 
 

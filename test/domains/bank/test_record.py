@@ -14,7 +14,7 @@ from pps_core.cli import main
 from pps_core.simulation import transfer
 from pps_core.simulation.lessons import Schedule
 from pps_core.simulation.teachers import Teacher
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 
 AGENT = '''
 import gymnasium, numpy as np

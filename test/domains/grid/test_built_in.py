@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from pps_core import Tutor, load_task
-from pps_core.domains.grid.review import concerns
-from pps_core.domains.registry import BUILT_IN
+from pps_core.domains.registry import BUILT_IN, review
 from pps_core.errors import InputError
 
 
@@ -29,11 +28,11 @@ def test_candidates_differ_and_the_robot_stays_among_the_asked_states(name):
     count = len(task.names)
     assert len(np.unique(task.actions[:, task.states], axis=0)) == count
     assert len(set(task.names)) == len(set(task.descriptions)) == count
-    assert concerns(task) == []
+    assert review(task).warnings == []
     after = task.dynamics.successors[task.states, task.actions[task.robot, task.states], 0]
     assert np.isin(after, task.states).all()
-    columns, rows = task.view.layout.cells[task.states].T
-    assert not task.view.layout.floor.solid()[rows, columns].any()
+    columns, rows = task.layout.cells[task.states].T
+    assert not task.layout.floor.solid()[rows, columns].any()
 
 
 def test_the_drone_goes_around_the_red_house_and_never_rests_on_it(drive):
@@ -78,7 +77,7 @@ def test_rescue_jobs_are_done_in_order_and_only_by_staying(drive):
 
 def test_the_warehouses_mistakes_are_many_and_local():
     task = load_task("warehouse")
-    floor = task.view.layout.floor
+    floor = task.layout.floor
     assert min(floor.columns, floor.rows) >= 40
     assert sum(name.startswith("misses") for name in task.names) >= 40
     wrong = task.actions != task.actions[task.robot]

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from pps_core import Tutor, load_task
-from pps_core.domains.grid.review import concerns, remarks
 from pps_core.domains.grid.starter import Starter, write_site
+from pps_core.domains.registry import review
 
 BAY = {"name": "z1", "label": "Loading bay", "box": [[3, 1], [3, 3]], "rule": "keep_out"}
 RAMP = {"name": "ramp", "box": [[5, 0], [5, 3]], "rule": "slow", "pace": 0.5}
@@ -52,17 +52,17 @@ def test_a_question_keeps_the_goal_in_view_and_names_it_only_if_that_is_not_test
         assert ("heading for the dock" in note.text) == named
         assert [mark.label for mark in note.marks] == ["Dock", "Shelf"][: 2 - named]
         assert not any(mark.rule or mark.text for mark in note.marks)
-        assert all(holds(note.window, task.view.layout.floor, *cell) for cell in [(1, 4), (6, 2)])
+        assert all(holds(note.window, task.layout.floor, *cell) for cell in [(1, 4), (6, 2)])
 
 
 def test_a_correction_marks_its_zone_and_keeps_it_in_view_with_the_run():
     task = load_task("warehouse")
-    held, floor = task.names.index("imagines keep_out in bay 15"), task.view.layout.floor
+    held, floor = task.names.index("imagines keep_out in bay 15"), task.layout.floor
     run = Tutor(task, prior=[k == held for k in range(len(task.names))]).demonstration()
     note = task.guide.correction(run.corrects, (*run.states, run.end))
     assert note.text == "The robot drives through bay 15 as it does anywhere else."
     assert [mark.boxes for mark in note.marks] == [((28, 4, 3, 3),)]
-    cells = [(28, 4), (30, 6), *task.view.layout.cells[[*run.states, run.end]]]
+    cells = [(28, 4), (30, 6), *task.layout.cells[[*run.states, run.end]]]
     assert all(holds(note.window, floor, *cell) for cell in cells)
     assert not holds(note.window, floor, 1, 42)
     assert "takes the quickest way to" in task.guide.correction((), run.states).text
@@ -84,7 +84,7 @@ def test_an_update_says_what_changed_and_draws_only_todays_zones(task_file, zone
     note = task.guide.changes()
     assert said in note.text
     assert [(mark.boxes[0][0], mark.former) for mark in note.marks] == marks
-    assert task.view.layout.floor == load_task(task_file(zones=zones)).view.layout.floor
+    assert task.layout.floor == load_task(task_file(zones=zones)).layout.floor
 
 
 def test_a_correction_of_the_whole_update_names_the_change_that_the_run_comes_to(task_file):
@@ -101,8 +101,8 @@ def test_a_new_order_of_ties_is_an_update_but_no_mistake(task_file):
     robot = {"actions": ["stay", "north", "east", "south", "west"]}
     task = load_task(task_file(robot=robot, previous="old.yaml"))
     assert "now takes the first of: stay, north, east" in task.guide.changes().text
-    assert concerns(task) == []
-    assert "order of equally quick moves" in remarks(task)[0]
+    assert review(task).warnings == []
+    assert "order of equally quick moves" in review(task).notes[0]
 
 
 def test_a_run_goes_on_until_the_robot_rests(task_file):
@@ -113,7 +113,7 @@ def test_a_run_goes_on_until_the_robot_rests(task_file):
 
 
 def test_the_author_is_told_what_slow_means_and_what_cannot_be_tested():
-    nav2, untested = remarks(load_task("warehouse_2"))
+    nav2, untested = review(load_task("warehouse_2")).notes
     assert "Nav2" in nav2
     assert "bay 10" in untested
     assert "aisle A4" not in untested
@@ -122,8 +122,8 @@ def test_the_author_is_told_what_slow_means_and_what_cannot_be_tested():
 @pytest.mark.parametrize(("name", "cell"), [("tb3_sandbox", 0.4), ("depot", 0.5)])
 def test_the_default_cell_leaves_the_robot_most_of_a_real_map(name, cell, real_maps, tmp_path):
     task = load_task(write_site(Starter(real_maps / f"{name}.yaml"), tmp_path))
-    assert task.view.layout.floor.cell == cell
-    assert not [line for line in concerns(task) if "can use only" in line]
+    assert task.layout.floor.cell == cell
+    assert not [line for line in review(task).warnings if "can use only" in line]
 
 
 def test_the_default_cell_opens_a_narrow_door(map_file, tmp_path):
@@ -134,5 +134,5 @@ def test_the_default_cell_opens_a_narrow_door(map_file, tmp_path):
     coarse, fitted = (
         load_task(write_site(Starter(path, cell), tmp_path / str(cell))) for cell in (0.5, None)
     )
-    assert any("can use only" in line for line in concerns(coarse))
-    assert not any("can use only" in line for line in concerns(fitted))
+    assert any("can use only" in line for line in review(coarse).warnings)
+    assert not any("can use only" in line for line in review(fitted).warnings)

@@ -8,8 +8,8 @@ from serving import pps
 
 from pps_core import load_task
 from pps_core.cli import main
-from pps_core.domains.grid.review import concerns
 from pps_core.domains.grid.starter import Starter, write_site
+from pps_core.domains.registry import review
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
@@ -74,13 +74,13 @@ def test_example_rules_all_matter_and_follow_the_seed(map_file, tmp_path):
     assert paths[0].read_text() == paths[1].read_text() != paths[2].read_text()
     for task in map(load_task, paths[1:]):
         assert sum(name.startswith("misses") for name in task.names) == 12
-        assert concerns(task) == []
+        assert review(task).warnings == []
 
 
 def test_init_starts_inside_the_walls_when_the_outside_is_larger(map_file, tmp_path):
     pixels = np.pad(np.pad(np.full((36, 56), 254), 2), 50, constant_values=205)
     task = load_task(write_site(Starter(map_file(pixels, free_thresh=0.25)), tmp_path / "site"))
-    assert (task.view.layout.floor.columns, task.view.layout.floor.rows) == (12, 8)
+    assert (task.layout.floor.columns, task.layout.floor.rows) == (12, 8)
 
 
 def test_check_lists_warns_and_draws(map_file, task_file):

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from pps_core import load_task
-from pps_core.domains.grid.review import concerns
+from pps_core.domains.registry import review
 from pps_core.errors import InputError
 from pps_core.maps.cells import to_boxes
 from pps_core.maps.map_files import read_map
@@ -74,7 +74,7 @@ def test_a_cell_is_free_where_the_robot_fits_in_the_map_frame(map_file, task_fil
     pixels[8, 40] = 0  # x from 2.0 to 2.1 m, and y from 4.1 to 4.2 m
     floor = {"map": map_file(pixels).name, "cell": cell}
     task = load_task(task_file(floor=floor, robot={"radius": radius}, goals=GOALS))
-    drawn, half = task.view.layout.floor, max(cell / 2, radius) - 1e-6
+    drawn, half = task.layout.floor, max(cell / 2, radius) - 1e-6
     for (row, column), solid in np.ndenumerate(drawn.solid()):
         x, y = drawn.to_map(column, row)
         in_room = -1.8 + half <= x <= 3.8 - half and 1.2 + half <= y <= 4.8 - half
@@ -87,10 +87,10 @@ def test_a_cell_is_free_where_the_robot_fits_in_the_map_frame(map_file, task_fil
 def test_space_outside_the_walls_is_cropped_and_warned_of(map_file, task_file):
     path = map_file(np.pad(room(), 50, constant_values=205), free_thresh=0.25, origin=[-7, -4, 0.3])
     task = load_task(task_file(floor={"map": path.name}, goals=GOALS))
-    floor = task.view.layout.floor
+    floor = task.layout.floor
     assert (floor.x, floor.y, floor.yaw, floor.columns, floor.rows) == (-2, 1, 0, 12, 8)
     assert len(task.states) == 2 * 10 * 6
-    assert all(word in " ".join(concerns(task)) for word in ("yaw of 0.3", "grey (205)"))
+    assert all(word in " ".join(review(task).warnings) for word in ("yaw of 0.3", "grey (205)"))
 
 
 @pytest.mark.parametrize("yaw", ["-nan", "nan", ".NaN"])
@@ -98,8 +98,8 @@ def test_a_yaw_that_is_no_number_is_ignored_with_a_warning(map_file, task_file, 
     path = map_file(origin=[-2, 1, 777])
     path.write_text(path.read_text().replace("777", yaw))
     task = load_task(task_file(floor={"map": path.name}, goals=GOALS))
-    assert (task.view.layout.floor.x, task.view.layout.floor.yaw) == (-2, 0)
-    assert f"yaw of {yaw} is ignored" in " ".join(concerns(task))
+    assert (task.layout.floor.x, task.layout.floor.yaw) == (-2, 0)
+    assert f"yaw of {yaw} is ignored" in " ".join(review(task).warnings)
     path.write_text(path.read_text().replace("- -2", f"- {yaw}"))
     with pytest.raises(InputError, match=r"origin\[0\]: expected a finite number"):
         load_task(task_file(floor={"map": path.name}, goals=GOALS))
@@ -110,8 +110,8 @@ def test_a_goal_in_a_pocket_is_warned_of_and_the_pocket_never_asked_about(map_fi
     pixels[:, 42] = 0
     goals = [{"name": "store", "at": [3.2, 3]}, *GOALS]
     task = load_task(task_file(floor={"map": map_file(pixels).name}, goals=goals))
-    assert task.view.layout.cells[task.states, 0].max() == 7
-    assert "'store' is unreachable" in concerns(task)[0]
+    assert task.layout.cells[task.states, 0].max() == 7
+    assert "'store' is unreachable" in review(task).warnings[0]
 
 
 def test_a_mask_with_its_own_origin_and_resolution_gives_one_rule_a_region(map_file, task_file):
@@ -121,7 +121,7 @@ def test_a_mask_with_its_own_origin_and_resolution_gives_one_rule_a_region(map_f
     keepout = map_file(mask, "mask", resolution=0.5, origin=[-1, 2, 0])
     floor = {"map": map_file().name, "keepout": keepout.name}
     task = load_task(task_file(floor=floor, goals=GOALS))
-    layout = task.view.layout
+    layout = task.layout
     kept = np.argwhere(~layout.drivable & ~layout.floor.solid())
     places = [layout.floor.to_map(column, row) for row, column in kept]
     assert places == [(-0.25, 2.25), (-0.25, 2.75), (1.75, 3.75)]

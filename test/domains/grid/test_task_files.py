@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pps_core import load_task
-from pps_core.domains.grid.review import concerns
+from pps_core.domains.registry import review
 from pps_core.errors import InputError
 
 BAY = {"name": "loading bay", "box": [[3, 1], [3, 3]]}
@@ -19,7 +19,7 @@ def test_a_missed_rule_has_a_sentence_and_cuts_through(task_file, drive):
     assert sentence == "thinks the robot may cut through the loading bay"
     assert (3, 2) in cells(drive(task, missed, at=[0, 2], present=["dock"]))
     assert (3, 2) not in cells(drive(task, at=[0, 2], present=["dock"]))
-    assert not task.view.layout.drivable[1:4, 3].any()
+    assert not task.layout.drivable[1:4, 3].any()
     assert (3, 2) not in cells(map(task.view.frame, task.states))
 
 
@@ -52,7 +52,7 @@ def test_a_slow_zone_sets_the_pace(task_file, drive):
 
 def test_a_polygon_covers_the_cells_that_it_overlaps(task_file):
     zone = {"name": "corner", "polygon": [[0.5, -0.5], [4.5, -0.5], [0.5, 3.5]], "rule": "keep_out"}
-    kept = ~load_task(task_file(zones=[zone])).view.layout.drivable
+    kept = ~load_task(task_file(zones=[zone])).layout.drivable
     expected = [[column >= 1 and column + row <= 4 for column in range(7)] for row in range(5)]
     assert kept.tolist() == expected
 
@@ -87,7 +87,7 @@ def test_a_likelihood_rule_makes_candidates_stochastic(task_file):
     ],
 )
 def test_what_is_probably_not_meant_is_warned_of(task_file, zone, warning):
-    found = concerns(load_task(task_file(zones=[{"name": "spot", **zone}])))
+    found = review(load_task(task_file(zones=[{"name": "spot", **zone}]))).warnings
     assert any(warning in line for line in found), found
 
 

@@ -11,7 +11,8 @@ from pps_core.maps import lines
 from pps_core.simulation.route_lessons import teach
 from pps_core.simulation.teachers import Teacher
 from pps_core.simulation.workers import make_worker
-from pps_core.tutor.routes import Correction, Evidence, Finding, RuleQuestion, Trip
+from pps_core.tutor.events import Finding
+from pps_core.tutor.routes import Correction, Evidence, RuleQuestion, Trip
 from pps_core.tutor.routes.mastery import SILENCES, Proof
 
 

@@ -24,7 +24,7 @@ def configured(kind, name):
 
 def course_from(task, state, **placement):
     """The robot's own run from a state."""
-    run, layout = Tutor(task, method="paper").rollout(int(state)), task.view.layout
+    run, layout = Tutor(task, method="paper").rollout(int(state)), task.layout
     frames = [task.view.frame(state) for state in (*run.states, run.end)]
     return GridCourse.of(replace(layout.floor, **placement), layout.drivable, frames)
 

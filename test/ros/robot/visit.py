@@ -25,7 +25,7 @@ steps:
 """
 PLACEMENT = {"floor_cell": 0.4, "floor_x": 1.0, "floor_y": -2.0, "floor_yaw": 0.5}
 BRISK = {"max_speed": 0.4, "max_turn": 2.0, "max_turn_acceleration": 6.0, "pause": 0.2}
-LAYOUT = load_task("navigation").view.layout
+LAYOUT = load_task("navigation").layout
 
 
 def study_file(folder, on_abort, count=1):

@@ -17,7 +17,7 @@ from pps_core.cli import main
 from pps_core.study.analysis.export import export
 from pps_core.study.analysis.report import report
 from pps_core.study.definition.check_answers import CheckAnswers
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.study.messages import Answer, Join
 from pps_core.study.runtime.engine import Engine
 from pps_core.study.steps.kinds import KINDS

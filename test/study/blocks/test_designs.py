@@ -13,7 +13,7 @@ from pps_core.errors import InputError, Refusal
 from pps_core.study.analysis import dataset
 from pps_core.study.blocks.ordering import latin_square
 from pps_core.study.definition import amendments
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.study.messages import Answer, Join
 from pps_core.study.runtime.engine import Engine
 

@@ -10,7 +10,7 @@ from studies import any_value, play, study_from
 from pps_core.errors import InputError
 from pps_core.study.analysis.dataset import read
 from pps_core.study.blocks import BLOCKS
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.study.records import Reply
 from pps_core.study.runtime.engine import Engine
 from pps_core.study.runtime.protocol import Protocol

@@ -16,7 +16,7 @@ from pps_core.errors import InputError, Refusal
 from pps_core.study.analysis import dataset
 from pps_core.study.analysis.export import export
 from pps_core.study.analysis.report import report
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.study.messages import Answer
 from pps_core.study.runtime.engine import Engine
 from pps_core.study.runtime.monitor import Monitor

@@ -7,7 +7,7 @@ from studies import any_value, play, study_from
 
 from pps_core.errors import Cause, InputError, Refusal
 from pps_core.study.analysis.dataset import read
-from pps_core.study.definition.study import load_study
+from pps_core.study.definition.loader import load_study
 from pps_core.study.messages import Answer, Join
 from pps_core.study.runtime.engine import Engine
 from pps_core.study.runtime.monitor import Monitor

@@ -193,7 +193,7 @@ def test_after_an_update_only_what_changed_is_shown(in_session):
 
 
 def test_nearest_takes_an_equally_useful_run_that_starts_nearer():
-    cells, travel = SITE.view.layout.cells, {}
+    cells, travel = SITE.layout.cells, {}
     for nearest in False, True:
         tutor, person = Tutor(SITE, nearest=nearest), Person(SITE, [2, 5, 9, 12], learning=1.0)
         quiz(tutor, person, 60)

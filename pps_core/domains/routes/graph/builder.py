@@ -9,16 +9,16 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy.spatial import cKDTree
 
-from pps_core.domains.routes import regions
 from pps_core.domains.routes.graph.geojson import Graph
 from pps_core.domains.routes.graph.grader import LaneGrader
-from pps_core.domains.routes.graph.network import APART, Indexes, Network
 from pps_core.domains.routes.graph.scoring import scored
 from pps_core.domains.routes.graph.zones import ONE_WAY, Lane
 from pps_core.domains.routes.navfn.planner import extent
 from pps_core.domains.routes.navfn.terrain import pixels
+from pps_core.domains.routes.network import APART, Indexes, Network
+from pps_core.domains.routes.pool import LONGEST, TripPool
 from pps_core.domains.routes.site import RouteSite
-from pps_core.domains.routes.trips.pool import LONGEST, TripPool
+from pps_core.domains.routes.zones import zone_of
 from pps_core.errors import InputError
 from pps_core.language import say
 from pps_core.maps import lines
@@ -206,7 +206,7 @@ def _lane(
     image = Image.new("1", tuple(size.tolist()))
     for segment in segments - corner:
         ImageDraw.Draw(image).line(segment.ravel().tolist(), 1, width)
-    zone = regions.zone(name, rule, np.array(image), (int(corner[1]), int(corner[0])), **rest)
+    zone = zone_of(name, rule, np.array(image), (int(corner[1]), int(corner[0])), **rest)
     if rule in ONE_WAY:
         zone = replace(zone, suspected=("none",))
     return Lane(**vars(zone), links=tuple(links))

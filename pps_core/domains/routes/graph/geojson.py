@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pps_core.domains.routes.graph.network import Indexes
+from pps_core.domains.routes.network import Indexes
 from pps_core.errors import InputError
 from pps_core.files.text import brief, read_text
 from pps_core.maps.lines import Floats

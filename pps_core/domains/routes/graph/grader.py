@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from pps_core.domains.routes.grader import AS_SHORT, NOT_FAR_OFF, SLACK, Grade, farthest
-from pps_core.domains.routes.graph.network import ON_LANE, Indexes, Network
 from pps_core.domains.routes.graph.zones import Lane
-from pps_core.domains.routes.trips.pool import HAND
+from pps_core.domains.routes.network import ON_LANE, Indexes, Network
+from pps_core.domains.routes.pool import HAND
 from pps_core.domains.routes.zones import Mask, Zone
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats

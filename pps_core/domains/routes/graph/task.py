@@ -6,20 +6,31 @@ from typing import Any
 
 import numpy as np
 
+from pps_core.changes import ZoneChange
 from pps_core.domains.routes.graph import zones
 from pps_core.domains.routes.graph.grader import LaneGrader
-from pps_core.domains.routes.graph.network import Network
 from pps_core.domains.routes.navfn.planner import STRIDE, TOLERANCE
+from pps_core.domains.routes.network import Network
 from pps_core.domains.routes.task import RouteTask
 from pps_core.domains.routes.zones import Zone, ZoneMistake
 from pps_core.errors import InputError
+from pps_core.language import say
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
 from pps_core.scene import Choice, Window
 
+HOW_TO_DRAW_LANES = say(
+    "You will draw the robot's routes, and say what it does in some zones. The zones will keep"
+    " their names and hide their rules. The lanes stay in view, without their directions."
+    " Otherwise the robot takes the shortest way along them."
+)
+
 
 class LaneTask(RouteTask):
     """From a place off the graph, the robot plans freely to the nearest node that has a lane."""
+
+    zone_type = zones.Lane
+    how_to_draw = HOW_TO_DRAW_LANES
 
     @property
     def network(self) -> Network:
@@ -35,8 +46,12 @@ class LaneTask(RouteTask):
         return tuple(zones.mistakes(self.zones))
 
     @cached_property
-    def choices(self) -> tuple[Choice, ...]:
+    def choices(self) -> tuple[Choice, ...]:  # type: ignore[override]
         return zones.choices(self.zones)
+
+    def with_former_rules(self, changed: Sequence[ZoneChange]) -> "LaneTask":
+        """A lane that has gone leaves no floor to ask about."""
+        return self
 
     def view_of(self, places: Sequence[Any], zones: Sequence[Zone], margin: float = 0) -> Window:
         """Beside a trip, the zone of all the lanes need not be in view."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pps_core.domains.routes import zones as zoning
-from pps_core.domains.routes.graph.network import Network
+from pps_core.domains.routes.network import Network
 from pps_core.domains.routes.zones import Zone, ZoneMistake
 from pps_core.language import say
 from pps_core.maps.lines import Floats

@@ -4,10 +4,10 @@ import numpy as np
 from tqdm import tqdm
 
 from pps_core.domains.routes.navfn.planner import Planner
+from pps_core.domains.routes.pool import TripPool
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.trips.gaps import find_gaps, gap_zones, roomy
 from pps_core.domains.routes.trips.places import trip_places, working_part
-from pps_core.domains.routes.trips.pool import TripPool
 from pps_core.domains.routes.trips.probes import Arrays, probed
 from pps_core.domains.routes.trips.search import ROUNDS, SHORTEST, TripFinder
 from pps_core.domains.routes.trips.slits import turn_on_a_slit

@@ -9,9 +9,9 @@ from tempfile import NamedTemporaryFile
 
 import numpy as np
 
+from pps_core.domains.routes.pool import TripPool
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.trips.builder import assembled, pool_arrays
-from pps_core.domains.routes.trips.pool import TripPool
 
 KEPT = 20  # pools; the one that was used longest ago goes first
 

@@ -7,9 +7,9 @@ from scipy import ndimage
 from scipy.sparse.csgraph import dijkstra
 
 from pps_core.domains.routes.navfn.terrain import centres
-from pps_core.domains.routes.regions import AROUND, zone
+from pps_core.domains.routes.regions import AROUND
 from pps_core.domains.routes.site import RouteSite
-from pps_core.domains.routes.zones import Mask, Zone
+from pps_core.domains.routes.zones import Mask, Zone, zone_of
 from pps_core.maps.lines import Floats
 
 WIDE = 0.6  # a gap of this share of the robot's width looks passable
@@ -80,5 +80,5 @@ def gap_zones(site: RouteSite, gaps: Floats) -> list[Zone]:
         )
         along = (offsets @ way / (way @ way)).clip(0, 1)
         cells = tight & (np.linalg.norm(offsets - along[..., None] * way, axis=-1) <= reach)
-        zones.append(zone(next(names), "narrow", cells, (int(low[0]), int(low[1]))))
+        zones.append(zone_of(next(names), "narrow", cells, (int(low[0]), int(low[1]))))
     return zones

@@ -10,8 +10,8 @@ from scipy.spatial import cKDTree
 
 from pps_core.domains.routes.navfn.planner import Planner
 from pps_core.domains.routes.navfn.terrain import Terrain, pixels
+from pps_core.domains.routes.pool import HAND
 from pps_core.domains.routes.site import RouteSite
-from pps_core.domains.routes.trips.pool import HAND
 from pps_core.domains.routes.zones import AVOIDED, BARRED, Mask, Zone
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats

@@ -15,8 +15,8 @@ from scipy.spatial import cKDTree
 
 from pps_core.domains.routes.grader import AS_SHORT, SLACK
 from pps_core.domains.routes.navfn.terrain import pixels
+from pps_core.domains.routes.pool import ALONG_LANE, HAND, LONGEST, SAVING, crossed, saving
 from pps_core.domains.routes.site import RouteSite
-from pps_core.domains.routes.trips.pool import ALONG_LANE, HAND, LONGEST, SAVING, crossed, saving
 from pps_core.domains.routes.trips.probes import Arrays
 from pps_core.domains.routes.zones import AVOIDED, BARRED, Mask, Zone
 from pps_core.maps import lines

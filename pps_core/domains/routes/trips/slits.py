@@ -9,8 +9,8 @@ from scipy.sparse.csgraph import dijkstra
 
 from pps_core.domains.routes.navfn.planner import Planner
 from pps_core.domains.routes.navfn.terrain import pixels
+from pps_core.domains.routes.pool import LONGEST
 from pps_core.domains.routes.site import RouteSite
-from pps_core.domains.routes.trips.pool import LONGEST
 from pps_core.domains.routes.zones import Mask
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats

@@ -1,24 +1,19 @@
 """The rows of each table. codebook.yaml says what their columns mean."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from statistics import fmean
 
-import numpy as np
-
-from pps_core.files.cells import Row, clock
-from pps_core.maps import lines
+from pps_core.files.cells import Row, as_json, clock
 from pps_core.study.analysis import measures
 from pps_core.study.analysis.dataset import Record
 from pps_core.study.analysis.export.designs import checks, subscales
 from pps_core.study.analysis.export.rows import answered, order, where, who
 from pps_core.study.participants.status import READY
 from pps_core.study.records import Frozen
-from pps_core.study.steps import answer_key
-from pps_core.study.steps.fields import NUMERIC
-from pps_core.study.steps.kinds import KINDS
+from pps_core.study.steps.kinds import ALL, kind_of
 from pps_core.study.storage.findings import found_mistakes
 from pps_core.tutor.routes import wording
 
@@ -30,7 +25,7 @@ def participants(study: Frozen, session: Record) -> Iterator[Row]:
         "answers": sum(turn.reply is not None for turn in session.turns),
         "progress": member.progress,
         "ready": _ready(session),
-        "versions": _json(sorted({turn.version for turn in session.turns})),
+        "versions": as_json(sorted({turn.version for turn in session.turns})),
         "language": next((t.reply.language for t in session.turns[::-1] if t.reply), ""),
         "seconds": round(
             sum((a.seconds_until(b.time) for a, b in pairwise(session.turns)), 0.0), 3
@@ -50,12 +45,12 @@ def answers(study: Frozen, session: Record) -> Iterator[Row]:
         labels = [choice.label for choice in turn.step.choices]
         right = turn.basis.correct
         yield row | {
-            "value": _json(reply.value),
+            "value": as_json(reply.value),
             "kind": turn.step.kind,
-            "choice": KINDS[turn.step.kind].words(turn.step, reply.value),
+            "choice": kind_of(turn).words(turn.step, reply.value),
             "right_value": right,
             "right_choice": None if right is None else labels[right],
-            "as_good": _json(turn.basis.as_good) if turn.basis.as_good else None,
+            "as_good": as_json(turn.basis.as_good) if turn.basis.as_good else None,
             "zone": turn.step.zone,
             "score": reply.score,
             "seconds": reply.seconds,
@@ -67,46 +62,27 @@ def answers(study: Frozen, session: Record) -> Iterator[Row]:
         }
 
 
+def of_steps(table: str, study: Frozen, session: Record) -> Iterator[Row]:
+    """A table that belongs to some kinds of step."""
+    for turn in session.turns:
+        kind = kind_of(turn)
+        for row in kind.rows(turn) if kind.table == table else ():
+            if found := turn.reply and turn.reply.finding:
+                words = session.descriptions(turn.basis.task, study)
+                row["finding"] = wording.finding(found, words)
+            yield where(session, turn) | row
+
+
 def demonstrations(study: Frozen, session: Record) -> Iterator[Row]:
     aborts = [event for event in session.events if event.kind == "aborted"]
-    for turn in session.turns:
-        if turn.step.kind == "demonstration":
-            start = turn.step.frames[0].robot
-            reasons = [event.detail for event in aborts if event.number == turn.step.number]
-            yield where(session, turn) | {
-                "taught": turn.basis.taught,
-                "method": study.method(session.member.arm, turn.basis),
-                "column": start and start.column,
-                "row": start and start.row,
-                "states": _json(turn.basis.states),
-                "actions": _json([choice.label for choice in turn.step.choices]),
-                "route": _json(turn.step.route) if turn.step.route else None,
-                "corrects": _json(turn.basis.corrects),
-                "text": turn.step.text,
-                "reason": turn.basis.reason,
-                "delivery": turn.reply and turn.reply.delivery,
-                "aborts": len(reasons),
-                "abort_reasons": _json(reasons),
-                "seconds": turn.reply and turn.reply.seconds,
-            }
-
-
-def drawings(study: Frozen, session: Record) -> Iterator[Row]:
-    for row, turn, reply in answered(session):
-        if turn.step.start and turn.step.goal and (found := reply.finding):
-            yield row | {
-                **dict(zip(("start_x", "start_y"), turn.step.start, strict=True)),
-                **dict(zip(("goal_x", "goal_y"), turn.step.goal, strict=True)),
-                "drawn": _json(lines.as_places(np.array(reply.value))),
-                "route": _json(turn.basis.route),
-                "right": found.right,
-                "shows": _json(found.shows),
-                "refutes": _json(found.refutes),
-                "fault": found.fault,
-                **dict(zip(("x", "y"), found.place or (None, None), strict=True)),
-                "finding": wording.finding(found, session.descriptions(row["task"], study)),
-                "seconds": reply.seconds,
-            }
+    bases = {turn.step.number: turn.basis for turn in session.turns}
+    for row in of_steps("demonstrations", study, session):
+        reasons = [event.detail for event in aborts if event.number == row["step"]]
+        yield row | {
+            "method": study.method(session.member.arm, bases[row["step"]]),
+            "aborts": len(reasons),
+            "abort_reasons": as_json(reasons),
+        }
 
 
 def mistakes(study: Frozen, session: Record) -> Iterator[Row]:
@@ -114,36 +90,6 @@ def mistakes(study: Frozen, session: Record) -> Iterator[Row]:
         for lesson in session.lessons():
             for found in found_mistakes(lesson, task, session.descriptions(task, study)):
                 yield who(session) | {"task": task, "candidate": found.name} | vars(found)
-
-
-def survey(study: Frozen, session: Record) -> Iterator[Row]:
-    for turn in filter(measures.is_survey, session.turns):
-        for position, field, key, text in measures.answered(turn):
-            yield where(session, turn) | {
-                "survey": turn.basis.section,
-                "field": field.name,
-                "question": field.label,
-                "kind": field.kind,
-                "options": field.options,
-                "anchors": field.anchors,
-                "option": field.options.index(text) + 1 if text in field.options else None,
-                "answer": text.strip().replace(",", ".") if field.kind in NUMERIC else text,
-                "position": position,
-                "subscale": key.subscale,
-                "reversed": key.reverse,
-                "points": answer_key.points(field, text, key.reverse),
-            }
-
-
-def rankings(study: Frozen, session: Record) -> Iterator[Row]:
-    for row, turn, reply in answered(session):
-        if turn.step.kind == "ranking" and isinstance(reply.value, tuple):
-            suggested = [choice.label for choice in turn.step.choices]
-            deleted = [(None, text) for text in suggested if text not in reply.value]
-            for rank, text in [*enumerate(reply.value, start=1), *deleted]:
-                place = suggested.index(text) + 1 if text in suggested else None
-                origin = {"origin": "suggested" if place else "own", "suggestion": place}
-                yield row | {"rank": rank, "objective": text} | origin
 
 
 def scores(study: Frozen, session: Record) -> Iterator[Row]:
@@ -208,15 +154,14 @@ def versions(versions: Sequence[Frozen]) -> Iterator[Row]:
 
 
 OF_EACH_PERSON: dict[str, Callable[[Frozen, Record], Iterator[Row]]] = {
+    kind.table: partial(of_steps, kind.table) for kind in ALL if kind.table
+} | {
     rows.__name__: rows
     for rows in (
         participants,
         answers,
         demonstrations,
-        drawings,
         mistakes,
-        survey,
-        rankings,
         scores,
         assessments,
         beliefs,
@@ -230,7 +175,3 @@ OF_EACH_PERSON: dict[str, Callable[[Frozen, Record], Iterator[Row]]] = {
 def _ready(session: Record) -> bool | None:
     standing = session.standing
     return standing.status == READY if standing and standing.finished else None
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)

@@ -106,9 +106,11 @@ class Results:
         self.ratings.add(session)
         self._add_doses(session.turns, arm)
         named = measures.names(session.turns)
-        for row in tables.survey(study, session):
+        for row in tables.of_steps("survey", study, session):
             self.surveys.add(row, named[row["block"]])
-        self.own_objectives += (r for r in tables.rankings(study, session) if r["origin"] == "own")
+        self.own_objectives += (
+            r for r in tables.of_steps("rankings", study, session) if r["origin"] == "own"
+        )
 
     def _add_turns(self, turns: list[Turn], arm: str) -> None:
         series = defaultdict(list)

@@ -1,0 +1,36 @@
+"""Steps that are read and confirmed: a notice, a consent form, and the last page."""
+
+import random
+from typing import Any
+
+from pps_core.study.messages import Step, Value
+from pps_core.study.steps.kind import Json, Kind, noted, require
+from pps_core.teachable import Teachable
+
+
+class NoticeStep(Kind):
+    name = "notice"
+
+    def check(self, step: Step, value: Value) -> None:
+        require(value is True, f"a {step.kind} is confirmed with the value true")
+
+    def guess(self, step: Json, rng: random.Random) -> Any:
+        return True
+
+
+class DoneStep(NoticeStep):
+    """Takes an answer only where it offers another try."""
+
+    name = "done"
+
+
+class ConsentStep(NoticeStep):
+    name = "consent"
+
+    def check(self, step: Step, value: Value) -> None:
+        require(isinstance(value, bool), "send true to take part, or false to leave")
+
+
+def briefings(task: Teachable) -> list[Step]:
+    """The notices that give a trainee the rules."""
+    return [noted(Step(0, "notice", b.title, frames=b.frames), b.note) for b in task.briefings()]

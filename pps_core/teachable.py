@@ -1,0 +1,144 @@
+"""What a task is. The study, the commands and the ROS nodes know a task only by this interface."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+from pps_core.changes import ZoneChange, ZoneSummary
+from pps_core.errors import InputError
+from pps_core.media import Media
+from pps_core.scene import Choice, Frame, Layout, Mark, Note
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """A page that a trainee reads before the first question."""
+
+    title: str
+    note: Note
+    frames: tuple[Frame, ...] = ()
+
+
+@dataclass(frozen=True)
+class Quiz:
+    """A question with fixed choices, of which `right` is the index of the right one."""
+
+    title: str
+    choices: tuple[Choice, ...]
+    right: int
+    note: Note = Note()  # noqa: RUF009 (it is frozen)
+    frames: tuple[Frame, ...] = ()
+
+
+class Teachable(ABC):
+    """A robot's behaviour, and the wrong ideas that a person may have of it.
+
+    Each idea is a candidate, and the one numbered `robot` is the truth. A task does no I/O and
+    never changes. CONTRIBUTING.md tells how to add a kind of task.
+    """
+
+    domain: ClassVar[str]  # its name in the registry
+
+    title: str
+    names: tuple[str, ...]  # of the candidates: short, unique, and stable when a file is edited
+    descriptions: tuple[str, ...]  # of the candidates: each completes "This person ..."
+    robot: int
+    previous: int | None  # the candidate that was true before a software update
+    choices: tuple[Choice, ...]  # the answers that its usual question offers
+
+    # What the robot does
+
+    @property
+    @abstractmethod
+    def fingerprint(self) -> str:
+        """A hash of all that bears on the robot's behaviour, questions and scores.
+
+        Wording is left out. Stored data knows its task by this, so a release must not change it.
+        """
+
+    @abstractmethod
+    def behaviour(self) -> Mapping[str, object]:
+        """All but the zones that decides what the robot does, by the keys of `changes.ASPECTS`."""
+
+    def zone_summaries(self) -> tuple[ZoneSummary, ...]:
+        """The named parts of the floor, and their rules."""
+        return ()
+
+    def disputed(self) -> dict[str, str]:
+        """The name of the zone that each candidate has wrong, if it has just one wrong."""
+        return {name: zone.name for zone in self.zone_summaries() for name in zone.mistakes}
+
+    def labels(self) -> tuple[str, ...]:
+        """Of its goals, or of its actions."""
+        return tuple(choice.label for choice in self.choices)
+
+    # What a person sees
+
+    @property
+    def layout(self) -> Layout | None:
+        """Its floor, if it has one."""
+        return None
+
+    @property
+    def media(self) -> Media:
+        """The pictures and videos that its frames refer to."""
+        return {}
+
+    @abstractmethod
+    def briefings(self) -> list[Briefing]:
+        """The pages that give a trainee the rules. There is at least one."""
+
+    @abstractmethod
+    def rules(self, candidates: Sequence[int]) -> list[str]:
+        """The truths that someone who holds these candidates has missed, a sentence each."""
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        """The names of the candidates that `quiz` tests."""
+        return ()
+
+    def quiz(self, fact: str, variant: int) -> Quiz:
+        """A question that someone who holds the candidate `fact` gets wrong.
+
+        The same `variant` gives the same question, and others vary it.
+        """
+        raise InputError(f"this task has no question on {fact!r}")
+
+    def numbered(self, names: Iterable[str]) -> list[int]:
+        """The candidates of these names. A log may also name one that is no longer found."""
+        return [self._numbers[name] for name in names if name in self._numbers]
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.names)}
+
+    # What a study file may name
+
+    def locate(self, place: Mapping[str, Any], testing: bool = False) -> int:
+        """The state that a study file describes, for a lesson or else for a test."""
+        raise InputError("this task has no states to name; use a `lesson` or `quizzes`")
+
+    def still(self, state: int) -> Frame:
+        """A state that `locate` gave, on its own."""
+        return Frame()
+
+    def require_runs(self, candidate: int) -> None:
+        """InputError unless a candidate can be taught in place of the robot."""
+        if candidate != self.robot:
+            raise InputError("on this task only what the robot does can be taught")
+
+    # After its zones have changed
+
+    def with_former_rules(self, changed: Sequence[ZoneChange]) -> "Teachable":
+        """The task in which the rules of an earlier version are mistakes to look for."""
+        return self
+
+    def former_ideas(self, changed: Sequence[ZoneChange]) -> list[str]:
+        """In a task from `with_former_rules`, the candidates of someone who keeps an old rule."""
+        return []
+
+    def mark(self, zone: ZoneSummary) -> Mark:
+        """A zone of any version, with its rule in the task's own words."""
+        return Mark(zone.shown, zone.boxes, zone.rule)
