@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>pps_ros</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>
     Teaches people what a robot will do: quizzes, infers the misconception, demonstrates.
     Also builds pps_interfaces, so a package that uses those messages depends on pps_ros.

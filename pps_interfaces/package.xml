@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>pps_interfaces</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>The messages, services and action of PPS. The package pps_ros builds them.</description>
   <maintainer email="pps@example.org">PPS maintainers</maintainer>
   <license>Apache-2.0</license>
