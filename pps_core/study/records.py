@@ -150,7 +150,7 @@ class Refresher:
     known: tuple[int, ...]  # the versions that they had met, since they last passed
     focus: dict[str, tuple[str, ...]]  # the candidates to rule out; other tasks are taught whole
     skipped: tuple[str, ...]  # but for these
-    mended: dict[str, tuple[str, ...]]  # the person's corrected mistakes, to check once more
+    corrected: dict[str, tuple[str, ...]]  # the person's corrected mistakes, to check once more
     added: tuple[Pitfall, ...]  # candidates that only it has, such as a rule that is gone
     finished: bool  # whether they have been through the rest of the study, which is then left out
 

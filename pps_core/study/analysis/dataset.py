@@ -25,7 +25,7 @@ class Record:
     turns: list[Turn]
     events: list[Event]
     verdicts: list[Verdict]
-    standing: WorkerStatus | None  # in a training
+    status: WorkerStatus | None  # in a training
 
     @property
     def failed(self) -> str:
@@ -61,8 +61,8 @@ class Archive:
 
     def record(self, member: Member) -> Record:
         log, id_ = self._log, member.id
-        standing = self._statuses.of(id_, self._now) if self.study.training else None
-        return Record(member, log.turns(id_), log.events(id_), log.verdicts(id_), standing)
+        status = self._statuses.of(id_, self._now) if self.study.training else None
+        return Record(member, log.turns(id_), log.events(id_), log.verdicts(id_), status)
 
 
 @contextmanager

@@ -154,21 +154,21 @@ def readout(log: Reader, roster: Roster, statuses: Statuses) -> Readout:
     entries = []
     for participant in dict.fromkeys([*listed, *people]):
         worker, member = listed.get(participant), members.get(participant)
-        standing = statuses.of(member.id, now) if member else UNBEGUN
+        status = statuses.of(member.id, now) if member else UNBEGUN
         began = member.joined if member else listed[participant].time
-        passed = standing.passed
+        passed = status.passed
         entries.append(
             Entry(
                 participant,
                 worker.name if worker else "",
                 worker.team if worker else "",
                 worker is not None,
-                standing.status,
-                standing.since or began,
-                standing.why,
+                status.status,
+                status.since or began,
+                status.why,
                 passed.version if passed else None,
                 passed.time if passed else None,
-                standing.until,
+                status.until,
             )
         )
     versions = [Version(n, v.time, v.changes) for n, v in enumerate(log.versions, start=1)]

@@ -73,12 +73,12 @@ class Statuses:
         why = " ".join(words for _, words in reasons)
         return replace(found, status=DUE, since=min(reasons)[0], why=why)
 
-    def mistakes(self, session: int, standing: WorkerStatus) -> dict[Pitfall, bool]:
+    def mistakes(self, session: int, worker: WorkerStatus) -> dict[Pitfall, bool]:
         """Those of the last lesson that was passed and of any since, and if each was corrected.
 
         Zones have today's names, and any that has changed is left out.
         """
-        rows = self._log.mistakes(session, standing.passed.number if standing.passed else 0)
+        rows = self._log.mistakes(session, worker.passed.number if worker.passed else 0)
         return {
             replace(pitfall, zone=zone.name if zone else ""): corrected
             for _, version, pitfall, corrected in rows

@@ -43,7 +43,7 @@ class Refreshers:
         latest = self._versions[-1]
         changes = {name: self._changes(known, name) for name in latest.lessons}
         whole = whole or not any(changes.values())
-        focus, mended, added = {}, {}, []
+        focus, fixed, added = {}, {}, []
         for name, changed in changes.items():
             task = self._task(name, changed)
             zones = task.disputed()
@@ -61,9 +61,9 @@ class Refreshers:
                 }
                 remaining = (candidate for candidate in own if not own[candidate])
                 focus[name] = tuple(dict.fromkeys([*task.former_ideas(changed.zones), *remaining]))
-                mended[name] = tuple(candidate for candidate in own if own[candidate])
+                fixed[name] = tuple(candidate for candidate in own if own[candidate])
         skipped = tuple(name for name in changes if not (whole or changes[name]))
-        return Refresher(known, focus, skipped, mended, tuple(added), finished)
+        return Refresher(known, focus, skipped, fixed, tuple(added), finished)
 
     def study(self, refresher: Refresher) -> Study:
         study, blocks = self._study, []
@@ -73,7 +73,7 @@ class Refreshers:
         tasks = {**study.tasks, **{name: self._task(name, changes[name]) for name in changes}}
         for block in study.blocks:
             name = block.settings.get("task", "")
-            focus = [part[name] for part in (refresher.focus, refresher.mended) if name in part]
+            focus = [part[name] for part in (refresher.focus, refresher.corrected) if name in part]
             if isinstance(block, Lesson) and name not in refresher.skipped:
                 block = Lesson(block.settings, tasks[name], training=True)
                 block.refresh(_notices(block, changes[name], bool(focus)), *focus)

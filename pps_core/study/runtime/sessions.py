@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from pps_core.language import say
 from pps_core.study.definition.checks import addressed
 from pps_core.study.messages import Join, Step
+from pps_core.study.participants.assignment import assign
 from pps_core.study.participants.status import DUE, READY, Statuses
 from pps_core.study.records import Basis, Event, Refresher, Reply, Turn, Verdict
 from pps_core.study.runtime.protocol import Protocol
 from pps_core.study.runtime.refreshers import KEPT, Refreshers
-from pps_core.study.storage.roster import assign
 from pps_core.study.storage.schema import to_json
 from pps_core.study.storage.writer import Writer
 
@@ -111,10 +111,10 @@ class Sessions:
         if not self._writer.frozen.training or (session.protocol and not at_end):
             return False
         now = time.time()
-        standing = self.statuses.of(session.id, now)
-        status = standing.status
+        worker = self.statuses.of(session.id, now)
+        status = worker.status
         # The last page of a released training had no verdict, and offered no other try.
-        stranded = self._study.training and standing.finished and not session.turn.step.again
+        stranded = self._study.training and worker.finished and not session.turn.step.again
         due = status == DUE or (
             status != READY and (session.is_due or session.overtaken or stranded)
         )
@@ -139,15 +139,15 @@ class Sessions:
         """Build the tasks that the most workers will need, before one of them has to wait."""
         now = time.time()
         statuses = (self.statuses.of(member.id, now) for member in self._writer.roster.members(now))
-        known = Counter(standing.known for standing in statuses if standing.status != READY)
+        known = Counter(worker.known for worker in statuses if worker.status != READY)
         for versions, _ in known.most_common(KEPT):
             self._refreshers.plan(versions, {}, whole=True, finished=True)
 
     def _refresh(self, session: Session, now: float) -> None:
-        writer, standing = self._writer, self.statuses.of(session.id, now)
-        earlier = self.statuses.mistakes(session.id, standing)
-        whole, number = standing.needs_everything(now), session.turn.step.number + 1
-        refresher = self._refreshers.plan(standing.known, earlier, whole, standing.finished)
+        writer, worker = self._writer, self.statuses.of(session.id, now)
+        earlier = self.statuses.mistakes(session.id, worker)
+        whole, number = worker.needs_everything(now), session.turn.step.number + 1
+        refresher = self._refreshers.plan(worker.known, earlier, whole, worker.finished)
         writer.add_event(session.id, Event(now, number, "refresher", to_json(refresher)))
         session.protocol = self._protocol(session.id, number, refresher)
         session.turn, session.overtaken = self._present(session.id, session.protocol, now), False

@@ -93,7 +93,19 @@ def _was_training(study: dict[str, Any]) -> bool:
     return list(study["arms"].values()) == ["trace"] and bool(study["lessons"]) and not research
 
 
-MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {2: _to_format_2}
+def _to_format_3(db: sqlite3.Connection) -> None:
+    """Each line is one change to what is stored."""
+    _rename_corrected(db)
+
+
+def _rename_corrected(db: sqlite3.Connection) -> None:
+    db.execute(
+        "UPDATE events SET detail = json_remove(json_set(detail, '$.corrected',"
+        " json_extract(detail, '$.mended')), '$.mended') WHERE kind = 'refresher'"
+    )
+
+
+MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {2: _to_format_2, 3: _to_format_3}
 FORMAT = max(MIGRATIONS)  # PRAGMA user_version
 
 

@@ -60,7 +60,7 @@ SCHEMA = {
     ),
     TaskSummary: _fields("title descriptions robot rest labels", floor=Floor, zones=ZoneSummary),
     ZoneSummary: _fields("name label rule boxes pace mistakes wordings"),
-    Refresher: _fields("known focus skipped mended finished", added=Pitfall),
+    Refresher: _fields("known focus skipped corrected finished", added=Pitfall),
     Pitfall: _fields("task zone name description"),
     Floor: _fields("columns rows robot cell x y yaw radius", areas=Area),
     Area: _fields("kind label colour boxes"),

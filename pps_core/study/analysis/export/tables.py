@@ -173,5 +173,5 @@ OF_EACH_PERSON: dict[str, Callable[[Frozen, Record], Iterator[Row]]] = {
 
 
 def _ready(session: Record) -> bool | None:
-    standing = session.standing
-    return standing.status == READY if standing and standing.finished else None
+    worker = session.status
+    return worker.status == READY if worker and worker.finished else None

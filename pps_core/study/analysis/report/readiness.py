@@ -46,7 +46,7 @@ def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
     lessons = (
         turns for turns in session.lessons()[::-1] if any(t.basis.task == task for t in turns)
     )
-    turns, standing = next(lessons, []), session.standing
+    turns, worker = next(lessons, []), session.status
     answered = [(t, t.reply) for t in turns if t.reply and t.reply.assessment]
     answered = [(turn, reply) for turn, reply in answered if turn.basis.task == task]
     view = answered[-1][1].assessment if answered else None
@@ -59,8 +59,8 @@ def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
         reply.score for _, reply in takewhile(lambda p: p[1].score is not None, answered[::-1])
     ]
     summary = replace(study.tasks[task], descriptions=session.descriptions(task, study))
-    if standing and standing.status == DUE:
-        why = f"Is due for a refresher. {standing.why}"
+    if worker and worker.status == DUE:
+        why = f"Is due for a refresher. {worker.why}"
     elif view is None:
         why = "Has not begun."
     elif view.taught != summary.robot:
