@@ -38,11 +38,13 @@
   <exec_depend>python3-aiohttp</exec_depend>
   <exec_depend>python3-babel</exec_depend>
   <exec_depend>python3-click</exec_depend>
+  <exec_depend>python3-cryptography</exec_depend>
   <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-joblib</exec_depend>
   <exec_depend>python3-jsonschema</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-openpyxl</exec_depend>
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-qrcode</exec_depend>
   <exec_depend>python3-scipy</exec_depend>

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from std_msgs.msg import String
+from std_msgs.msg import Bool, String
 
 from pps_core.errors import Cause, Refusal
 from pps_core.language import say
@@ -20,6 +20,7 @@ from pps_ros import conversions
 from pps_ros.broadcast import Broadcast
 from pps_ros.node import EVENTS, LATCHED, Node, run
 from pps_ros.robot_link import RobotLink
+from pps_ros.serving import apart, encryption
 
 TICK = 0.1  # seconds
 FAILED = say("The study failed. Try again, or tell the experimenter.")
@@ -36,6 +37,7 @@ class StudyNode(Node):
         )
         host = self.parameter("console_host", "127.0.0.1", "Where the console listens.")
         port = self.parameter("console_port", 0, "Its port; 0 takes any.", low=0, high=65535)
+        https = encryption(self)
 
         link = None if robot == "none" else RobotLink(self)
         study = load_study(name, allow_code=allow_code)
@@ -49,8 +51,10 @@ class StudyNode(Node):
             listener = stack.enter_context(listen(host, port, "console_port:="))
             engine = stack.enter_context(closing(Engine(study, data, link, self._changes.append)))
             self._engine, self._broadcast = engine, Broadcast(self, engine)
-            self._connect()
-            console = stack.enter_context(hosted_console(engine, data, listener, self._tablet_urls))
+            self._connect(stack.enter_context(apart(self, "study_stop")))
+            tls = https.tls(host, engine.has_records)
+            hosting = hosted_console(engine, data, listener, self._tablet_urls, tls=tls)
+            console = stack.enter_context(hosting)
             # Not logged, since the log goes to /rosout, where the whole network could read it.
             print(f"Console: {console}  (for the experimenter only)", flush=True)
             self.get_logger().info(
@@ -66,7 +70,9 @@ class StudyNode(Node):
         self._resources.close()
         super().destroy_node()
 
-    def _connect(self) -> None:
+    def _connect(self, urgent: Any) -> None:
+        training = Bool(data=self._engine.has_records)
+        self.create_publisher(Bool, "training", LATCHED).publish(training)
         self._steps = self.create_publisher(msg.Progress, "steps", EVENTS)
         self.create_subscription(msg.Answer, "answers", self._on_answer, EVENTS)
         self.create_subscription(String, "tablet/urls", self._on_urls, LATCHED)
@@ -75,16 +81,20 @@ class StudyNode(Node):
         self._serve(srv.GetMedia, "get_media", self._media)
         self._serve(srv.StartSession, "start_session", self._start)
         self._serve(srv.GetStep, "get_step", self._step)
-        self._serve(srv.RequestStop, "request_stop", self._stop)
+        self._serve(srv.RequestStop, "request_stop", self._stop, urgent)
         self.every(TICK, self._tick)
 
-    def _serve(self, kind: Any, name: str, fill: Callable[[Any, Any], None]) -> None:
+    def _serve(
+        self, kind: Any, name: str, fill: Callable[[Any, Any], None], node: Any = None
+    ) -> None:
         def respond(request: Any, reply: Any) -> Any:
             with self._refusing(reply):
                 fill(request, reply)
             return reply
 
-        self.create_service(kind, name, respond, qos_profile=EVENTS)
+        (node or self).create_service(
+            kind, self.resolve_service_name(name), respond, qos_profile=EVENTS
+        )
 
     @contextmanager
     def _refusing(self, reply: Any) -> Iterator[None]:

@@ -8,6 +8,7 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).parent))  # Ubuntu 22.04's pytest has no `pythonpath`
 os.environ["XDG_CACHE_HOME"] = f"{tempfile.gettempdir()}/pps-tests-{os.getuid()}/cache"
+os.environ["XDG_STATE_HOME"] = f"{tempfile.gettempdir()}/pps-tests-{os.getuid()}/state"
 pytest.register_assert_rewrite("serving", "crashing")
 
 from serving import Server  # noqa: E402

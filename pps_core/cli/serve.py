@@ -14,6 +14,7 @@ from pps_core.web.backend import LocalBackend
 from pps_core.web.console import hosted_console
 from pps_core.web.hosting import hosted, listen
 from pps_core.web.tablet import tablet_app
+from pps_core.web.tls import Encryption
 
 PORT = click.IntRange(0, 65535)
 
@@ -30,6 +31,14 @@ PORT = click.IntRange(0, 65535)
 @click.option("--console-host", default="127.0.0.1", help="Where the console listens.")
 @click.option("--console-port", type=PORT, default=0, help="0 takes any free port.")
 @click.option("--public-url", default="", help="The address for tablets, as behind a proxy.")
+@click.option(
+    "--certificate",
+    metavar="FILE",
+    default="",
+    help="Serve HTTPS with this PEM file.  [default: a training on a network makes its own]",
+)
+@click.option("--key", metavar="FILE", default="", help="The certificate's key, if it is apart.")
+@click.option("--plain", is_flag=True, help="No HTTPS, as behind a proxy on another host.")
 @click.option("--allow-code", is_flag=True, help="Let task files import the code that they name.")
 def command(
     study: str,
@@ -39,28 +48,35 @@ def command(
     console_host: str,
     console_port: int,
     public_url: str,
+    certificate: str,
+    key: str,
+    plain: bool,
     allow_code: bool,
 ) -> None:
     """Serve a study to tablets and browsers.
 
     STUDY is paper (the default), online, quick, operator, routes, or a study file.
     """
+    encryption = Encryption(certificate, key, plain)
     definition = load_study(study, allow_code=allow_code)
     data = data or Path("pps-data", definition.name)
     with ExitStack() as stack:
         tablet = stack.enter_context(listen(host, port))
         console = stack.enter_context(listen(console_host, console_port, "--console-port"))
         port = tablet.getsockname()[1]
-        urls = tablet_urls(host, port, public_url)
+        tablet_urls(host, port, public_url)  # which refuses a bad address before data is made
         engine = stack.enter_context(closing(Engine(definition, data)))
+        tls = encryption.tls(host, engine.has_records, public_url)
+        urls = tablet_urls(host, port, public_url, secure=bool(tls))
 
         ended = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: ended.set())
-        stack.enter_context(hosted(tablet_app(LocalBackend(engine)), tablet))
+        stack.enter_context(hosted(tablet_app(LocalBackend(engine)), tablet, tls))
         here = local_url(host, port)
-        link = stack.enter_context(hosted_console(engine, data, console, urls, here))
-        for line in banner(host, port, public_url):
+        private = encryption.tls(console_host, engine.has_records)
+        link = stack.enter_context(hosted_console(engine, data, console, urls, here, private))
+        for line in banner(host, port, urls) + (tls.advice(urls) if tls else []):
             click.echo(line)
         click.echo(f"Console: {link}  (for the experimenter only)")
         for concern in engine.study.concerns:

@@ -3,6 +3,7 @@
 import fcntl
 import socket
 import struct
+from collections.abc import Sequence
 from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -16,13 +17,13 @@ SIOCGIFFLAGS, SIOCGIFADDR = 0x8913, 0x8915  # from Linux's netdevice(7)
 IFF_LOOPBACK, IFF_RUNNING = 0x8, 0x40
 
 
-def local_url(host: str, port: int) -> str:
+def local_url(host: str, port: int, secure: bool = False) -> str:
     """Where a browser on this computer finds a server that listens on `host`."""
     host = "127.0.0.1" if host in EVERY_INTERFACE else host
-    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    return f"{'https' if secure else 'http'}://{f'[{host}]' if ':' in host else host}:{port}/"
 
 
-def tablet_urls(host: str, port: int, public_url: str = "") -> list[str]:
+def tablet_urls(host: str, port: int, public_url: str = "", secure: bool = False) -> list[str]:
     """Where a tablet may find the server, likeliest first; empty if it is on loopback only."""
     if public_url:
         if not public_url.lower().startswith(("http://", "https://")):
@@ -33,13 +34,13 @@ def tablet_urls(host: str, port: int, public_url: str = "") -> list[str]:
         parts = urlsplit(public_url)  # the page finds its files from the last slash
         return [parts._replace(path=parts.path.rstrip("/") + "/").geturl()]
     if host in EVERY_INTERFACE:
-        return [local_url(address, port) for address in _interface_addresses()]
-    return [] if _is_loopback(host) else [local_url(host, port)]
+        return [local_url(address, port, secure) for address in _interface_addresses()]
+    return [] if is_loopback(host) else [local_url(host, port, secure)]
 
 
-def banner(host: str, port: int, public_url: str = "", hint: str = "--host 0.0.0.0") -> list[str]:
+def banner(host: str, port: int, urls: Sequence[str], hint: str = "--host 0.0.0.0") -> list[str]:
     """Lines that say where the study is. `hint` is the setting that opens it to the network."""
-    if urls := tablet_urls(host, port, public_url):
+    if urls:
         tablet = " or ".join(urls)
     elif host in EVERY_INTERFACE:
         tablet = "no network found; join the tablet's network, and open this computer's address"
@@ -55,7 +56,7 @@ def qr_code(text: str) -> list[list[bool]]:
     return code.get_matrix()
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ip_address(host).is_loopback
     except ValueError:

@@ -65,7 +65,7 @@ class LocalBackend:
         return await self._call(self._engine.answer, token, answer)
 
     async def stop(self, token: str) -> None:
-        await to_thread(self._engine.stop, token)
+        self._engine.stop(token)  # on no other thread, since all of those may be waiting
 
     async def _call(self, method: Callable[..., Result], *arguments: Any) -> Result:
         reply = get_running_loop().create_future()

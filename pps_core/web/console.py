@@ -22,6 +22,7 @@ from pps_core.web.bodies import Body
 from pps_core.web.crew_routes import crew_routes
 from pps_core.web.downloads import report_page, zipped
 from pps_core.web.private import hosted_privately
+from pps_core.web.tls import Tls
 
 PAGE = Path(__file__).parent / "console_page"
 MAX_UPLOAD = 4 * 1024**2  # bytes in a request; the longest list of a crew fits
@@ -34,6 +35,7 @@ def hosted_console(
     listener: socket.socket,
     tablet_urls: Sequence[str],
     local_url: str = "",
+    tls: Tls | None = None,
 ) -> Iterator[str]:
     """Serve the console until the block ends, and give the link to print.
 
@@ -49,7 +51,7 @@ def hosted_console(
     if engine.robot:
         app.add_routes(_robot_routes(engine.robot))
     fix = "open the console by the link that the study printed at start"
-    with hosted_privately(app, listener, fix) as link:
+    with hosted_privately(app, listener, fix, tls) as link:
         yield link
 
 

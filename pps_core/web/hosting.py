@@ -5,17 +5,22 @@ import errno
 import logging
 import resource
 import socket
+import ssl
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
+from aiohttp.typedefs import Handler
 
-from pps_core.errors import InputError
+from pps_core.errors import Cause, InputError, Refusal
+from pps_core.web.addresses import is_loopback
+from pps_core.web.tls import AUTHORITY, Tls
 
 BACKLOG = 2048  # connections that may wait, as when a class starts at once
 OPEN_FILES = 8192  # a browser holds up to six connections, and the usual limit is 1,024
+TLS_HANDSHAKE = b"\x16"
 IDLE = 75.0  # seconds for which an unused connection stays open
 
 
@@ -52,15 +57,23 @@ def listen(host: str, port: int, setting: str = "--port") -> socket.socket:
 
 
 @contextmanager
-def hosted(app: web.Application, listener: socket.socket) -> Iterator[None]:
+def hosted(app: web.Application, listener: socket.socket, tls: Tls | None = None) -> Iterator[None]:
     """Serve `app` from a thread and an event loop of its own, until the block ends."""
     _allow_open_files()
+    if tls:
+        _require_https(app, tls)
 
     async def serve() -> None:
         runner = web.AppRunner(app, access_log=None, logger=log, keepalive_timeout=IDLE)
         await runner.setup()
-        await web.SockSite(runner, listener, backlog=BACKLOG).start()
+        assert runner.server
+        opening = asyncio.create_task(
+            _accept(runner.server, listener, tls.context)
+            if tls
+            else web.SockSite(runner, listener, backlog=BACKLOG).start()
+        )
         await asyncio.to_thread(leaving.wait)
+        opening.cancel()
         # Every request is safe to repeat, so no stalled client is waited for.
         connections = asyncio.all_tasks() - {asyncio.current_task()}
         for task in connections:
@@ -76,6 +89,53 @@ def hosted(app: web.Application, listener: socket.socket) -> Iterator[None]:
     finally:
         leaving.set()
         thread.join()
+
+
+def _require_https(app: web.Application, tls: Tls) -> None:
+    """Other hosts are sent on to HTTPS, so a card with an http: link still works."""
+
+    @web.middleware
+    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if tls.authority and request.path == f"/{AUTHORITY}":
+            return web.Response(body=tls.authority, content_type="application/x-x509-ca-cert")
+        if request.secure or is_loopback((request.remote or "").removeprefix("::ffff:")):
+            return await handler(request)
+        if request.method != "GET" or request.path.startswith("/api/"):
+            fix = "use https:// for this address; for a proxy, serve it with --plain"
+            raise Refusal(Cause.NOT_ADMITTED, fix)
+        return web.Response(
+            status=307, headers={"Location": f"https://{request.host}{request.rel_url}"}
+        )
+
+    app.middlewares.insert(1, guard)  # after the one that explains errors
+
+
+async def _accept(server: web.Server, listener: socket.socket, context: ssl.SSLContext) -> None:
+    """Serve HTTPS and plain HTTP on one port, by the first byte of each connection."""
+    loop, waiting = asyncio.get_running_loop(), set[asyncio.Task]()
+
+    async def connect(connection: socket.socket) -> None:
+        spoken = asyncio.Event()
+        loop.add_reader(connection, spoken.set)
+        try:
+            try:
+                await asyncio.wait_for(spoken.wait(), IDLE)
+            finally:
+                loop.remove_reader(connection)
+            secure = connection.recv(1, socket.MSG_PEEK) == TLS_HANDSHAKE
+            await loop.connect_accepted_socket(server, connection, ssl=context if secure else None)
+        except (OSError, asyncio.TimeoutError):  # as when a tablet does not trust the certificate
+            connection.close()
+
+    listener.setblocking(False)
+    while True:
+        try:
+            connection, _ = await loop.sock_accept(listener)
+        except OSError:  # too many files are open
+            await asyncio.sleep(0.1)
+            continue
+        waiting.add(task := asyncio.create_task(connect(connection)))
+        task.add_done_callback(waiting.discard)
 
 
 def _allow_open_files() -> None:

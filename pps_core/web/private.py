@@ -12,10 +12,13 @@ from pps_core.errors import Cause, Refusal
 from pps_core.web.addresses import local_url
 from pps_core.web.bodies import read_token
 from pps_core.web.hosting import hosted
+from pps_core.web.tls import Tls
 
 
 @contextmanager
-def hosted_privately(app: web.Application, listener: socket.socket, fix: str) -> Iterator[str]:
+def hosted_privately(
+    app: web.Application, listener: socket.socket, fix: str, tls: Tls | None = None
+) -> Iterator[str]:
     """Serve `app` until the block ends, and give the link to print. A wrong token is told `fix`.
 
     The token is the link's fragment, which a browser keeps out of requests and their logs.
@@ -30,5 +33,5 @@ def hosted_privately(app: web.Application, listener: socket.socket, fix: str) ->
         return await handler(request)
 
     app.middlewares.append(guard)
-    with hosted(app, listener):
+    with hosted(app, listener, tls):
         yield f"{local_url(*listener.getsockname()[:2])}#{token}"

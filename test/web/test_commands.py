@@ -52,7 +52,10 @@ def test_tablet_address_comes_from_settings_or_interfaces(monkeypatch):
     assert tablet_urls("10.1.2.3", 80) == ["http://10.1.2.3:80/"]
     assert tablet_urls("fd00::7", 80) == ["http://[fd00::7]:80/"]
     assert not any("//127." in url or "0.0.0.0" in url for url in tablet_urls("0.0.0.0", 80))
-    assert "https://lab.example/" in banner("127.0.0.1", 80, "https://lab.example/")[1]
+    assert (
+        "https://lab.example/"
+        in banner("127.0.0.1", 80, tablet_urls("127.0.0.1", 80, "https://lab.example/"))[1]
+    )
     with pytest.raises(InputError, match="must start with http"):
         tablet_urls("127.0.0.1", 80, "lab.example")
 

@@ -28,6 +28,7 @@ from pps_core.study.storage.roster import MARKS, Member
 from pps_core.study.storage.schema import to_json
 from pps_core.study.storage.writer import Writer
 
+STOP_WAIT = 0.01  # seconds
 DECLINED = (
     say("You have left the study"),
     say("Nothing about you has been kept. Thank you for your time."),
@@ -189,11 +190,17 @@ class Engine:
             return self._current(session)
 
     def stop(self, token: str) -> None:
-        """Any participant may stop the robot. None can arm it."""
-        with self.lock:
-            self._open(token)
-            if self.robot:
-                self.robot.stop("stopped from the tablet")
+        """Any participant may stop the robot. None can arm it.
+
+        A stop never waits for the log: while that is busy, the token is not checked.
+        """
+        if self.lock.acquire(timeout=STOP_WAIT):
+            try:
+                self._session_of(token)
+            finally:
+                self.lock.release()
+        if self.robot:
+            self.robot.stop("stopped from the tablet")
 
     def tick(self) -> None:
         """Look after the robot. Call it ten times a second."""
@@ -270,10 +277,14 @@ class Engine:
             self._sessions.forget(session)
         return scrubbed
 
-    def _open(self, token: str, returning: bool = False) -> Session:
+    def _session_of(self, token: str) -> int:
         id_ = self.writer.session_opened_by(_hashed(token))
         if id_ is None:
             raise Refusal(Cause.UNKNOWN_TOKEN, "this token opens no session; enter your ID again")
+        return id_
+
+    def _open(self, token: str, returning: bool = False) -> Session:
+        id_ = self._session_of(token)
         remembered, session = id_ in self._sessions, self._sessions.get(id_)
         if self._sessions.settle(session, returning):
             self._announce(session)

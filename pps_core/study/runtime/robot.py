@@ -57,7 +57,7 @@ class RobotStatus:
 
 
 class Robot(Protocol):
-    """No method blocks. The engine calls them with its lock held."""
+    """No method blocks. The engine holds its lock, but `stop` may come from any thread."""
 
     @property
     def status(self) -> RobotStatus: ...

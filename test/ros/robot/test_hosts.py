@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 
 import pytest
-from ros.robot.hosts import isolation
+from hosts import isolation
 from ros.workspace import REPOSITORY
 
 

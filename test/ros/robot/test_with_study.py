@@ -1,6 +1,9 @@
 """The real study and tablet nodes with robot:=real, in a study that repeats what was aborted."""
 
 import signal
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from ros.graph import Graph, until
@@ -135,3 +138,18 @@ def test_a_killed_driver_ends_the_demonstration_and_comes_back_disarmed(lab, rig
     rig.stays_still()
     set_off(lab, rig, visit)
     assert visit.aborts == ["robot offline"]
+
+
+def test_a_stop_does_not_wait_for_a_write_that_is_held_up(lab, rig, arrive):
+    visit = arrive("held up")
+    with closing(sqlite3.connect(lab.data / "study.sqlite")) as db, ThreadPoolExecutor() as pool:
+        db.execute("BEGIN IMMEDIATE")
+        body = {"participant": "held up", "mark": "pilot"}
+        writing = pool.submit(lab.console.call, "/api/mark", body)
+        # Only while the engine is busy does a stop go out unchecked.
+        until(lambda: call(lab.url, "/api/stop", {}, "unknown").status == 200)
+        call(lab.url, "/api/stop", {}, visit.person.token).ok()
+        assert not writing.done()
+        db.rollback()
+        writing.result().ok()
+    until(lambda: call(lab.url, "/api/stop", {}, "unknown").status == 401)

@@ -8,9 +8,9 @@ from ros import workspace
 
 workspace.activate()
 
+from hosts import ON_A_NETWORK, Network  # noqa: E402
 from ros.graph import Graph, until  # noqa: E402
 from ros.lab import Lab  # noqa: E402
-from ros.robot.hosts import ON_A_NETWORK, Network  # noqa: E402
 from ros.robot.rig import RealRig  # noqa: E402
 from ros.robot.visit import BRISK, PLACEMENT, Visit, study_file  # noqa: E402
 
