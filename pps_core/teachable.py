@@ -4,32 +4,44 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from pps_core.changes import ZoneChange, ZoneSummary
 from pps_core.errors import InputError
 from pps_core.media import Media
 from pps_core.scene import Choice, Frame, Layout, Mark, Note
 
+Kind = TypeVar("Kind", bound="Teachable")
+
 
 @dataclass(frozen=True)
-class Briefing:
-    """A page that a trainee reads before the first question."""
+class Page:
+    """What a trainee reads and sees on one screen."""
 
     title: str
-    note: Note
+    note: Note = Note()  # noqa: RUF009 (it is frozen)
     frames: tuple[Frame, ...] = ()
 
 
 @dataclass(frozen=True)
 class Quiz:
-    """A question with fixed choices, of which `right` is the index of the right one."""
+    """A question with fixed choices. `right` has the index of each that is right, the best first."""
 
-    title: str
+    page: Page
     choices: tuple[Choice, ...]
-    right: int
-    note: Note = Note()  # noqa: RUF009 (it is frozen)
-    frames: tuple[Frame, ...] = ()
+    right: tuple[int, ...]
+    why: Page  # follows a wrong answer
+
+
+@dataclass(frozen=True)
+class Fact:
+    """Something to know that is tested by quizzes. A lesson takes them in turn, from any one on."""
+
+    name: str  # stable, and no candidate's
+    truth: str  # in a sentence or two, for the worker
+    mistake: str  # completes "This person ..."
+    quizzes: tuple[Quiz, ...]
+    basis: str  # all that decides it, without wording; when this changes, workers are due
 
 
 class Teachable(ABC):
@@ -87,24 +99,27 @@ class Teachable(ABC):
         return {}
 
     @abstractmethod
-    def briefings(self) -> list[Briefing]:
+    def briefings(self) -> list[Page]:
         """The pages that give a trainee the rules. There is at least one."""
 
     @abstractmethod
     def rules(self, candidates: Sequence[int]) -> list[str]:
         """The truths that someone who holds these candidates has missed, a sentence each."""
 
-    @property
-    def facts(self) -> tuple[str, ...]:
-        """The names of the candidates that `quiz` tests."""
+    @cached_property
+    def facts(self) -> tuple[Fact, ...]:
+        """What a training tests beside the candidates."""
         return ()
 
-    def quiz(self, fact: str, variant: int) -> Quiz:
-        """A question that someone who holds the candidate `fact` gets wrong.
+    def with_facts(self: Kind, facts: Sequence[Fact]) -> Kind:
+        """The same task, with these in place of its own."""
+        return self._with(facts=tuple(facts))
 
-        The same `variant` gives the same question, and others vary it.
-        """
-        raise InputError(f"this task has no question on {fact!r}")
+    def _with(self: Kind, **changes: Any) -> Kind:
+        """A copy that shares all that has been worked out."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), **changes)
+        return twin
 
     def numbered(self, names: Iterable[str]) -> list[int]:
         """The candidates of these names. A log may also name one that is no longer found."""

@@ -24,7 +24,7 @@ from pps_core.discrete.policies import Policies
 from pps_core.errors import InputError, unknown
 from pps_core.language import say
 from pps_core.scene import Choice, Frame, Layout
-from pps_core.teachable import Briefing, Teachable
+from pps_core.teachable import Page, Teachable
 
 Kind = TypeVar("Kind", bound="Task")
 
@@ -95,14 +95,14 @@ class Task(Policies, Teachable):
         """Without the pace, which would give a slow zone away."""
         return replace(self.view.frame(state), pace=1.0)
 
-    def briefings(self) -> list[Briefing]:
+    def briefings(self) -> list[Page]:
         frame = self.still(int(self.states[-1]))
         frames = (replace(frame, robot=None) if self.layout else frame,)
         notes = (
             (say("What has changed"), self.guide.changes()),
             (say("What the robot does"), self.guide.briefing()),
         )
-        return [Briefing(title, note, frames) for title, note in notes if note]
+        return [Page(title, note, frames) for title, note in notes if note]
 
     def rules(self, candidates: Sequence[int]) -> list[str]:
         return list(dict.fromkeys(map(self.guide.rule, candidates)))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pps_core.discrete.task import Task
+from pps_core.errors import InputError, unknown
 from pps_core.scene import Place
-from pps_core.teachable import Teachable
+from pps_core.teachable import Quiz, Teachable
 from pps_core.tutor.options import whole
 
 
@@ -52,27 +53,35 @@ class Explanation:
 
 
 @dataclass(frozen=True)
+class Evidence:
+    """A question, and what its answer showed."""
+
+    question: Query
+    finding: Finding
+    drawn: tuple[Place, ...] = ()
+
+
+@dataclass(frozen=True)
 class FactQuestion(Query):
-    """The task's `quiz(fact, variant)`. Answer with an index into its choices."""
+    """One of the quizzes of a task's fact. Answer with an index into its choices."""
 
     fact: str
     variant: int = 0
 
-    def evidence(self, task: Teachable, answer: int) -> "FactEvidence":
-        quiz, fact = task.quiz(self.fact, self.variant), (self.fact,)
-        right = whole("a choice", answer, 0, len(quiz.choices) - 1) == quiz.right
-        return FactEvidence(self, Finding(True, refutes=fact) if right else Finding(False, fact))
+    def quiz(self, task: Teachable) -> Quiz:
+        quizzes = {fact.name: fact.quizzes for fact in task.facts}
+        if self.fact not in quizzes:
+            raise InputError(unknown("fact", self.fact, quizzes))
+        return quizzes[self.fact][self.variant % len(quizzes[self.fact])]
 
-
-@dataclass(frozen=True)
-class FactEvidence:
-    question: FactQuestion
-    finding: Finding
+    def evidence(self, task: Teachable, answer: int) -> Evidence:
+        quiz, fact = self.quiz(task), (self.fact,)
+        right = whole("a choice", answer, 0, len(quiz.choices) - 1) in quiz.right
+        return Evidence(self, Finding(True, refutes=fact) if right else Finding(False, fact))
 
 
 @dataclass(frozen=True)
 class FactCorrection:
-    """Tells a person the truths that these candidates miss."""
+    """The page that explains the answer to a question on a fact."""
 
-    corrects: tuple[int, ...]
-    reason: str = field(default="", compare=False)  # why it was chosen; not for participants
+    question: FactQuestion

@@ -20,7 +20,7 @@ from pps_core.domains.routes.zones import Zone, ZoneMistake
 from pps_core.language import say
 from pps_core.maps.lines import Floats
 from pps_core.scene import Choice, Frame, Layout, Mark, Note, Place, Window
-from pps_core.teachable import Briefing, Teachable
+from pps_core.teachable import Page, Teachable
 
 AROUND = 2.5  # metres that are in view on each side of a trip
 HOW_TO_DRAW = say(
@@ -174,9 +174,9 @@ class RouteTask(Teachable):
     def labels(self) -> tuple[str, ...]:
         return tuple(goal.label for goal in self.site.goals)
 
-    def briefings(self) -> list[Briefing]:
+    def briefings(self) -> list[Page]:
         note = Note(self.how_to_draw, tuple(zone.mark() for zone in self.zones))
-        return [Briefing(say("The site and its rules"), note, (self.frame(),))]
+        return [Page(say("The site and its rules"), note, (self.frame(),))]
 
     def rules(self, candidates: Sequence[int]) -> list[str]:
         return [zone.sentence for zone in self.zones_of(candidates)]

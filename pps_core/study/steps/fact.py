@@ -1,15 +1,15 @@
 """A question that the task writes about one of its `facts`, and the page that corrects it."""
 
+from dataclasses import replace
 from typing import Any
 
-from pps_core.language import paragraphs, say
-from pps_core.study.messages import Step, Value
+from pps_core.study.messages import Value
 from pps_core.study.records import Basis, Reply, Turn
-from pps_core.study.steps.kind import Context, Screen, graded, noted
+from pps_core.study.steps.kind import Context, Screen, graded, paged
 from pps_core.study.steps.notice import NoticeStep
 from pps_core.study.steps.question import ChoiceStep
 from pps_core.tutor import Tutor
-from pps_core.tutor.events import FactCorrection, FactEvidence, FactQuestion, Finding
+from pps_core.tutor.events import Evidence, FactCorrection, FactQuestion, Finding
 
 
 class FactStep(ChoiceStep):
@@ -19,34 +19,37 @@ class FactStep(ChoiceStep):
         return bool(turn.basis.item and not turn.basis.states)
 
     def screen(self, event: FactQuestion, context: Context) -> Screen:
-        quiz, item = context.task.quiz(event.fact, event.variant), f"{event.fact}#{event.variant}"
-        step = Step(0, self.name, quiz.title, frames=quiz.frames, choices=quiz.choices)
-        return noted(step, quiz.note), Basis(section=context.section, correct=quiz.right, item=item)
+        quiz = event.quiz(context.task)
+        basis = replace(_basis(event, context), correct=quiz.right[0], as_good=quiz.right[1:])
+        return replace(paged(self.name, quiz.page), choices=quiz.choices), basis
 
     def finding(self, task: Any, turn: Turn, value: Value) -> Finding:
         return graded(_question(turn), task, value)
 
     def absorb(self, tutor: Tutor, turn: Turn, reply: Reply) -> None:
         assert reply.finding
-        tutor.observe(FactEvidence(_question(turn), reply.finding))
+        tutor.observe(Evidence(_question(turn), reply.finding))
 
 
 class FactCorrectionStep(NoticeStep):
+    """It is a notice, so that no robot ever performs it."""
+
     event = FactCorrection
 
     def made(self, turn: Turn) -> bool:
         return bool(turn.basis.corrects)
 
     def screen(self, event: FactCorrection, context: Context) -> Screen:
-        task = context.task
-        step = Step(
-            0, self.name, say("What the robot does"), paragraphs(*task.rules(event.corrects))
-        )
-        corrects = tuple(task.names[k] for k in event.corrects)
-        return step, Basis(section=context.section, corrects=corrects, reason=event.reason)
+        asked = event.question
+        basis = replace(_basis(asked, context), corrects=(asked.fact,))
+        return paged(self.name, asked.quiz(context.task).why), basis
 
     def absorb(self, tutor: Tutor, turn: Turn, reply: Reply) -> None:
-        tutor.show(FactCorrection(tuple(tutor.task.numbered(turn.basis.corrects))))
+        tutor.show(FactCorrection(_question(turn)))
+
+
+def _basis(question: FactQuestion, context: Context) -> Basis:
+    return Basis(section=context.section, item=f"{question.fact}#{question.variant}")
 
 
 def _question(turn: Turn) -> FactQuestion:

@@ -11,6 +11,7 @@ from pps_core.files.cells import Row
 from pps_core.scene import Note
 from pps_core.study.messages import MAX_TEXT, Step, Value
 from pps_core.study.records import Basis, Reply, Turn
+from pps_core.teachable import Page
 from pps_core.tutor import Query, Tutor
 from pps_core.tutor.events import Finding
 
@@ -83,6 +84,10 @@ def graded(question: Query, task: Any, value: Value) -> Finding:
 
 def noted(step: Step, note: Note) -> Step:
     return replace(step, text=note.text, marks=note.marks, window=note.window)
+
+
+def paged(kind: str, page: Page) -> Step:
+    return noted(Step(0, kind, page.title, frames=page.frames), page.note)
 
 
 def texts(value: Value) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import random
 from typing import Any
 
 from pps_core.study.messages import Step, Value
-from pps_core.study.steps.kind import Json, Kind, noted, require
+from pps_core.study.steps.kind import Json, Kind, paged, require
 from pps_core.teachable import Teachable
 
 
@@ -33,4 +33,4 @@ class ConsentStep(NoticeStep):
 
 def briefings(task: Teachable) -> list[Step]:
     """The notices that give a trainee the rules."""
-    return [noted(Step(0, "notice", b.title, frames=b.frames), b.note) for b in task.briefings()]
+    return [paged("notice", page) for page in task.briefings()]
