@@ -17,7 +17,7 @@ from pps_core.files.text import parse_number
 from pps_core.study.definition.loader import study_for
 
 FILE = click.Path(path_type=Path)
-ONLY_FOR = {"a grid": ("cell", "rules", "seed"), "--planner nav2": ("speed", "params", "graph")}
+ONLY_FOR = {"grid": ("cell", "rules", "seed"), "nav2": ("speed", "params", "graph")}
 
 
 def _metres(_: click.Context, option: click.Parameter, text: str | None) -> float | None:
@@ -36,8 +36,8 @@ def _metres(_: click.Context, option: click.Parameter, text: str | None) -> floa
 @click.command()
 @click.option(
     "--planner",
-    type=click.Choice(["nav2"], case_sensitive=False),
-    help="Teach the routes that this planner drives.  [default: moves on a grid]",
+    type=click.Choice(["nav2", "grid"], case_sensitive=False),
+    help="Teach Nav2's routes, or moves on a grid.  [default: nav2; with --cell, grid]",
 )
 @click.option("--map", type=FILE, required=True, help="A Nav2 map's YAML file.")
 @click.option("--keepout", type=FILE, help="A Nav2 keep-out mask's YAML file.")
@@ -64,12 +64,13 @@ def _metres(_: click.Context, option: click.Parameter, text: str | None) -> floa
 def command(planner: str | None, out: Path, **options: Any) -> None:
     """Write a task and a study for your Nav2 map."""
     given = {name: value for name, value in options.items() if value is not None}
-    other = "a grid" if planner else "--planner nav2"
+    grid = planner == "grid" if planner else "cell" in given
+    other = "nav2" if grid else "grid"
     if stray := [name for name in ONLY_FOR[other] if name in given]:
-        raise InputError(f"--{stray[0]} is only for {other}; leave it out, or change --planner")
+        raise InputError(f"--{stray[0]} is only for --planner {other}; give that, or leave it out")
     study = out / "study.yaml"
     refuse_existing(study)
-    if planner:
+    if not grid:
         task = write_route_site(RouteStarter(**given), out)
         routes = read_route_site(task)
         notes, holds = routes.notes, f"{len(routes.zones)} zones from its files, to be named"
@@ -78,7 +79,7 @@ def command(planner: str | None, out: Path, **options: Any) -> None:
         site = read_site(task)
         notes, cells = site.notes, f"{site.grid.floor.columns} x {site.grid.floor.rows} cells"
         holds = f"{cells}, {len(site.goals)} example goals and {len(site.plan.rules)} rules"
-    study.write_text(study_for("routes" if planner else "operator", task.name), encoding="utf-8")
+    study.write_text(study_for("operator" if grid else "routes", task.name), encoding="utf-8")
     for note in notes:
         click.echo(f"Warning: {note}", err=True)
     click.echo(

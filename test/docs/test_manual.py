@@ -21,7 +21,7 @@ PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("doc
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^(?:\w*\$ )?pps (.*)", re.MULTILINE)
 # What a page takes for granted.
-SITE = "init --planner nav2 --map depot.yaml --keepout depot_keepout.yaml --out site"
+SITE = "init --map depot.yaml --keepout depot_keepout.yaml --out site"
 BEFORE = {"analysis.md": "serve paper", "crew.md": SITE, "live-robot.md": SITE}
 
 
@@ -79,7 +79,7 @@ def use_yaml(page, text):
         task.write_text(yaml.safe_dump(yaml.safe_load(task.read_text()) | keys))
         assert (load_task(task).previous is None) == ("previous" not in keys)
     elif page == "task-files.md":
-        run_command("init --map depot.yaml --out site", None)
+        run_command("init --planner grid --map depot.yaml --out site", None)
         use_yaml("grid-robot.md", blocks("grid-robot.md", "yaml")[0])
         task = Path("site/task.yaml")
         task.write_text(task.read_text() + text)

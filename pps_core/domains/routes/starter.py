@@ -26,7 +26,7 @@ PARAMS = "nav2_params.yaml"
 
 @dataclass(frozen=True)
 class RouteStarter:
-    """What `pps init --planner nav2` is told."""
+    """What `pps init` is told."""
 
     map: Path
     keepout: Path | None = None

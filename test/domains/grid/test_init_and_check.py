@@ -60,7 +60,9 @@ def test_init_never_overwrites(map_file, tmp_path, name):
     ],
 )
 def test_a_refused_init_leaves_nothing(map_file, tmp_path, options, mention):
-    refused = run("init", "--map", map_file(), *options, "--out", tmp_path / "site")
+    refused = run(
+        "init", "--planner", "grid", "--map", map_file(), *options, "--out", tmp_path / "site"
+    )
     assert refused.exit_code != 0
     assert mention in refused.output
     assert not (tmp_path / "site").exists()

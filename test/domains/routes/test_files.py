@@ -1,4 +1,4 @@
-"""Route task files, `pps init --planner nav2` and `pps check`."""
+"""Route task files, `pps init` and `pps check`."""
 
 import pytest
 import yaml
@@ -25,9 +25,7 @@ def rules(task):
 
 def test_init_names_each_region_and_invents_no_rule(masked, tmp_path):
     masks = "--keepout", "keepout.yaml", "--speed", "speed.yaml"
-    made = pps(
-        "init", "--planner", "nav2", "--map", "floor.yaml", *masks, "--out", "site", cwd=tmp_path
-    )
+    made = pps("init", "--map", "floor.yaml", *masks, "--out", "site", cwd=tmp_path)
     assert made.returncode == 0, made.stderr
     path = (tmp_path / "site").rename(tmp_path / "moved") / "task.yaml"
     assert yaml.safe_load(path.read_text())["zones"] == []
@@ -42,8 +40,9 @@ def test_init_names_each_region_and_invents_no_rule(masked, tmp_path):
     "options, words",
     [
         (["--planner", "nav2", "--params", "broken.yaml"], "broken.yaml, line 1"),
-        (["--planner", "nav2", "--cell", "0.5"], "--cell is only for a grid"),
-        (["--speed", "speed.yaml"], "--speed is only for --planner nav2"),
+        (["--planner", "nav2", "--cell", "0.5"], "--cell is only for --planner grid"),
+        (["--cell", "0.5", "--speed", "speed.yaml"], "--speed is only for --planner nav2"),
+        (["--rules", "3"], "--rules is only for --planner grid"),
     ],
 )
 def test_a_refused_init_leaves_nothing(masked, tmp_path, options, words):
