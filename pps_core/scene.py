@@ -52,6 +52,15 @@ RULE_COLOURS = {
     "narrow": "#8A5A2B",
     **{f"one_way_{to}": "#56B4E9" for to in ("east", "north", "west", "south")},
 }
+SHAPE_COLOURS = {  # of a close-up
+    "stop": "#009E73",
+    "slow": "#E69F00",
+    "unsure": "#6B7280",
+    "reach": "#D55E00",
+    "dock": "#56B4E9",
+    "solid": "#4B5563",
+}
+PERSON_COLOUR, PERSON_RADIUS = "#CC79A7", 0.2  # metres
 ROBOT_COLOUR = "#0072B2"
 DRAWN_COLOUR = "#1F2937"  # of a person's route, which is also dashed
 
@@ -159,6 +168,68 @@ class Frame:
     pace: float = 1.0  # the share of its full speed at which the robot leaves this state
     clip: tuple[str, ...] = ()  # the addresses of the pictures that lead up to `image`
     seconds: float = 0.0  # how long they play
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A polygon in a close-up. `kind` is a key of SHAPE_COLOURS."""
+
+    kind: str
+    label: str
+    corners: tuple[Place, ...]
+    carried: bool = False  # it moves with the robot, and its corners are in the robot's frame
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A place in a close-up. A tap on it gives the choice of the same label."""
+
+    label: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Where the robot and the person are. They move evenly from one moment to the next."""
+
+    seconds: float
+    x: float = 0.0
+    y: float = 0.0
+    yaw: float = 0.0  # radians
+    person: Place | None = None
+    caption: str = ""  # if empty, the one before stays
+
+
+@dataclass(frozen=True)
+class CloseUp:
+    """The robot and a person from above, to scale: a still of one moment, or an animation.
+
+    It is on no floor. Places are in metres from where the robot is when its x, y and yaw are 0.
+    """
+
+    window: Window
+    body: tuple[Place, ...]  # the robot's outline, in its own frame
+    moments: tuple[Moment, ...]
+    shapes: tuple[Shape, ...] = ()
+    spots: tuple[Spot, ...] = ()
+    arrow: tuple[Place, ...] = ()  # a line that shows how the robot is moving, in a still
+
+    def at(self, seconds: float) -> Moment:
+        """Any moment of it, with the caption that holds then."""
+        past = [m for m in self.moments if m.seconds <= seconds] or [self.moments[0]]
+        last, coming = past[-1], self.moments[min(len(past), len(self.moments) - 1)]
+        share = max(seconds - last.seconds, 0) / (coming.seconds - last.seconds or math.inf)
+
+        def between(a: float, b: float) -> float:
+            return a + share * (b - a)
+
+        person = last.person
+        if person and coming.person:
+            person = between(person[0], coming.person[0]), between(person[1], coming.person[1])
+        pose = map(between, (last.x, last.y, last.yaw), (coming.x, coming.y, coming.yaw))
+        caption = next((m.caption for m in reversed(past) if m.caption), "")
+        return Moment(min(seconds, coming.seconds), *pose, person=person, caption=caption)  # type: ignore[misc]
 
 
 class View(Protocol):

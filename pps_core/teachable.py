@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar
 from pps_core.changes import ZoneChange, ZoneSummary
 from pps_core.errors import InputError
 from pps_core.media import Media
-from pps_core.scene import Choice, Frame, Layout, Mark, Note
+from pps_core.scene import Choice, CloseUp, Frame, Layout, Mark, Note
 
 Kind = TypeVar("Kind", bound="Teachable")
 
@@ -21,6 +21,7 @@ class Page:
     title: str
     note: Note = Note()  # noqa: RUF009 (it is frozen)
     frames: tuple[Frame, ...] = ()
+    closeup: CloseUp | None = None
 
 
 @dataclass(frozen=True)

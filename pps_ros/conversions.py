@@ -11,6 +11,7 @@ from pps_core.errors import Cause, Refusal
 from pps_core.scene import Area, Box, Choice, Floor, Frame, Item, Mark, Pose, Translations
 from pps_core.study.messages import Answer, Field, Join, Step, Value
 from pps_interfaces import msg, srv
+from pps_ros import closeups
 from pps_ros.map_messages import points_message, read_points
 
 if TYPE_CHECKING:  # only the study node loads the engine
@@ -44,6 +45,7 @@ def step_message(step: Step) -> msg.Step:
         zone=step.zone,
         marks=[_mark_message(mark) for mark in step.marks],
         window=[float(side) for side in step.window or ()],
+        closeup=[closeups.message(step.closeup)] if step.closeup else [],
         goes_on=bool(step.goes_on),
         feedback=step.feedback,
         ready=VERDICTS[step.ready],
@@ -78,6 +80,7 @@ def read_step(step: msg.Step) -> Step:
             for mark in step.marks
         ),
         window=tuple(step.window) or None,
+        closeup=next(map(closeups.read, step.closeup), None),
         goes_on=step.goes_on,
         feedback=step.feedback,
         ready=None if step.ready == msg.Step.NO_VERDICT else step.ready == msg.Step.READY,

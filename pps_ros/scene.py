@@ -10,11 +10,11 @@ from nav_msgs.msg import OccupancyGrid
 from std_msgs.msg import Header
 from visualization_msgs.msg import Marker, MarkerArray
 
-from pps_core.scene import Floor, Frame
+from pps_core.scene import Floor, Frame, Moment
 from pps_core.study.messages import Step
 from pps_core.study.runtime.robot import MOVING, Phase
 from pps_interfaces import msg
-from pps_ros import conversions, map_messages, route_markers
+from pps_ros import closeups, conversions, map_messages, route_markers
 from pps_ros.camera import Camera, Shot
 from pps_ros.markers import ALERT, GREY, INK, Painter, Stance
 from pps_ros.node import LATCHED, Node, run
@@ -37,6 +37,7 @@ class MarkerState:
     robot: Stance | None = None  # the task's robot
     base: Stance | None = None  # the real or simulated base, while it is not demonstrating
     notice: str = ""
+    close: Moment | None = None  # of the step's close-up
 
 
 class Backdrop:
@@ -44,13 +45,15 @@ class Backdrop:
 
     def __init__(self, floor: Floor, step: Step, start: Stance | None) -> None:
         self.floor, self.step = floor, step
-        if floor.radius or step.window:
+        if step.closeup:
+            self.shot = Shot.holding(step.closeup.window)
+        elif floor.radius or step.window:
             self.shot = Shot.holding(route_markers.window_of(floor, step))
         else:
             self.shot = Shot.of_cells(floor, start and start[:2])
         self.painter = painter = Painter(floor, self.shot.unit if floor.radius else None)
         self.layers: dict[str, Iterable[Marker]] = {}
-        if not step.task:
+        if not step.task or step.closeup:
             return
         self.layers["floor"] = [*painter.ground(), *painter.zone_names(step.marks)]
         self.layers["marks"] = list(painter.marks(step.marks))
@@ -115,6 +118,9 @@ class SceneNode(Node):
         self._markers.publish(MarkerArray(markers=markers))
 
     def _moment(self, step: Step) -> MarkerState:
+        if step.closeup:
+            now = closeups.played(step.closeup, time.monotonic() - self._step_at)
+            return MarkerState(step, close=now)
         if not step.task:
             return MarkerState(step, self._on_screen(step)[0] if step.frames else 0)
         if self._floor.radius and step.kind in ("route", "question"):
@@ -165,6 +171,8 @@ class SceneNode(Node):
     def _layers(self, moment: MarkerState) -> dict[str, Iterable[Marker]]:
         step = moment.step
         frame = step.frames[moment.frame] if step.frames else Frame()
+        if moment.close:
+            frame = Frame(caption=moment.close.caption)
         floor, backdrop = self._floor if step.task else NO_FLOOR, self._backdrop
         if backdrop is None or backdrop.step is not step or backdrop.floor is not floor:
             start = self._place(step.frames[0]) if moment.robot and not step.route else None
@@ -177,6 +185,8 @@ class SceneNode(Node):
         layers = backdrop.layers | {"caption": [painter.text(caption, top, 0.55, colour, 1.2)]}
         if step.task:
             layers["objects"] = [marker for item in frame.items for marker in painter.item(item)]
+        if step.closeup and moment.close:
+            layers |= closeups.layers(painter, step.closeup, moment.close)
         if moment.robot:
             layers["robot"] = painter.robot(moment.robot)
         if moment.base:

@@ -3,7 +3,20 @@
 import json
 from dataclasses import asdict
 
-from pps_core.scene import AREA_COLOURS, RULE_COLOURS, Area, Choice, Floor, Frame, Item, Mark
+from pps_core.scene import (
+    AREA_COLOURS,
+    RULE_COLOURS,
+    Area,
+    Choice,
+    CloseUp,
+    Floor,
+    Frame,
+    Item,
+    Mark,
+    Moment,
+    Shape,
+    Spot,
+)
 from pps_core.study.messages import Step
 
 # 30 m by 15 m, with a shelf between the start and the goal.
@@ -41,7 +54,18 @@ BAYS = tuple(
     Mark(f"Bay {n}", ((20 + 58 * (n % 10), 15 + 70 * (n // 10), 40, 40),), rule, f"Rule {n}.")
     for n, rule in enumerate([*RULE_COLOURS] * 4)
 )
+BODY = (0.4, 0.3), (-0.4, 0.3), (-0.4, -0.3), (0.4, -0.3)
+CLOSE_UP = CloseUp(
+    (-1.0, -1.5, 3.0, 1.5),
+    BODY,
+    (Moment(0.0, caption="It drives."), Moment(0.5, 1.0, 0.0, 0.5, (2.0, 0.5), "It stops.")),
+    (Shape("stop", "It stops here", tuple((x + 0.5, y) for x, y in BODY), carried=True),),
+    (Spot("A", 0.0, 1.0), Spot("B", 2.0, -1.0)),
+    ((0.5, 0.0), (1.0, 0.0)),
+)
 SCREENS = {
+    "close-up": Step(1, "question", "Where?", choices=(Choice("A"), Choice("B")), closeup=CLOSE_UP),
+    "animation": Step(1, "notice", "It stops", closeup=CLOSE_UP),
     "briefing": on_hall("notice", marks=BAYS),
     "route": on_hall("route", start=START, goal=GOAL, feedback="That was right."),
     "zone": on_hall(

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pps_core.language import ENGLISH
-from pps_core.scene import Choice, Frame, Mark, Place, Translations, Window
+from pps_core.scene import Choice, CloseUp, Frame, Mark, Place, Translations, Window
 
 MAX_TEXT = 2000  # characters in one typed answer
 MAX_ID = 100  # characters in a participant's ID
@@ -77,6 +77,7 @@ class Step:
     zone: str = ""  # the name of the zone that a question asks about
     marks: tuple[Mark, ...] = ()  # what to highlight
     window: Window | None = None  # the part of the floor that must be in view
+    closeup: CloseUp | None = None  # a question or a notice shows this in place of the floor
     goes_on: bool = False  # the robot's run does not end where this demonstration does
     feedback: str = ""  # in training, a line on the answer before this step
     ready: bool | None = None  # the verdict, on the last page of a training

@@ -28,6 +28,7 @@ geometry_msgs/Point[] drawn  # the person's route, which this demonstration corr
 string zone                  # the name of the zone that a question asks about
 Mark[] marks                 # what to highlight
 float64[<=4] window          # what must be in view: west, south, east and north
+CloseUp[<=1] closeup         # a question or a notice shows this in place of the floor
 bool goes_on                 # the robot's run does not end where this demonstration does
 string feedback              # in training, a line on the answer before this step
 uint8 ready                  # the verdict on the last page of a training: READY or NOT_YET

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from rclpy.serialization import deserialize_message, serialize_message
+from staging import CLOSE_UP
 from std_msgs.msg import Header
 
 from pps_core.errors import Cause
@@ -36,6 +37,7 @@ def test_step_survives_the_wire_with_every_field_set():
         zone="Bay",
         marks=(Mark("Bay", ((np.int64(0), 1, 2, 3),), "slow", "It slows down.", np.True_),),
         window=(-1, -3.3, 2.0, 1.0),
+        closeup=CLOSE_UP,
         goes_on=True,
         feedback="Right.",
         ready=True,

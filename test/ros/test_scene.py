@@ -10,6 +10,7 @@ from nav_msgs.msg import OccupancyGrid
 from rclpy.serialization import serialize_message
 from ros.graph import CONFIG, until
 from ros.lab import Lab, Viewer
+from staging import CLOSE_UP
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker
 
@@ -89,6 +90,19 @@ def test_floor_is_there_before_any_session_and_for_all_who_come_late(graph):
     cell = pytest.approx(floor.to_map(robot["column"], robot["row"]))
     assert Viewer(graph).place("question") == cell
     assert late.place("robot") == cell
+
+
+def test_close_up_plays_with_its_zones_and_its_person_and_no_floor(graph):
+    stage = Stage(graph)
+    stage.show(RUN, "on a floor", FLOOR)
+    stage.show(Step(2, "notice", closeup=CLOSE_UP), "near")
+    until(lambda: stage.caption == "near It stops." and stage.place("person") == (2.0, 0.5))
+    last = next(a.markers for a in stage.arrays if any(m.ns == "person" for m in a.markers))
+    carried = [marker for marker in last if marker.ns in ("robot", "zones")]
+    assert {marker.ns for marker in carried} == {"robot", "zones"}
+    assert {map_messages.read_pose(m.pose)[:2] for m in carried} == {(1.0, 0.0)}
+    assert not stage.layer("floor")
+    assert_valid(stage.arrays)
 
 
 def test_markers_are_valid_and_follow_the_step_and_the_robot(graph):

@@ -50,7 +50,7 @@ def texts_of(record: Any, path: str = "") -> Iterator[tuple[str, str]]:
     """All that a person may read in a step, a floor or a part of either, each with its path."""
     for name, value in vars(record).items():
         several = isinstance(value, tuple)
-        if not value or not (name in WORDS or (several and is_dataclass(value[0]))):
+        if not value or not (name in WORDS or is_dataclass(value[0] if several else value)):
             continue
         for index, part in enumerate(value if several else [value]):
             here = f"{path}{name}.{index}" if several else path + name

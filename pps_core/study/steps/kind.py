@@ -87,7 +87,7 @@ def noted(step: Step, note: Note) -> Step:
 
 
 def paged(kind: str, page: Page) -> Step:
-    return noted(Step(0, kind, page.title, frames=page.frames), page.note)
+    return noted(Step(0, kind, page.title, frames=page.frames, closeup=page.closeup), page.note)
 
 
 def texts(value: Value) -> tuple[str, ...]:

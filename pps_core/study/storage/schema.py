@@ -10,7 +10,19 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from pps_core.changes import ZoneSummary
-from pps_core.scene import Area, Choice, Floor, Frame, Item, Mark, Pose
+from pps_core.scene import (
+    Area,
+    Choice,
+    CloseUp,
+    Floor,
+    Frame,
+    Item,
+    Mark,
+    Moment,
+    Pose,
+    Shape,
+    Spot,
+)
 from pps_core.study.messages import Field, Step
 from pps_core.study.records import Assessment, Basis, Frozen, Key, Pitfall, Refresher, TaskSummary
 from pps_core.tutor.events import Finding
@@ -38,7 +50,12 @@ SCHEMA = {
         choices=Choice,
         fields=Field,
         marks=Mark,
+        closeup=CloseUp,
     ),
+    CloseUp: _fields("window body arrow", moments=Moment, shapes=Shape, spots=Spot),
+    Moment: _fields("seconds x y yaw person caption"),
+    Shape: _fields("kind label corners carried"),
+    Spot: _fields("label x y"),
     Frame: _fields("caption image pace clip seconds", robot=Pose, items=Item),
     Pose: _fields("column row heading"),
     Item: _fields("icon label colour column row badge heading"),

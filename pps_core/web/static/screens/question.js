@@ -2,8 +2,10 @@
 
 import { html } from "../dom.js";
 import { say } from "../language.js";
+import { contains } from "../drawing/camera.js";
 import { draw } from "../drawing/draw.js";
 import { leadUp } from "../drawing/pictures.js";
+import { rectangle } from "../drawing/shapes.js";
 import { stage } from "./parts.js";
 import { rules, sign } from "./rules.js";
 import { moveIcon } from "./runs.js";
@@ -29,6 +31,14 @@ function layoutOf(choices, robot) {
   return choices.length > 4 ? "tiles" : "list";
 }
 
+/** A tap on a spot or a mark that has a choice's label gives that choice. */
+function answerByTap({ choices, marks }, floor, drawing, keys) {
+  drawing.picked = (name) => keys[choices.findIndex(({ label }) => label === name)]?.click();
+  if (!drawing.lens || !marks.some(({ label }) => label === choices[0].label)) return;
+  const isAt = (at) => (box) => contains(rectangle(floor, box), at);
+  drawing.lens.tapped = (at) => drawing.picked(marks.find((m) => m.boxes.some(isAt(at)))?.label);
+}
+
 export function question(step, { floor, submit }) {
   const robot = step.frames[0]?.robot;
   const layout = layoutOf(step.choices, robot);
@@ -45,5 +55,6 @@ export function question(step, { floor, submit }) {
   const choices = html("div", group, keys);
   const drawing = draw(floor, step);
   const controls = [rules(step, floor, drawing), choices, leadUp(step, drawing, keys)];
+  answerByTap(step, floor, drawing, keys);
   return { element: stage(step, say("New question"), drawing, controls) };
 }

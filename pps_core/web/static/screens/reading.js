@@ -8,8 +8,8 @@ import { buttons, continueButton, sheet, stage } from "./parts.js";
 import { player } from "./player.js";
 import { rules } from "./rules.js";
 
-const hasDrawing = ({ frames, marks }, floor) =>
-  frames.length > 0 || (floor && marks.some(({ boxes }) => boxes.length));
+const hasDrawing = ({ frames, marks, closeup }, floor) =>
+  closeup || frames.length > 0 || (floor && marks.some(({ boxes }) => boxes.length));
 
 export function notice(step, { floor, submit }) {
   const next = continueButton(() => submit(true));
@@ -17,7 +17,8 @@ export function notice(step, { floor, submit }) {
   const drawing = draw(floor, step);
   const run = step.frames.length > 1 && player(step, drawing);
   if (run) run.play();
-  const controls = [rules(step, floor, drawing), run.element, buttons(run.replay, next)];
+  const keys = buttons(run.replay, drawing.replay, next);
+  const controls = [rules(step, floor, drawing), run.element, keys];
   return { element: stage(step, "", drawing, controls) };
 }
 
