@@ -29,7 +29,7 @@ INSIST = 5.0  # seconds for which a cancellation is repeated, until its goal has
 STRIDE = 2  # of a curve's points from one pose of a path to the next, so about a costmap's cell
 TURNED = 1.0  # radians of a turn on the spot that may have used up the controller's patience
 SET_OFF = 0.5  # metres within which it may have
-PLUGINS = "controller_id", "goal_checker_id", "progress_checker_id"
+PLUGINS = "controller_id", "goal_checker_id", "progress_checker_id", "path_handler_id"
 
 
 class Controller:

@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -33,17 +34,32 @@ def _metres(_: click.Context, option: click.Parameter, text: str | None) -> floa
     return length
 
 
+def _file(name: str, text: str, several: bool = False) -> Callable[[Any], Any]:
+    """An option that names a file. Click alone would drop all but the last without a word."""
+
+    def given(_: click.Context, __: click.Parameter, paths: tuple[Path, ...]) -> Any:
+        if len(paths) > 1 and not several:
+            raise InputError(f"{name} is given {len(paths)} times, and takes one file; keep one")
+        return (paths if several else paths[0]) if paths else None
+
+    return click.option(name, type=FILE, multiple=True, callback=given, help=text)
+
+
 @click.command()
 @click.option(
     "--planner",
     type=click.Choice(["nav2", "grid"], case_sensitive=False),
     help="Teach Nav2's routes, or moves on a grid.  [default: nav2; with --cell, grid]",
 )
-@click.option("--map", type=FILE, required=True, help="A Nav2 map's YAML file.")
-@click.option("--keepout", type=FILE, help="A Nav2 keep-out mask's YAML file.")
-@click.option("--speed", type=FILE, help="A Nav2 speed mask's YAML file.")
-@click.option("--graph", type=FILE, help="A route graph of nav2_route, as GeoJSON.")
-@click.option("--params", type=FILE, help="The robot's nav2_params.yaml.  [default: Nav2's]")
+@_file("--map", "A Nav2 map's YAML file.")
+@_file("--keepout", "A Nav2 keep-out mask's YAML file; once for each mask.", several=True)
+@_file("--speed", "A Nav2 speed mask's YAML file.")
+@_file("--graph", "A route graph of nav2_route, as GeoJSON.")
+@_file(
+    "--params",
+    "The robot's nav2_params.yaml; a later one overrides an earlier one.  [default: Nav2's]",
+    several=True,
+)
 @click.option(
     "--radius",
     callback=_metres,
@@ -68,6 +84,8 @@ def command(planner: str | None, out: Path, **options: Any) -> None:
     other = "nav2" if grid else "grid"
     if stray := [name for name in ONLY_FOR[other] if name in given]:
         raise InputError(f"--{stray[0]} is only for --planner {other}; give that, or leave it out")
+    if "map" not in given:
+        raise click.UsageError("Missing option '--map'.")
     study = out / "study.yaml"
     refuse_existing(study)
     if not grid:
@@ -75,7 +93,9 @@ def command(planner: str | None, out: Path, **options: Any) -> None:
         routes = read_route_site(task)
         notes, holds = routes.notes, f"{len(routes.zones)} zones from its files, to be named"
     else:
-        task = write_site(Starter(**given), out)
+        if len(masks := given.pop("keepout", [None])) > 1:
+            raise InputError("a grid takes one --keepout; keep one, or make a route task")
+        task = write_site(Starter(keepout=masks[0], **given), out)
         site = read_site(task)
         notes, cells = site.notes, f"{site.grid.floor.columns} x {site.grid.floor.rows} cells"
         holds = f"{cells}, {len(site.goals)} example goals and {len(site.plan.rules)} rules"

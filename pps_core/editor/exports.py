@@ -46,7 +46,7 @@ def exported(draft: RouteDraft) -> Export:
     _check(draft, RouteDraft(draft.document, ground))
     changed = [kind for kind in masks.KINDS if not masks.same(ground, stored, kind)]
     for kind in changed:
-        if (ground.robot.filters or {}).get(kind) is False:
+        if ground.robot.switched_off(kind):
             raise InputError(f"the parameters switch the {kind} filter off; switch it on first")
     return Export(draft, ground, changed, lifted)
 

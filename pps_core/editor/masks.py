@@ -71,13 +71,13 @@ def mask_files(ground: Rasters, kind: str) -> dict[str, bytes]:
     if kind == "keepout" and (mask == UNKNOWN).any():
         name, pixels = f"{kind}.png", np.dstack([pixels, np.uint8(255) * (mask != UNKNOWN)])
     Image.fromarray(pixels).save(image, "PPM" if pixels.ndim == 2 else "PNG")
-    floor, robot = ground.floor, ground.robot
+    floor, scale = ground.floor, ground.robot.speed
     keys = {"image": name, "mode": "scale", "resolution": floor.cell, "negate": 0}
     keys |= {"origin": [floor.x, floor.y, 0.0], "occupied_thresh": 1.0, "free_thresh": 0.0}
     text = yaml.safe_dump(keys, sort_keys=False, default_flow_style=None)
     if kind == "speed":
         text += (
-            f"# For a speed filter with base {robot.base:g} and multiplier {robot.multiplier:g}\n"
+            f"# For a speed filter with base {scale.base:g} and multiplier {scale.multiplier:g}\n"
         )
     return {f"{kind}.yaml": text.encode(), name: image.getvalue()}
 

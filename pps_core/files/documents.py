@@ -90,6 +90,13 @@ class Document:
             raise self.error(keys, f"there is no file {path}; give a path from this file's folder")
         return path
 
+    def files(self, section: str, key: str) -> list[Path]:
+        """As `file`, for a value that is one name, a list of names, or absent."""
+        given = self.data[section].get(key, [])
+        if isinstance(given, str):
+            return [self.file(section, key)]
+        return [self.file(section, key, index) for index in range(len(given))]
+
 
 def load_schema(path: Path) -> dict[str, Any]:
     """A JSON Schema (draft 7) that is written in JSON or YAML."""
@@ -179,7 +186,8 @@ class _Reader:
             self.document.lines[here] = name.start_mark.line + 1
             if key in data:
                 raise self.document.error(here, "this key is given twice; keep one")
-            if getattr(node, "flow_style", False) and child.value == "" and key not in known:
+            bare = child.value == "" and not getattr(child, "style", None)
+            if getattr(node, "flow_style", False) and bare and key not in known:
                 raise self.document.error(keys, COMMAS if key[:1].isdigit() else STRAY)
             patterns = schema.get("patternProperties", {})
             others = (rule for pattern, rule in patterns.items() if re.search(pattern, key))

@@ -23,11 +23,23 @@ class Inflation:
     scaling: float = 3.0
     unknown: bool = False  # any cost replaces unknown space, and not only an inscribed one
     around_unknown: bool = False
+    inscribed: float | None = None  # if not the robot's
 
 
 @dataclass(frozen=True)
 class Keepout:
     """The place of the keep-out mask among the layers."""
+
+
+@dataclass(frozen=True)
+class Container:
+    """Layers that are laid on a costmap of their own. The higher cost of the two then holds."""
+
+    layers: tuple["Layer", ...]
+    mapped: bool  # whether they begin with the map
+
+
+Layer = Inflation | Keepout | Container
 
 
 def inscribed_radius(footprint: Sequence[Sequence[float]] | float, padding: float = 0.01) -> float:
@@ -48,7 +60,7 @@ class Parameters:
     """What bears on routes in a `nav2_params.yaml`. The defaults are those of Jazzy's own file."""
 
     inscribed: float = inscribed_radius(0.22)  # metres
-    layers: tuple[Inflation | Keepout, ...] = (Inflation(), Keepout())  # after the static layer
+    layers: tuple[Layer, ...] = (Inflation(), Keepout())  # after the static layer
     track_unknown: bool = True
     allow_unknown: bool = True
     trinary: bool = True
@@ -72,19 +84,31 @@ def mask_costs(mask: Occupancy) -> Costs:
 
 
 def masked(costs: Costs, mask: Occupancy) -> Costs:
-    laid = mask_costs(mask)
-    return np.where((mask >= 0) & ((laid > costs) | (costs == NO_INFORMATION)), laid, costs)
+    return _higher(costs, mask_costs(mask))
+
+
+def _higher(costs: Costs, laid: Costs) -> Costs:
+    known = laid != NO_INFORMATION
+    return np.where(known & ((laid > costs) | (costs == NO_INFORMATION)), laid, costs)
 
 
 def costmap(occupancy: Occupancy, mask: Occupancy, cell: float, parameters: Parameters) -> Costs:
     """(rows, columns): 0 to 255, as the planner server holds it before any laser has seen more."""
-    costs = static_layer(occupancy, parameters)
-    for layer in parameters.layers:
-        if isinstance(layer, Keepout):
-            costs = masked(costs, mask)
-        else:
-            costs = _inflated(costs, cell, parameters.inscribed, layer)
-    return costs
+    static = static_layer(occupancy, parameters)
+
+    def laid(costs: Costs, layers: Sequence[Layer]) -> Costs:
+        for layer in layers:
+            if isinstance(layer, Keepout):
+                costs = masked(costs, mask)
+            elif isinstance(layer, Container):
+                own = static if layer.mapped else np.full_like(static, NO_INFORMATION)
+                costs = _higher(costs, laid(own, layer.layers))
+            else:
+                inscribed = parameters.inscribed if layer.inscribed is None else layer.inscribed
+                costs = _inflated(costs, cell, inscribed, layer)
+        return costs
+
+    return laid(static, parameters.layers)
 
 
 def prices(costs: Costs, parameters: Parameters) -> NDArray[np.float32]:

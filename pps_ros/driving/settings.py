@@ -33,6 +33,7 @@ class Settings:
     controller_id: str = _setting("", "Its controller, if it has several")
     goal_checker_id: str = _setting("", "Its goal checker, if it has several")
     progress_checker_id: str = _setting("", "Its progress checker, if it has several")
+    path_handler_id: str = _setting("", "Its path handler, if it has several")
     controller_horizon: float = _setting(4.0, "Metres of path that it is given at a time", 2, 2000)
     controller_tolerance: float = _setting(0.75, "Metres by which it may leave the path", 0.1, 5)
     controller_timeout: float = _setting(15.0, "Seconds for which it may make no progress", 1, 300)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 from scipy import ndimage
@@ -12,6 +13,7 @@ from pps_core.domains.routes.zones import Mask, Zone
 from pps_core.files import Document
 from pps_core.maps import costmap
 from pps_core.maps.costmap import Occupancy
+from pps_core.maps.filters import paired
 from pps_core.maps.floors import area, drawn_floor
 from pps_core.maps.map_files import OCCUPIED, UNKNOWN, read_map
 from pps_core.maps.params import RobotParams, read_params
@@ -52,7 +54,8 @@ class Rasters:
 
 
 def read_ground(document: Document) -> Rasters:
-    given, robot = document.data["floor"], _robot(document)
+    given = document.data["floor"]
+    robot = read_params(document.files("robot", "params"), document.data["robot"].get("radius"))
     floor, occupancy, notes = _mapped(document) if "map" in given else _drawn(document)
     if (square_metres := np.count_nonzero(occupancy == 0) * floor.cell**2) > MAX_AREA:
         raise document.error(
@@ -60,44 +63,42 @@ def read_ground(document: Document) -> Rasters:
             f"{square_metres:,.0f} square metres of free floor is over the limit of {MAX_AREA:,};"
             " crop the map, or check its `resolution`",
         )
-    masks = []
-    for kind in "keepout", "speed":
-        masks.append(np.full(occupancy.shape, UNKNOWN, dtype=np.int8))
-        listed = None if robot.filters is None else robot.filters.get(kind)
-        if kind not in given:
-            if listed:
-                notes.append(
-                    f"the parameters have a {kind} filter; give its mask as `floor.{kind}`"
-                )
-        elif listed is False:
-            notes.append(f"the parameters switch the {kind} filter off, so its mask is left out")
-        else:
-            mask = read_map(document.file("floor", kind))
-            masks[-1] = laid_on(floor, mask)
-            notes += mask.differences()
-            if robot.filters is not None and not listed:
-                notes.append(
-                    f"the parameters have no {kind} filter, so the robot may not obey its mask;"
-                    " the lesson does, as if it were under `filters`"
-                )
+    keepout, speed = (_mask(document, kind, floor, robot, notes) for kind in ("keepout", "speed"))
     solid = costmap.static_layer(occupancy, robot.parameters) == costmap.LETHAL
     drawn = ("unknown", "not mapped", occupancy == UNKNOWN), ("wall", "obstacle", solid)
     floor = replace(
         floor,
         areas=tuple(area(*part) for part in drawn if part[2].any()),
         robot=document.data["robot"]["icon"],
-        radius=max(round(robot.parameters.inscribed, 3), 0.01),
+        radius=max(round(robot.body.width / 2, 3), 0.01),
     )
-    return Rasters(floor, occupancy, masks[0], masks[1], robot, (*notes, *robot.notes))
+    return Rasters(floor, occupancy, keepout, speed, robot, (*notes, *robot.notes))
 
 
-def _robot(document: Document) -> RobotParams:
-    given = document.data["robot"]
-    robot = read_params(document.file("robot", "params")) if "params" in given else RobotParams()
-    if "radius" not in given:
-        return robot
-    inscribed = costmap.inscribed_radius(float(given["radius"]))
-    return replace(robot, parameters=replace(robot.parameters, inscribed=inscribed))
+def _mask(
+    document: Document, kind: str, floor: Floor, robot: RobotParams, notes: list[str]
+) -> Occupancy:
+    """All the masks of one kind that the robot obeys. Where they overlap, the darkest holds."""
+    paths, remarks = paired(robot.obeying(kind), document.files("floor", kind))
+    notes += remarks
+    laid = np.full((floor.rows, floor.columns), UNKNOWN, dtype=np.int8)
+    for mask in map(read_map, paths):
+        np.maximum(laid, laid_on(floor, mask), out=laid)
+        notes += mask.differences()
+    if paths and robot.files.paths and not robot.obeying(kind):
+        notes.append(
+            f"the parameters have no {kind} filter{' in the global costmap' * (kind == 'keepout')},"
+            " so the robot may not obey its mask; the lesson does, as if it were under `filters`"
+        )
+    elif paths and kind == "speed":
+        notes += robot.speed.guesses
+    places = [layer for layer, _ in groupby(robot.parameters.layers)]
+    if len(paths) > 1 and places.count(costmap.Keepout()) > 1:
+        notes.append(
+            "inflation lies between the keep-out filters; every mask is inflated as the first is,"
+            " so the robot may pass some zones more closely than the lesson shows"
+        )
+    return laid
 
 
 def _mapped(document: Document) -> tuple[Floor, Occupancy, list[str]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from pps_core.domains.concerns import about
 from pps_core.domains.routes import regions
-from pps_core.domains.routes.graph.builder import laid_out
+from pps_core.domains.routes.graph.builder import driven, laid_out
 from pps_core.domains.routes.graph.geojson import read_graph
 from pps_core.domains.routes.graph.zones import Lane
 from pps_core.domains.routes.ground import Rasters, read_ground
@@ -24,6 +24,7 @@ from pps_core.maps import lines
 from pps_core.maps.cells import Grid
 from pps_core.maps.costmap import Occupancy
 from pps_core.maps.map_files import OCCUPIED
+from pps_core.maps.route_server import read_route_server
 from pps_core.scene import AREA_COLOURS, ITEM_COLOURS, Area, Item
 from pps_core.spelling import fold
 
@@ -55,14 +56,25 @@ def route_site(document: Document, ground: Rasters) -> RouteSite:
         zones=(),
         goals=_goals(document, ground),
         gaps=document.data["gaps"],
+        length=ground.robot.body.length,
     )
     if "graph" in document.data["floor"]:
         graph = read_graph(document.file("floor", "graph"))
-        site, lanes = laid_out(graph, site, ground.robot.scorers)
+        server = read_route_server(ground.robot.files.node("route_server"))
+        guarded = any(f.kind == "keepout" and f.local and not f.off for f in ground.robot.filters)
+        site, lanes = laid_out(graph, replace(site, server=server), guarded)
         found += lanes
     zones = []
     for zone in (*_named(document, ground, found, typed, notes), *typed):
-        if zone.rule == "keep_out" or (mask[zone.window][zone.cells] < OCCUPIED).any():
+        if source_of(zone) == "keepout" and zone.rule == "keep_out" and driven(site, zone):
+            mask[zone.window][zone.cells] = grey
+            site = replace(site, mask=mask)
+            note = (
+                f"the route server sends the robot through the keep-out zone {zone.name!r}, so that"
+                " zone is left out; add a CostmapScorer, or take its lanes off the graph"
+            )
+            notes.append(about(note, zone=zone.name))
+        elif zone.rule == "keep_out" or (mask[zone.window][zone.cells] < OCCUPIED).any():
             zones.append(zone)
         else:
             note = f"{zone.name!r} lies wholly in a keep-out zone, so it is left out"
@@ -70,7 +82,8 @@ def route_site(document: Document, ground: Rasters) -> RouteSite:
     by_label = sorted(zones, key=lambda zone: (zone.label, zone.boxes))
     areas = (Area("zone", zone.label, AREA_COLOURS["zone"], zone.boxes) for zone in by_label)
     floor = replace(floor, areas=(*site.floor.areas, *areas))
-    return replace(site, floor=floor, zones=(*site.zones, *zones), notes=(*notes, *site.notes))
+    notes += (*site.notes, *ground.robot.files.notes)
+    return replace(site, floor=floor, zones=(*site.zones, *zones), notes=tuple(notes))
 
 
 def source_of(zone: Zone) -> str:

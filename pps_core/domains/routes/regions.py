@@ -42,7 +42,7 @@ def background(mask: Occupancy, reachable: Mask) -> int:
 
 def speed_limits(robot: RobotParams) -> NDArray[np.float64]:
     """(128,): the share of full speed that each value of a speed mask allows."""
-    limits = (robot.base + robot.multiplier * np.arange(128)) / robot.full_speed
+    limits = (robot.speed.base + robot.speed.multiplier * np.arange(128)) / robot.speed.full
     limits[(limits <= 0) | (limits >= 1) | (np.arange(128) == 0)] = 1  # as Nav2, no limit
     return limits
 

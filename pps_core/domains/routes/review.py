@@ -13,10 +13,11 @@ MOST_ROUTES = 45
 
 
 def review(task: RouteTask) -> Review:
-    floor = task.site.floor
+    floor, length = task.site.floor, task.site.length
+    size = f"{2 * floor.radius:.2f} m wide" + f" and {length:.2f} m long" * bool(length)
     summary = (
         f"{task.title}: {floor.columns * floor.cell:.1f} x {floor.rows * floor.cell:.1f} m, for a"
-        f" robot {2 * floor.radius:.2f} m wide; {len(task.zones):,} zones and"
+        f" robot {size}; {len(task.zones):,} zones and"
         f" {len(task.pool.ends):,} trips. What the robot senses on its way is not modelled."
     )
     table = [f"{'tested by':22}rule"]

@@ -13,7 +13,7 @@ properties:
     oneOf: [{required: [map]}, {required: [drawing]}]
     properties:
       map: {description: A Nav2 map's YAML file., type: string}
-      keepout: {description: A Nav2 keep-out mask's YAML file., type: string}
+      keepout: {description: A Nav2 keep-out mask's YAML file or several., $ref: "#/definitions/files"}
       speed: {description: A Nav2 speed mask's YAML file., type: string}
       graph: {description: A route graph of nav2_route as GeoJSON., type: string}
       drawing: {description: One character a square; a dot is free and a hash a wall., type: string}
@@ -23,7 +23,7 @@ properties:
     additionalProperties: false
     default: {}
     properties:
-      params: {description: The robot's nav2_params.yaml., type: string}
+      params: {description: The robot's nav2_params.yaml or several., $ref: "#/definitions/files"}
       radius: {description: Metres; it replaces the one in params., type: number, minimum: 0, maximum: 10}
       icon: {type: string, enum: [rover, drone], default: rover}
   goals:
@@ -65,6 +65,7 @@ properties:
         mistaken_for: {$ref: "#/definitions/rules"}
   gaps: {description: Whether to teach the gaps that are too narrow., type: boolean, default: true}
 definitions:  # and `words`, `label` and `place`, as in a grid task
+  files: {type: [string, array], items: {type: string}, maxItems: 50}
   rule:
     type: string
     enum:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 
@@ -18,6 +18,7 @@ from pps_core.domains.routes.zones import AVOIDED, Mask, Zone
 from pps_core.maps import costmap
 from pps_core.maps.costmap import Occupancy, Parameters
 from pps_core.maps.lines import Floats
+from pps_core.maps.route_server import RouteServer
 from pps_core.scene import Floor, Item
 
 
@@ -37,6 +38,8 @@ class RouteSite:
     notes: tuple[str, ...] = ()  # what is not modelled, or probably not meant
     network: Network | None = None  # if the robot follows a route graph
     answers: Answers | None = None  # if its planner has been asked
+    length: float = 0.0  # of the robot, in metres; 0 if it is round
+    server: RouteServer = field(default_factory=RouteServer)  # counts only with a network
 
     @cached_property
     def planner(self) -> Planner:
@@ -47,6 +50,11 @@ class RouteSite:
         """What the robot would pay for each pixel, under any keep-out mask."""
         costs = costmap.costmap(self.occupancy, mask, self.floor.cell, self.parameters)
         return costmap.prices(costs, self.parameters)
+
+    @cached_property
+    def costs(self) -> costmap.Costs:
+        """The robot's global costmap."""
+        return costmap.costmap(self.occupancy, self.mask, self.floor.cell, self.parameters)
 
     def unruled(self) -> Occupancy:
         """The mask without the zones that the robot keeps out of or avoids."""
@@ -105,7 +113,7 @@ class RouteSite:
             (floor.columns, floor.rows, floor.cell, floor.x, floor.y),
             (round(parameters.inscribed, 6), parameters.track_unknown, parameters.allow_unknown),
             (parameters.trinary, parameters.lethal),
-            [tuple(vars(layer).values()) for layer in parameters.layers],
+            [tuple(v for v in vars(one).values() if v is not None) for one in parameters.layers],
         ]
         rasters = self.occupancy.tobytes() + self.mask.tobytes()
         return sha256(repr(facts).encode() + rasters).hexdigest()

@@ -1,7 +1,9 @@
 """Writes a first route task for a Nav2 robot, in a folder that holds all that the task needs."""
 
 import json
+import re
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from string import Template
@@ -9,19 +11,27 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from pps_core.domains.routes.graph.geojson import read_graph
+from pps_core.domains.routes.graph.geojson import MAX_BYTES
 from pps_core.domains.routes.reader import read_route_site, source_of
 from pps_core.domains.routes.regions import deepest
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.trips.places import open_places, working_part
 from pps_core.domains.routes.zones import Zone
 from pps_core.domains.starters import copy_map, refuse_existing
+from pps_core.errors import InputError
+from pps_core.files.text import read_text
 from pps_core.maps import lines
 from pps_core.maps.map_files import read_map
 from pps_core.maps.params import read_params
 
 TEMPLATE = Path(__file__).with_name("starter.yaml")
-PARAMS = "nav2_params.yaml"
+USUAL = {  # where the copy of each file goes
+    "map": "map/floor.yaml",
+    "keepout": "map/keepout.yaml",
+    "speed": "map/speed.yaml",
+    "graph": "map/graph.geojson",
+    "params": "nav2_params.yaml",
+}
 
 
 @dataclass(frozen=True)
@@ -29,9 +39,9 @@ class RouteStarter:
     """What `pps init` is told."""
 
     map: Path
-    keepout: Path | None = None
+    keepout: Path | Sequence[Path] = ()
     speed: Path | None = None
-    params: Path | None = None
+    params: Sequence[Path] = ()
     radius: float | None = None
     graph: Path | None = None
 
@@ -41,31 +51,57 @@ def write_route_site(starter: RouteStarter, out: Path) -> Path:
 
     No file is overwritten, and after an error none is left.
     """
-    refuse_existing(out / "task.yaml", out / "map", *[out / PARAMS] * bool(starter.params))
+    copies = _copies(starter)
+    sources = {name: source for named in copies.values() for name, source in named.items()}
+    refuse_existing(out / "task.yaml", *(out / Path(name).parts[0] for name in sources))
     with TemporaryDirectory() as scratch:
         draft = Path(scratch, "site")
         draft.mkdir()
-        _draft(starter, draft)
+        try:
+            _draft(starter, copies, draft)
+        except InputError as error:  # it must name the user's own files
+            message = str(error)
+            for name, source in sources.items():
+                message = message.replace(str(draft / name), str(source))
+            inner = rf"{re.escape(str(draft / 'task.yaml'))}(, line \d+)?: "
+            raise InputError(re.sub(inner, "", message)) from None
         shutil.copytree(draft, out, dirs_exist_ok=True)
     return out / "task.yaml"
 
 
-def _draft(starter: RouteStarter, folder: Path) -> None:
-    for name, source in (
-        ("floor", starter.map),
-        ("keepout", starter.keepout),
-        ("speed", starter.speed),
-    ):
-        if source:
-            copy_map(read_map(source), folder / "map" / f"{name}.yaml")
-    if starter.params:
-        read_params(starter.params)  # so that a message names her own file
-        shutil.copyfile(starter.params, folder / PARAMS)
-    if starter.graph:
-        read_graph(starter.graph)
-        shutil.copyfile(starter.graph, folder / "map" / "graph.geojson")
-    optional = "keepout", "speed", "params", "graph"
-    words = {key: "# " * (not getattr(starter, key)) + key for key in optional}
+def _copies(starter: RouteStarter) -> dict[str, dict[str, Path]]:
+    """For each key of the task file, its files by the names of their copies.
+
+    Several files keep their own names, as do masks that several filters tell apart by name.
+    """
+    filters = {f.topic for f in read_params(starter.params, starter.radius).obeying("keepout")}
+    copies: dict[str, dict[str, Path]] = {}
+    for key, usual in USUAL.items():
+        given, copies[key] = getattr(starter, key) or (), {}
+        paths = [given] if isinstance(given, Path) else given
+        several = len(paths) > 1 or (key == "keepout" and len(filters) > 1)
+        for number, path in enumerate(paths, start=1):
+            name = f"{usual.rpartition('.')[0]}/{path.stem}.yaml" if several else usual
+            taken = name.casefold() in map(str.casefold, copies[key])
+            copies[key][name.removesuffix(".yaml") + f"-{number}.yaml" if taken else name] = path
+    return copies
+
+
+def _draft(starter: RouteStarter, copies: dict[str, dict[str, Path]], folder: Path) -> None:
+    words = {}
+    for key, named in copies.items():
+        for name, source in named.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            if key in ("map", "keepout", "speed"):
+                copy_map(read_map(source), folder / name)
+            else:
+                (folder / name).write_text(read_text(source, MAX_BYTES), encoding="utf-8")
+        value = (
+            USUAL[key]
+            if named.keys() <= {USUAL[key]}
+            else json.dumps(list(named), ensure_ascii=False)
+        )
+        words[key] = "# " * (not named) + f"{key}: {value}"
     words["title"] = json.dumps(starter.map.stem.replace("_", " ").capitalize()[:80])
     words["radius"] = "# radius: 0.22" if starter.radius is None else f"radius: {starter.radius}"
     template, path = Template(TEMPLATE.read_text(encoding="utf-8")), folder / "task.yaml"

@@ -7,12 +7,12 @@ title: $title
 
 floor:
   map: map/floor.yaml
-  $keepout: map/keepout.yaml  # black is kept out of; grey is avoided, or makes lanes
-  $speed: map/speed.yaml  # changes the speed, and never the route
-  $graph: map/graph.geojson  # the lanes of nav2_route, if the robot follows those
+  $keepout  # black is kept out of; grey is avoided, or makes lanes
+  $speed  # changes the speed, and never the route
+  $graph  # the lanes of nav2_route, if the robot follows those
 
 robot:
-  $params: nav2_params.yaml  # without it, Nav2's defaults: a radius of 0.22 m, inflated to 0.7 m
+  $params  # without it, Nav2's defaults: a radius of 0.22 m, inflated to 0.7 m
   $radius  # metres; replaces the radius or footprint in the parameters
 
 # Landmarks, at which trips may start and end. These are EXAMPLES: replace them with your own.

@@ -8,6 +8,7 @@ import yaml
 from serving import pps
 
 from pps_core import InputError, load_task
+from pps_core.domains.routes.graph.entries import entries
 from pps_core.maps import lines
 from pps_core.simulation.route_lessons import teach
 from pps_core.simulation.teachers import Teacher
@@ -49,8 +50,8 @@ def found(task, names):
     return Trip(NODES[names[0]], NODES[names[-1]]).evidence(task, through(names)).finding
 
 
-def server(*scorers):
-    functions = {name: {"plugin": f"nav2_route::{name}"} for name in scorers}
+def server(*scorers, **options):
+    functions = {name: {"plugin": f"nav2_route::{name}", **options} for name in scorers}
     return {
         "global_costmap": {"global_costmap": {"ros__parameters": {"robot_radius": 0.2}}},
         "route_server": {"ros__parameters": {"edge_cost_functions": [*scorers], **functions}},
@@ -78,6 +79,102 @@ def test_edges_are_directed(hall):
 )
 def test_an_edge_costs_what_the_route_server_s_scorers_say(hall, given, scorers, names):
     assert drives(task_on(hall, graph(be=given), scorers and server(*scorers)), names)
+
+
+@pytest.mark.parametrize(
+    ("metadata", "options", "names"),
+    [
+        ({}, {}, "be"),
+        ({"abs_speed_limit": -1.0}, {}, "be"),
+        ({"abs_speed_limit": 0.7}, {"max_vel": 1.95}, "bcde"),
+        ({"abs_speed_limit": 0.74}, {"max_vel": 1.95}, "be"),
+        ({"abs_time_taken": 33.0}, {}, "bcde"),
+        ({"abs_time_taken": 31.0, "abs_speed_limit": 0.01}, {}, "be"),
+        ({"seconds": 33.0}, {"time_tag": "seconds"}, "bcde"),
+    ],
+)
+def test_the_time_scorer_prices_seconds(hall, metadata, options, names):
+    """The rung is 6 m long, and the way round 16 m."""
+    params = server("TimeScorer", **options)
+    task = task_on(hall, graph(be={"metadata": metadata}), params)
+    route = task.route(NODES["b"], NODES["e"])
+    assert drives(task, names)
+    if names == "bcde":
+        assert task.site.paces(route[len(route) // 2 :][:3]).min() == 1
+
+
+@pytest.mark.parametrize(("price", "names"), [(11, "bcde"), (9, "be")])
+def test_the_semantic_scorer_prices_classes(hall, price, names):
+    params = server("DistanceScorer", "SemanticScorer", semantic_classes=["yard"], yard=price)
+    assert drives(task_on(hall, graph(be={"metadata": {"class": "yard"}}), params), names)
+
+
+@pytest.mark.parametrize(
+    ("options", "names"),
+    [
+        ({}, "be"),
+        ({"max_cost": 60.0}, "bcde"),
+        ({"max_cost": 60.0, "invalid_on_collision": False}, "be"),
+    ],
+)
+def test_the_costmap_scorer_closes_an_edge_at_its_own_max_cost(hall, options, names):
+    hall.map("floor", [((4.3, 4.5), (5, 5.5), 0)])  # the rung passes at a cost of about 90
+    params = server("DistanceScorer", "CostmapScorer", **options)
+    assert drives(task_on(hall, graph(), params), names)
+
+
+@pytest.mark.parametrize(("more", "names"), [([], "be"), (["CostmapScorer"], "bcde")])
+def test_only_the_costmap_scorer_closes_unmapped_floor(hall, more, names):
+    hall.map("floor", [((3, 4.5), (5, 5.5), 205)])
+    params = server("DistanceScorer", *more)
+    params["global_costmap"]["global_costmap"]["ros__parameters"]["track_unknown_space"] = True
+    assert drives(task_on(hall, graph(), params), names)
+
+
+@pytest.mark.parametrize("guarded", [False, True])
+def test_a_keep_out_zone_that_the_robot_is_sent_through_is_not_taught(hall, guarded):
+    hall.mask("keepout", [((3, 4.5), (5, 5.5), 100)])
+    (hall.folder / "graph.geojson").write_text(json.dumps(graph()))
+    local = {"filters": ["k"], "k": {"plugin": "KeepoutFilter", "enabled": guarded}}
+    params = server("DistanceScorer") | {"local_costmap": {"ros__parameters": local}}
+    floor = {"map": "floor.yaml", "keepout": "keepout.yaml", "graph": "graph.geojson"}
+    task = hall.task(params, floor=floor)
+    assert drives(task, "bcde" if guarded else "be")
+    assert ("area 1" in [zone.name for zone in task.zones]) == guarded
+    assert any("through the keep-out zone" in note for note in task.site.notes) != guarded
+
+
+@pytest.mark.parametrize(
+    ("metadata", "tag", "pace", "words"),
+    [
+        ({"speed_limit": 0.5}, "speed_limit", 0.05, "all but stops"),
+        ({"speed_limit": 40.0}, "speed_limit", 0.4, "prefers those lanes"),
+        ({"speed_limit": 0.5, "percent": 50.0}, "percent", 0.5, ""),
+        ({"speed_limit": 0.5}, "percent", 0.5, "may not slow down"),
+    ],
+)
+def test_adjust_speed_limit_reads_percent(hall, metadata, tag, pace, words):
+    params = server("DistanceScorer")
+    params["route_server"]["ros__parameters"]["AdjustSpeedLimit"] = {"speed_tag": tag}
+    site = task_on(hall, graph(be={"metadata": metadata}), params).site
+    assert [zone.pace for zone in site.zones if zone.rule == "slow"] == [pace]
+    assert [words in note for note in site.notes] == [True] * bool(words)
+
+
+@pytest.mark.parametrize(("searches", "node"), [(True, "e"), (False, "b")])
+def test_a_node_behind_a_wall_is_passed_over_at_both_ends(hall, searches, node):
+    hall.map("floor", [((4.5, 3), (4.7, 6), 0), ((4.5, 3), (8.4, 3.2), 0)])
+    params = server("DistanceScorer")
+    params["route_server"]["ros__parameters"] |= {
+        "enable_nn_search": searches,
+        "max_nn_search_iterations": 50_000,
+    }
+    task, place = task_on(hall, graph(), params), (5.5, 4.6)
+    assert (
+        task.network.nodes[list(entries(task.site, np.array([place, place])))].tolist()
+        == [list(NODES[node])] * 2
+    )
+    assert (task.route(place, NODES["f"])[:, 1].min() > 4) == searches
 
 
 def test_a_speed_limit_slows_the_demonstration(hall):
@@ -168,6 +265,7 @@ def changed(index, part, **values):
         (changed(0, "properties", frame="odom"), "the frame 'odom'"),
         (changed(0, "geometry", coordinates=[float("nan"), 1]), "two finite numbers"),
         (graph(ab={"metadata": {"penalty": "high"}}), "edge 0 has the penalty 'high'"),
+        (graph(bc={"overridable": False}), "edge 1 has no `cost` above 0"),
     ],
 )
 def test_a_broken_graph_gets_one_line(hall, data, words):

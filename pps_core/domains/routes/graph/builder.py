@@ -1,7 +1,7 @@
 """Makes a route graph into a network and its zones, and finds the trips that test them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -11,19 +11,19 @@ from scipy.spatial import cKDTree
 
 from pps_core.domains.routes.graph.geojson import Graph
 from pps_core.domains.routes.graph.grader import LaneGrader
-from pps_core.domains.routes.graph.scoring import scored
+from pps_core.domains.routes.graph.scoring import along, scored
 from pps_core.domains.routes.graph.zones import ONE_WAY, Lane
 from pps_core.domains.routes.navfn.planner import extent
 from pps_core.domains.routes.navfn.terrain import pixels
 from pps_core.domains.routes.network import APART, Indexes, Network
 from pps_core.domains.routes.pool import LONGEST, TripPool
 from pps_core.domains.routes.site import RouteSite
-from pps_core.domains.routes.zones import zone_of
+from pps_core.domains.routes.zones import Zone, zone_of
 from pps_core.errors import InputError
 from pps_core.language import say
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
-from pps_core.maps.params import Scorer
+from pps_core.maps.map_files import OCCUPIED
 from pps_core.scene import AREA_COLOURS, Area
 
 WIDTH = 0.4  # metres of a lane on the screen
@@ -36,15 +36,13 @@ SHORTEST = 1.0  # metres between a trip's ends
 SPARE = 0.5  # metres by which a trip must pass each test
 
 
-def laid_out(
-    graph: Graph, site: RouteSite, scorers: Sequence[Scorer] | None
-) -> tuple[RouteSite, list[Lane]]:
+def laid_out(graph: Graph, site: RouteSite, guarded: bool) -> tuple[RouteSite, list[Lane]]:
     """The site with its network and the zone of all its lanes, and the ways that have a name.
 
     Those with a rule have one, and so do some short cuts and as many plain lanes, so that a name
-    does not tell the rule.
+    does not tell the rule. `guarded` says that the local costmap has a keep-out filter.
     """
-    costs, own, paces, notes = scored(graph, site, scorers)
+    costs, own, paces, notes = scored(graph, site, guarded)
     opened = np.isfinite(costs) & (graph.edges[:, 0] != graph.edges[:, 1])
     if not opened.any():
         raise InputError(
@@ -83,6 +81,18 @@ def laid_out(
     floor = replace(site.floor, areas=(*site.floor.areas, area))
     site = replace(site, floor=floor, network=network, zones=(whole,), gaps=False)
     return replace(site, notes=tuple(notes)), named
+
+
+def driven(site: RouteSite, zone: Zone) -> bool:
+    """Whether an open lane runs through a zone's part of the keep-out mask."""
+    if not (network := site.network):
+        return False
+    arcs = network.nodes[network.arcs[np.isfinite(network.costs)]]
+    barred = np.zeros(site.mask.shape, dtype=bool)
+    barred[zone.window] = zone.cells & (site.mask[zone.window] == OCCUPIED)
+    low, high = zone.corners(site.floor)
+    near = arcs[((arcs.max(axis=1) >= low) & (arcs.min(axis=1) <= high)).all(axis=1)]
+    return any(along(site.floor, barred, *ends).any() for ends in near)
 
 
 def lane_pool(site: RouteSite) -> TripPool:

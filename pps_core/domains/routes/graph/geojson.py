@@ -25,28 +25,37 @@ class Graph:
     nodes: Floats  # (N, 2)
     edges: Indexes  # (E, 2)
     properties: tuple[dict[str, Any], ...]  # of each edge
+    node_properties: tuple[dict[str, Any], ...]
 
     def tagged(self, tag: str, default: float) -> Floats:
         """(E,): a number in each edge's metadata."""
-        return np.array([self.number(e, e.get("metadata"), tag, default) for e in self.properties])
+        found = [self._number(e, e.get("metadata"), tag, default) for e in self.properties]
+        return np.array(found, dtype=float)
 
-    def fixed(self) -> Floats:
-        """(E,): the costs that no scorer may override, and NaN elsewhere."""
-        return np.array(
-            [
-                self.number(e, e, "cost", 0) if e.get("overridable") is False else math.nan
-                for e in self.properties
-            ]
-        )
+    def fixed(self, every: bool = False) -> Floats:
+        """(E,): the costs that no scorer may override, or else every edge's; NaN elsewhere."""
+        costs = np.full(len(self.edges), math.nan)
+        for index, edge in enumerate(self.properties):
+            if every or edge.get("overridable") is False:
+                costs[index] = self._number(edge, edge, "cost", 0)
+        self.require(~(costs <= 0), "no `cost` above 0, and no scorer may give it one; add one")
+        return costs
 
-    def number(self, edge: dict[str, Any], within: Any, key: str, default: float) -> float:
+    def require(self, sound: Any, problem: str) -> None:
+        for index in np.flatnonzero(~sound):
+            raise InputError(f"{self.path}: edge {self.named(index)} has {problem}")
+
+    def named(self, edge: int) -> str:
+        return brief(self.properties[edge].get("id"))
+
+    def _number(self, edge: dict[str, Any], within: Any, key: str, default: float) -> float:
         value = within.get(key) if isinstance(within, dict) else None
         if value is None:
             return default
-        if type(value) not in (int, float) or not 0 <= value < math.inf:
+        if type(value) not in (int, float) or not abs(value) < 1e300:
             raise InputError(
                 f"{self.path}: edge {brief(edge.get('id'))} has the {key} {brief(value)}; give a"
-                " number from 0 up, without quotes"
+                " finite number, without quotes"
             )
         return float(value)
 
@@ -84,7 +93,7 @@ def read_graph(path: Path) -> Graph:
                 )
     nodes = np.array([_place(path, *point) for point in points])
     ends = [[numbers[str(edge[key])] for key in ("startid", "endid")] for edge in edges]
-    return Graph(path, nodes, np.array(ends), tuple(edges))
+    return Graph(path, nodes, np.array(ends), tuple(edges), tuple(given for _, given in points))
 
 
 def _place(path: Path, shape: dict[str, Any], given: dict[str, Any]) -> list[float]:

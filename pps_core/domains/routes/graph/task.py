@@ -8,6 +8,7 @@ import numpy as np
 
 from pps_core.changes import ZoneChange
 from pps_core.domains.routes.graph import zones
+from pps_core.domains.routes.graph.entries import entries
 from pps_core.domains.routes.graph.grader import LaneGrader
 from pps_core.domains.routes.navfn.planner import STRIDE, TOLERANCE
 from pps_core.domains.routes.network import Network
@@ -60,7 +61,7 @@ class LaneTask(RouteTask):
 
     def _plan(self, *ends: float) -> Floats:
         network, places = self.network, np.reshape(ends, (2, 2))
-        first, last = network.nearest(places)
+        first, last = entries(self.site, places)
         if first == last:
             return super()._plan(*ends)
         if not len(way := network.way(network.costs, first, last)):
