@@ -20,7 +20,7 @@ import yaml
 
 from pps_core.study.definition.loader import load_study
 from pps_core.study.messages import Answer, Join
-from pps_core.study.participants.crew import Listed
+from pps_core.study.participants.list_files import Listed
 from pps_core.study.runtime.engine import Engine
 from pps_core.study.steps.kinds import KINDS
 from pps_core.study.storage.reader import FILE
@@ -79,7 +79,7 @@ def crew(folder: Path, workers: int = 1000, versions: int = 20) -> None:
     with closing(Engine(load_study(study), data)) as engine, listen("127.0.0.1", 0) as listener:
         print(f"{workers:,} workers, {len(engine.writer.versions)} versions, {size(data)}")
         print(f"  starting: {time.process_time() - began:.1f} s of CPU")
-        engine.crew.enlist([Listed(f"p{n + 1}", f"Worker {n}") for n in range(workers)])
+        engine.crew_list.enlist([Listed(f"p{n + 1}", f"Worker {n}") for n in range(workers)])
         with hosted_console(engine, data, listener, []) as link:
             url, token = link.split("#")
             for _ in range(3):

@@ -28,17 +28,19 @@ HURRY = """{
 expect.set_options(timeout=TIMEOUT)
 
 
-@contextlib.contextmanager
-def chromium():
+def chromium_options():
     """The Chromium on PATH, or the one that PPS_CHROMIUM names."""
     names = [os.environ.get("PPS_CHROMIUM", "chromium"), "chromium-browser"]
     path = next(filter(None, map(shutil.which, names)), None)
     assert path, "no chromium on PATH: install it, or set PPS_CHROMIUM to its path"
     quiet = ["background-networking", "component-update", "sync", "quic", "gpu"]
+    return {"executable_path": path, "args": [f"--disable-{feature}" for feature in quiet]}
+
+
+@contextlib.contextmanager
+def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=path, args=[f"--disable-{feature}" for feature in quiet]
-        )
+        browser = playwright.chromium.launch(**chromium_options())
         yield browser
         browser.close()
 

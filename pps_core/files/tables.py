@@ -80,7 +80,7 @@ def read_table(path: Path, required: Sequence[str], indexed: bool = False) -> Ta
     columns: list[list[str]] = [[] for _ in range(width)]
     lines = []
     shared: dict[str, str] = {}  # a big table repeats few texts, so each is kept once
-    for line, cells in _rows(Path(path), text, separator, strict=True):
+    for line, cells in csv_rows(Path(path), text, separator, strict=True):
         if line <= start or cells[0].startswith("# "):
             continue
         if any(cells[width:]):
@@ -97,7 +97,9 @@ def read_table(path: Path, required: Sequence[str], indexed: bool = False) -> Ta
     return Table(Path(path), by_name, lines, separator)
 
 
-def _rows(path: Path, text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+def csv_rows(
+    path: Path | str, text: str, separator: str, strict: bool
+) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with its first line. An open quote would swallow later rows."""
     lines, first = io.StringIO(text).readlines(), 1
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -120,7 +122,9 @@ def _find_header(
     rows = [
         (separator, line, [fold(UNNAMED.sub("", cell)) for cell in cells])
         for separator in SEPARATORS
-        for line, cells in islice(_rows(path, text[:100_000], separator, False), MAX_TITLE_ROWS + 1)
+        for line, cells in islice(
+            csv_rows(path, text[:100_000], separator, False), MAX_TITLE_ROWS + 1
+        )
     ]
     if not rows:
         raise InputError(f"{path}: the file is empty")

@@ -176,7 +176,7 @@ class Worker:
     participant: str
     name: str
     team: str
-    card: str  # the secret
+    cards: str  # a hash of each valid code, parted by spaces
     time: float  # when they were put on the list
 
 

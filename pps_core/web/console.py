@@ -47,7 +47,9 @@ def hosted_console(
     app.add_routes(_monitor_routes(Monitor(engine), data))
     app.add_routes(_tablet_routes(tablet_urls))
     if engine.has_records:
-        app.add_routes(crew_routes(engine.crew, lambda: next(iter(tablet_urls), local_url)))
+        app.add_routes(
+            crew_routes(engine.crew, engine.crew_list, lambda: next(iter(tablet_urls), local_url))
+        )
     if engine.robot:
         app.add_routes(_robot_routes(engine.robot))
     fix = "open the console by the link that the study printed at start"

@@ -2,23 +2,25 @@
 
 import asyncio
 import time
-from collections.abc import Callable
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Callable, Mapping
 from urllib.parse import urlencode
 
 from aiohttp import web
 
 from pps_core.errors import Cause, InputError, Refusal
-from pps_core.study.participants.crew import Crew, Import
-from pps_core.study.participants.crew_files import crew_csv, read_crew
+from pps_core.study.participants.crew import Crew
+from pps_core.study.participants.crew_files import crew_csv
+from pps_core.study.participants.crew_list import CrewList
+from pps_core.study.participants.list_files import COLUMNS, read_list
 from pps_core.study.records import Worker
 from pps_core.web.addresses import qr_code
 from pps_core.web.application import reply
 from pps_core.web.bodies import Body
 
 
-def crew_routes(crew: Crew, tablet_url: Callable[[], str]) -> web.RouteTableDef:
+def crew_routes(
+    crew: Crew, crew_list: CrewList, tablet_url: Callable[[], str]
+) -> web.RouteTableDef:
     routes = web.RouteTableDef()
 
     @routes.get("/api/crew")
@@ -32,7 +34,14 @@ def crew_routes(crew: Crew, tablet_url: Callable[[], str]) -> web.RouteTableDef:
 
     @routes.post("/api/crew/import")
     async def enlist(request: web.Request) -> web.Response:
-        return reply(await asyncio.to_thread(_imported, crew, await request.read()))
+        content = await request.read()
+        return reply(await asyncio.to_thread(_imported, crew_list, content, request.query))
+
+    @routes.post("/api/crew/join")
+    async def join(request: web.Request) -> web.Response:
+        body = await Body.of(request)
+        await asyncio.to_thread(crew_list.join, body.text("record"), body.text("participant"))
+        return reply({})
 
     @routes.post("/api/crew/lessons")
     async def lessons(request: web.Request) -> web.Response:
@@ -41,31 +50,46 @@ def crew_routes(crew: Crew, tablet_url: Callable[[], str]) -> web.RouteTableDef:
 
     @routes.post("/api/crew/card")
     async def card(request: web.Request) -> web.Response:
-        worker = await asyncio.to_thread(crew.worker, (await Body.of(request)).text("participant"))
-        return reply(_card(worker, tablet_url()))
+        participant = (await Body.of(request)).text("participant")
+        return reply(_card(*await asyncio.to_thread(crew_list.card, participant), tablet_url()))
 
     @routes.post("/api/crew/revoke")
     async def revoke(request: web.Request) -> web.Response:
-        await asyncio.to_thread(crew.revoke, (await Body.of(request)).text("participant"))
+        await asyncio.to_thread(crew_list.revoke, (await Body.of(request)).text("participant"))
         return reply({})
 
     return routes
 
 
-def _card(worker: Worker, address: str) -> dict[str, object]:
-    """The secret is in the link's fragment, which a browser keeps out of requests and logs."""
-    fragment = urlencode({"id": worker.participant, "card": worker.card})
-    url = address and f"{address}#{fragment}"
-    return vars(worker) | {"address": address, "url": url, "code": qr_code(url) if url else None}
+def _card(worker: Worker, card: str, address: str) -> dict[str, object]:
+    """The link holds only the ID: a browser's history keeps every link, whatever a page does."""
+    url = address and f"{address}#{urlencode({'id': worker.participant})}"
+    facts = {key: value for key, value in vars(worker).items() if key != "cards"}
+    code = qr_code(url) if url else None
+    return facts | {"card": card, "address": address, "url": url, "code": code}
 
 
-def _imported(crew: Crew, content: bytes) -> Import:
-    if content.startswith(b"PK"):
-        raise Refusal(Cause.INVALID, "this is a workbook; save it as CSV UTF-8, and choose that")
-    with TemporaryDirectory() as scratch:
-        path = Path(scratch, "crew.csv")
-        path.write_bytes(content)
+def _imported(crew_list: CrewList, content: bytes, options: Mapping[str, str]) -> dict[str, object]:
+    """docs/console.md lists the options."""
+
+    def numbers(option: str) -> list[int]:
         try:
-            return crew.enlist(read_crew(path))
-        except InputError as error:
-            raise Refusal(Cause.INVALID, str(error).removeprefix(str(path)).lstrip(":, ")) from None
+            return [int(number) for number in options.get(option, "").split(",") if number]
+        except ValueError:
+            raise Refusal(Cause.INVALID, f"`{option}` takes numbers, parted by commas") from None
+
+    chosen = {what: place for what in COLUMNS for place in numbers(what)}
+    is_chosen = any(what in options for what in COLUMNS)
+    try:
+        file = read_list(content, chosen if is_chosen else None, "no_headers" not in options)
+    except InputError as error:
+        raise Refusal(Cause.INVALID, str(error)) from None
+    skipped = set(numbers("skip"))
+    people = [person for person in file.people if person.line not in skipped]
+    if "preview" in options:
+        read = {key: value for key, value in vars(file).items() if key != "people"}
+        return read | vars(crew_list.preview(people))
+    if file.problem:
+        raise Refusal(Cause.INVALID, file.problem)
+    done = crew_list.enlist(people, set(numbers("rename")))
+    return {key: vars(done)[key] for key in ("added", "updated", "unchanged", "absent")}

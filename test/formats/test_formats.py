@@ -15,7 +15,7 @@ import pytest
 from crews import statuses, train
 from studies import play
 
-from pps_core.errors import InputError
+from pps_core.errors import InputError, Refusal
 from pps_core.scene import Floor
 from pps_core.study.analysis import dataset
 from pps_core.study.analysis.export import export
@@ -24,6 +24,7 @@ from pps_core.study.definition.loader import BUILT_IN, load_study
 from pps_core.study.messages import Join, Step
 from pps_core.study.runtime.engine import Engine
 from pps_core.study.runtime.monitor import Monitor
+from pps_core.study.storage.backup import back_up
 from pps_core.study.storage.migrations import FORMAT
 from pps_core.study.storage.schema import SCHEMA
 
@@ -98,6 +99,35 @@ def test_a_printed_card_still_opens_its_record(sample):
     with closing(Engine(study, sample / "data/crew")) as engine:
         assert engine.start(Join("101", "AFFNR5SR7MJT"))[1].number == 1
         assert statuses(engine)["101"].name == "Worker B"
+        assert engine.member("due").released
+        with pytest.raises(Refusal, match="scan your card"):
+            engine.start(Join("due", "secret"))
+        assert not any(b"AFFNR5SR7MJT" in f.read_bytes() for f in sample.glob("data/crew/*"))
+
+
+@only(2)
+def test_a_backup_of_old_data_holds_no_code_and_its_cards_work(sample):
+    copy = back_up(sample / "data/crew", sample / "copy")
+    assert b"AFFNR5SR7MJT" not in (copy / "study.sqlite").read_bytes()
+    assert (
+        version(sample / "data/crew") == version(back_up(sample / "data/quick", sample / "q")) == 2
+    )
+    with closing(Engine(load_study(sample / "training/study.yaml"), copy)) as engine:
+        assert engine.start(Join("101", "AFFNR5SR7MJT"))[1].number == 1
+
+
+@only(2)
+def test_a_worker_who_was_taken_for_a_pilot_is_back_in_the_crew(sample):
+    with closing(sqlite3.connect(sample / "training/data/study.sqlite")) as db, db:
+        for old, new in ("passed", "Pilotti"), ("due", "pilot 2"):
+            db.execute(
+                "UPDATE sessions SET participant = ?, role = 'pilot' WHERE participant = ?",
+                [new, old],
+            )
+    with closing(
+        Engine(load_study(sample / "training/study.yaml"), sample / "training/data")
+    ) as engine:
+        assert set(statuses(engine)) == {"Pilotti", "refreshing", "failed"}
 
 
 def version(data):

@@ -4,55 +4,15 @@ import csv
 import io
 import re
 from urllib.parse import parse_qs, urlsplit
+from zipfile import ZipFile
 
 import pytest
 from crews import serving, train, write_site
 from playwright.sync_api import expect
 from serving import Server, assert_refused
-from tablet import violations
-
-from pps_core.errors import InputError
-from pps_core.study.participants.crew import Listed
-from pps_core.study.participants.crew_files import read_crew
+from tablet import chromium_options, violations
 
 LIST = "ID,Name,Team\n007,Zoë Ruiz,Night\nann,=Ann <b>,Early\n"
-ZOE = Listed("007", "Zoë Ruiz", "Night")
-
-
-@pytest.mark.parametrize(
-    ("text", "first"),
-    [
-        (LIST, ZOE),
-        (
-            "\ufeffWeek 3;;\r\n\r\nStaff No.;NAME;Shift;Age\r\n007; Zoë  Ruiz ;Night;1\r\n;;\r\n",
-            ZOE,
-        ),
-        ("Last name\tFirst name\tEmployee ID\tTeam\nRuiz\tZoë\t007\tNight\n", ZOE),
-        ("Personalnummer;Name;Vorname;Schicht\n007;Ruiz;Zoë;Night\n", ZOE),
-        ("ID;Name\n007;Ruiz, Zoë, Jr\n007;Ruiz, Zoë, Jr\n", Listed("007", "Ruiz, Zoë, Jr")),
-        ("Night shift\nName\nZoë Ruiz\n", Listed("Zoë Ruiz", "Zoë Ruiz")),
-    ],
-)
-def test_a_list_is_read_as_spreadsheets_save_it(tmp_path, text, first):
-    (tmp_path / "crew.csv").write_text(text, encoding="utf-8")
-    assert read_crew(tmp_path / "crew.csv")[0] == first
-
-
-@pytest.mark.parametrize(
-    ("text", "problem"),
-    [
-        ("Zoë Ruiz\nAnn\n", "no column is named ID or Name"),
-        ("ID,Name\na1,Zoë\nA1,Ann\n", "line 3: id: 'A1' is on line 2 too"),
-        ("Name\nAnn\nAnn\n", "line 3: name: 'Ann' is on line 2 too"),
-        ("ID,Name\n,Zoë\n", "line 2: id: this worker has no ID"),
-        ("ID,Name\n1.23457E+11,Zoë\n", "format the column as text"),
-        ("ID,Badge,Name\n1,2,Zoë\n", "both 'id' and 'badge'"),
-    ],
-)
-def test_an_ambiguous_list_is_refused_with_its_cause(tmp_path, text, problem):
-    (tmp_path / "crew.csv").write_text(text, encoding="utf-8")
-    with pytest.raises(InputError, match=problem):
-        read_crew(tmp_path / "crew.csv")
 
 
 @pytest.fixture
@@ -67,10 +27,10 @@ def server(tmp_path):
 
 
 def card(server, participant):
-    url = server.console.act("crew/card", participant)["url"]
-    assert url.startswith("http://lab.example/#")
-    found = parse_qs(urlsplit(url).fragment)
-    return found["id"][0], found["card"][0]
+    made = server.console.act("crew/card", participant)
+    assert made["url"].startswith("http://lab.example/#")
+    [[id_]] = parse_qs(urlsplit(made["url"]).fragment).values()
+    return id_, made["card"]
 
 
 def test_only_a_card_opens_a_listed_workers_record_until_it_is_revoked(server):
@@ -86,7 +46,7 @@ def test_only_a_card_opens_a_listed_workers_record_until_it_is_revoked(server):
     participant, code = card(server, "ann")
     for name, key in ("Ann", "secret"), ("007", code), ("new", "key"), ("=Ann <b>", "key"):
         refused(name, key)
-    assert server.join("pilot 1").step["number"] == 1
+    refused("pilot 1", "key")
 
     scanned = server.join(participant, code)
     assert scanned.step["title"] == "What has changed"
@@ -94,7 +54,8 @@ def test_only_a_card_opens_a_listed_workers_record_until_it_is_revoked(server):
     assert server.join("ANN", f"{code[:4]}-{code[4:]}".lower()).step == step
     again = server.console.call("/api/crew/import", b"ID;Team\nAnn;Late\n").ok()
     assert again == {"added": 0, "updated": 1, "unchanged": 0, "absent": 1}
-    assert card(server, "ann") == (participant, code)
+    assert server.join(*card(server, "ann")).step == step
+    scanned = server.join(participant, code)
 
     server.console.act("crew/revoke", "Ann")
     assert_refused(scanned.current(), 401)
@@ -121,6 +82,10 @@ def test_the_page_imports_filters_and_prints_a_page_for_each_worker(server, brow
     page.set_input_files(
         "#file", {"name": "a.csv", "mimeType": "text/csv", "buffer": LIST.encode()}
     )
+    expect(page.locator("#preview")).to_contain_text("Added, with the record under this ID")
+    assert not violations(page)
+    assert server.call("/api/study").ok()["login"] == "id"
+    page.get_by_role("button", name="Import", exact=True).click()
     expect(page.locator("#imported")).to_contain_text("Added 2")
     page.get_by_role("button", name="=Ann <b>").click()
     expect(page.locator("#worker .evidence")).to_contain_text("Whole lesson")
@@ -134,14 +99,81 @@ def test_the_page_imports_filters_and_prints_a_page_for_each_worker(server, brow
     page.get_by_role("button", name="1 due").click()
     expect(page.locator("#workers tr")).to_have_count(1)
     page.get_by_role("button", name="Print cards (1)").click()
-    code = card(server, "Ann")[1]
-    expect(page.locator("#paper code")).to_have_text("-".join(re.findall("....", code)))
+    code = page.locator("#paper code").inner_text()
+    assert re.fullmatch("....-....-....", code)
+    scanned = server.join("Ann", code)
 
-    page.get_by_role("button", name="Revoke the card").click()
+    page.get_by_role("button", name="Show a card").click()
+    expect(page.locator("#worker code")).not_to_have_text(code)
+    page.get_by_role("button", name="Revoke the cards").click()
     page.get_by_role("button", name="Revoke", exact=True).click()
-    expect(page.locator("#worker code")).not_to_contain_text(code[:4])
+    expect(page.locator("#worker code")).to_have_count(0)
+    assert_refused(scanned.current(), 401)
     assert not errors
     page.close()
+
+
+def test_the_trainer_chooses_columns_confirms_a_new_name_and_joins_a_record(server, browser):
+    def choose(text):
+        file = {"name": "a.csv", "mimeType": "text/csv", "buffer": text.encode()}
+        page.set_input_files("#file", file)
+
+    def crew():
+        workers = server.console.call("/api/crew").ok()["workers"]
+        return {w["participant"]: (w["name"], w["status"]) for w in workers}
+
+    page = browser.new_page()
+    page.goto(server.console.link)
+    page.get_by_role("link", name="Crew").click()
+    expect(page.locator("#workers tr")).to_have_count(1)
+    choose("Ref;Who\n7;Ann\n8;Bo\n9;Cy\n")
+    go = page.get_by_role("button", name="Import", exact=True)
+    expect(go).to_be_disabled()
+    page.select_option("#column-id", "Ref")
+    expect(go).to_be_enabled()
+    page.select_option("#column-name", "Who")
+    expect(page.locator("#preview tbody")).to_contain_text("Cy")
+    expect(page.locator("#preview")).to_contain_text("without a card: Ann.")
+    go.click()
+
+    expect(page.locator("#workers tr")).to_have_count(4)
+    page.locator("#workers tr", has_text="due").get_by_role("button").click()
+    expect(page.get_by_label("The same person as")).to_have_value("7")
+    page.get_by_role("button", name="Join…").click()
+    page.get_by_role("button", name="Join", exact=True).click()
+    expect(page.locator("#workers tr")).to_have_count(3)
+
+    changed = "ID,Name\n7,Dee\n8,Bo Day\n"
+    assert_refused(server.console.call("/api/crew/import", changed.encode()), 409, "'Ann' to 'Dee'")
+    choose(changed)
+    page.get_by_label("The same person as Bo").check()
+    go.click()
+    expect(page.locator("#imported")).to_contain_text("updated 1, unchanged 0, left out 1")
+    assert crew() == {"7": ("Ann", "due"), "8": ("Bo Day", "not yet"), "9": ("Cy", "not yet")}
+    page.close()
+
+
+def test_a_cards_code_is_in_no_file_of_the_tablet_the_data_or_a_backup(server, browser, tmp_path):
+    server.console.call("/api/crew/import", LIST.encode()).ok()
+    made = server.console.act("crew/card", "007")
+    tablet = browser.browser_type.launch_persistent_context(
+        tmp_path / "tablet", **chromium_options()
+    )
+    page = tablet.new_page()
+    page.goto(made["url"].replace("http://lab.example/", server.url))
+    expect(page.get_by_label("Participant ID")).to_have_value("007")
+    expect(page.get_by_label("Card code")).to_be_focused()
+    page.keyboard.type(made["card"] + "\n")
+    expect(page.locator("main")).to_have_attribute("data-kind", "notice")
+    page.goto(f"{server.url}#id=Ann&card={card(server, 'Ann')[1]}")  # as release 0.1 printed it
+    expect(page.locator("h1")).to_have_text("What has changed")
+    tablet.close()
+
+    assert b"#id=007" in (tmp_path / "tablet/Default/History").read_bytes()
+    ZipFile(io.BytesIO(server.console.call("/api/backup").body)).extractall(tmp_path / "backup")
+    forms = [made["card"].encode(encoding) for encoding in ("ascii", "utf-16-le")]
+    files = [file for file in tmp_path.rglob("*") if file.is_file()]
+    assert [file for file in files if any(form in file.read_bytes() for form in forms)] == []
 
 
 def test_a_double_click_acts_once_and_dropped_finds_a_dropout(shared_server, browser):

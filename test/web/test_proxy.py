@@ -51,7 +51,10 @@ def test_the_console_its_codes_and_a_lesson_work_under_sub_paths(lab, open_table
     desk.get_by_role("link", name="Crew").click()
     desk.get_by_role("button", name="Zoe").click()
 
+    desk.get_by_role("button", name="Show a card").click()
     tablet = open_tablet(desk.locator("#worker .card a").get_attribute("href"))
+    tablet.page.get_by_label("Card code").fill(desk.locator("#worker .card code").inner_text())
+    tablet.button("Start").tap()
     expect(tablet.main).to_have_attribute("data-kind", "notice")
     assert (tablet.ready(), tablet.page.url) == ("notice", f"{url}/study1/")
     tablet.button("Continue").tap()

@@ -80,6 +80,12 @@ def continued(
     prints = _fingerprints(study, old.fingerprint_version)
     changed = ["the study file"] * bool(substance or study.training > old.training)
     changed += [what for what in prints if prints[what] != old.fingerprints.get(what)]
+    if changed and old.training and not _is_same_training(old, new):
+        raise InputError(
+            f"{folder} holds the records of the training {old.name!r}, and {study.name!r} is"
+            " another study; use a new data folder for it. If it is the same training, change only"
+            " one of its name, its titles and its floor at a time"
+        )
     if changed and (not old.training or (study.built_in and study.name != old.name)):
         raise InputError(
             f"{folder} holds answers to the study {old.name!r}, and {changed[0]} has changed since"
@@ -101,6 +107,21 @@ def continued(
     if old.training and not study.training and old.edition > 1:
         study = with_tasks(replace(study, training=True), study.tasks)
     return [*earlier, old], study
+
+
+def _is_same_training(old: Frozen, new: Frozen) -> bool:
+    """Any one of the name, the titles and the floor may change, and the other two tell."""
+
+    def marks(version: Frozen) -> tuple[set, ...]:
+        tasks = [version.tasks[name] for name in version.lessons]
+        floors = {
+            (floor.columns, floor.rows, floor.cell, floor.x, floor.y) if floor else task.labels
+            for task in tasks
+            for floor in [task.floor]
+        }
+        return {version.name}, {(version.title, task.title) for task in tasks}, floors
+
+    return sum(bool(a & b) for a, b in zip(marks(old), marks(new), strict=True)) >= 2
 
 
 def with_tasks(study: Study, tasks: Mapping[str, Teachable]) -> Study:

@@ -1,7 +1,6 @@
 """Who may begin or resume, and under which ID: by the study's list, or by a worker's card."""
 
 import re
-import secrets
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,17 +10,12 @@ from pps_core.errors import Cause, Refusal
 from pps_core.language import say
 from pps_core.study.definition.study import Study
 from pps_core.study.messages import MAX_ID, MAX_KEY, Join
-from pps_core.study.storage.reader import Reader, folded
+from pps_core.study.storage.identities import folded, is_among, is_pilot
+from pps_core.study.storage.reader import Reader
 
-CARD_LETTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # none looks like another
-CARD_LENGTH = 12  # which gives 58 bits
 NO_CARD = say(
     "scan your card, or type its ID and code; if it is lost, ask your trainer for a new one"
 )
-
-
-def new_card() -> str:
-    return "".join(secrets.choice(CARD_LETTERS) for _ in range(CARD_LENGTH))
 
 
 def tidy(name: str) -> str:
@@ -36,7 +30,7 @@ def tidy(name: str) -> str:
 
 
 def is_repeat(name: str, participant: str) -> bool:
-    """Whether a session is a later one of this Prolific ID."""
+    """Whether a session is a later one of this Prolific ID, or a second record of this worker."""
     return bool(re.fullmatch(re.escape(participant) + r"~[0-9a-f]{8}", name))
 
 
@@ -48,14 +42,14 @@ def repeated(join: Join) -> Join:
 
 class Admission:
     def __init__(self, study: Study, log: Reader) -> None:
-        self._log, self._pilots = log, folded(study.pilot_prefix)
+        self._log, self._pilots = log, study.pilot_prefix
         self._by_link = study.welcome.login == "prolific"
         self._admitted = {folded(name): tidy(name) for name in study.admit}
 
     def role(self, join: Join) -> str:
         if self._log.worker(join.participant):  # whatever their name begins with
             return "bot" if join.simulated else "participant"
-        pilot = folded(join.participant).startswith(self._pilots)
+        pilot = is_pilot(join.participant, self._pilots, self._log.frozen.training)
         return "bot" if join.simulated else "pilot" if pilot else "participant"
 
     def repeats(self, join: Join, key: str) -> bool:
@@ -79,10 +73,10 @@ class Admission:
             raise Refusal(Cause.INVALID, f"send a key; it and the link's IDs hold up to {MAX_KEY}")
         if worker := self._log.worker(name):
             card = re.sub(r"[\s-]", "", join.key).upper()
-            if not secrets.compare_digest(card.encode(), worker.card.encode()):
+            if not is_among(card, worker.cards):
                 raise Refusal(Cause.NOT_ADMITTED, NO_CARD)
             return replace(join, participant=worker.participant, key=card), True
-        if self._log.has_crew() and not known and self.role(join) == "participant":
+        if self._log.needs_cards():  # of pilots and bots too, since a lesson shows its answers
             raise Refusal(Cause.NOT_ADMITTED, NO_CARD)
         if self._admitted and folded(name) not in self._admitted:
             raise Refusal(Cause.NOT_ADMITTED, say("this ID is not on the study's list; check it"))

@@ -1,16 +1,12 @@
-"""A training's crew, as its trainer sees it: who is ready, the evidence, the list and the cards."""
+"""A training's crew, as its trainer sees it: who is ready, and the evidence."""
 
 import time
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass
 from threading import RLock
 
-from pps_core.errors import Cause, Refusal
-from pps_core.study.participants.admission import new_card
 from pps_core.study.participants.status import DUE, NOT_YET, Statuses, Stumble, WorkerStatus
-from pps_core.study.records import Verdict, Worker
-from pps_core.study.storage.reader import Reader, folded
+from pps_core.study.records import Verdict
+from pps_core.study.storage.reader import Reader
 from pps_core.study.storage.roster import Roster
 from pps_core.study.storage.writer import Writer
 
@@ -57,23 +53,6 @@ class Attempt:
     mistakes: list[tuple[str, bool]]
 
 
-@dataclass(frozen=True)
-class Listed:
-    """A row of the trainer's list. A value is None if the list has no column for it."""
-
-    participant: str
-    name: str | None = None
-    team: str | None = None
-
-
-@dataclass(frozen=True)
-class Import:
-    added: int
-    updated: int
-    unchanged: int
-    absent: int  # on the list, and not in the file; they stay
-
-
 class Crew:
     """Those on the list, and anyone else who has joined. Pilots and bots are left out."""
 
@@ -94,40 +73,6 @@ class Crew:
             )
             for verdict in verdicts
         ]
-
-    def worker(self, participant: str) -> Worker:
-        with self._lock:
-            if worker := self._writer.worker(participant):
-                return worker
-        raise Refusal(Cause.NOT_FOUND, "nobody on the crew's list has this ID")
-
-    def enlist(self, people: Sequence[Listed]) -> Import:
-        """Add or update each of them. Cards stay as they are.
-
-        Someone who has trained under their ID keeps that record, which now opens only by card.
-        """
-        writer, counts = self._writer, Counter[str]()
-        with self._lock, writer.transaction():
-            listed = {folded(worker.participant): worker for worker in writer.crew()}
-            for participant, name, team in map(astuple, people):
-                old = listed.pop(folded(participant), None)
-                known = writer.roster.spellings(participant)
-                spelt = participant if participant in known else next(iter(known), participant)
-                new = old or Worker(spelt, "", "", new_card(), time.time())
-                new = replace(new, name=new.name if name is None else name)
-                new = replace(new, team=new.team if team is None else team)
-                counts["unchanged" if new == old else "updated" if old else "added"] += 1
-                writer.put_worker(new)
-        return Import(counts["added"], counts["updated"], counts["unchanged"], len(listed))
-
-    def revoke(self, participant: str) -> None:
-        """Give a worker a new card. The old one opens nothing, and its tablets are signed out."""
-        writer = self._writer
-        with self._lock, writer.transaction():
-            worker = self.worker(participant)
-            writer.put_worker(replace(worker, card=new_card()))
-            if session := writer.session_of(worker.participant):
-                writer.note(session, "released")
 
     def news(self) -> list[str]:
         """Lines to print at the start: what has just changed, and who is due."""

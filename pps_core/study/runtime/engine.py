@@ -19,6 +19,7 @@ from pps_core.study.definition.study import Study
 from pps_core.study.messages import Answer, Join, Step, Welcome
 from pps_core.study.participants.admission import Admission, is_repeat, repeated
 from pps_core.study.participants.crew import Crew
+from pps_core.study.participants.crew_list import CrewList
 from pps_core.study.records import Assessment, Basis, Event, Frozen, Refresher, Reply, Turn
 from pps_core.study.runtime.dispatch import Booking, Dispatcher, Stage
 from pps_core.study.runtime.robot import NoRobot, Robot
@@ -90,6 +91,7 @@ class Engine:
         self._sessions = Sessions(self.writer)
         self.has_records = self.writer.frozen.training  # one for each worker, through any change
         self.crew = Crew(self.writer, self._sessions.statuses, self.lock)
+        self.crew_list = CrewList(self.writer, self.lock, self._sessions.forget)
         self._declined: dict[str, Step] = {}  # by token, so that a repeated "no" gets its reply
         if study.training:
             self._sessions.prepare()
@@ -106,7 +108,7 @@ class Engine:
 
     def welcome(self) -> Welcome:
         with self.lock:
-            by_card = self.writer.has_crew()
+            by_card = self.writer.needs_cards()
         return replace(self.study.welcome, login="card") if by_card else self.study.welcome
 
     def floor(self, task: str) -> Floor:
@@ -256,7 +258,7 @@ class Engine:
             if not session and not (worker and worker.participant == participant):
                 raise Refusal(Cause.NOT_FOUND, "no participant has this ID")
             for member in self.writer.roster.members(time.time()):
-                if member.session_id and is_repeat(member.participant, participant):
+                if (member.session_id or worker) and is_repeat(member.participant, participant):
                     self._erase(member.participant, member.id, patient=False)
             if not self._erase(participant, session, patient=True):
                 raise Refusal(

@@ -7,6 +7,7 @@ from typing import Any
 
 from pps_core.files.text import fold
 from pps_core.study.definition.amendments import loaded
+from pps_core.study.storage.identities import hashed, is_pilot
 
 # The fingerprints of the built-in study files that wrote format 1.
 BUILT_IN_THEN = {
@@ -18,14 +19,6 @@ BUILT_IN_THEN = {
 
 
 CREW_TABLES = """
-CREATE TABLE crew (
-    folded TEXT PRIMARY KEY,
-    participant TEXT NOT NULL,
-    name TEXT NOT NULL,
-    team TEXT NOT NULL,
-    card TEXT NOT NULL,
-    time REAL NOT NULL
-);
 CREATE TABLE verdicts (
     session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
     number INTEGER NOT NULL,
@@ -65,6 +58,10 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     db.execute("ALTER TABLE answers ADD COLUMN language TEXT NOT NULL DEFAULT ''")
     db.execute("ALTER TABLE answers ADD COLUMN missed TEXT NOT NULL DEFAULT '[]'")
     db.execute("ALTER TABLE steps ADD COLUMN version INTEGER NOT NULL DEFAULT 1")
+    db.execute(
+        "CREATE TABLE crew (folded TEXT PRIMARY KEY, participant TEXT NOT NULL, name TEXT NOT NULL,"
+        " team TEXT NOT NULL, card TEXT NOT NULL, time REAL NOT NULL)"
+    )
     for statement in CREW_TABLES.split(";"):
         db.execute(statement)
     study = json.loads(db.execute("SELECT definition FROM study").fetchone()[0])
@@ -96,6 +93,30 @@ def _was_training(study: dict[str, Any]) -> bool:
 def _to_format_3(db: sqlite3.Connection) -> None:
     """Each line is one change to what is stored."""
     _rename_corrected(db)
+    _hash_cards(db)
+    _restore_workers_taken_for_pilots(db)
+
+
+def _hash_cards(db: sqlite3.Connection) -> None:
+    """Where there is a list, tablets are signed out too: some may never have shown a card."""
+    db.execute("ALTER TABLE crew RENAME COLUMN card TO cards")
+    for key, code in db.execute("SELECT folded, cards FROM crew").fetchall():
+        db.execute("UPDATE crew SET cards = ? WHERE folded = ?", [hashed(code), key])
+    db.execute("CREATE TABLE cards_required (since REAL NOT NULL)")
+    db.execute("INSERT INTO cards_required SELECT time FROM crew ORDER BY time LIMIT 1")
+    db.execute(
+        "INSERT INTO events SELECT NULL, session, max(time), max(number), 'released', ''"
+        " FROM steps, cards_required GROUP BY session"
+    )
+
+
+def _restore_workers_taken_for_pilots(db: sqlite3.Connection) -> None:
+    study = json.loads(db.execute("SELECT definition FROM study").fetchone()[0])
+    prefix = loaded(study["text"]).get("pilot_prefix", "pilot")
+    pilots = db.execute("SELECT id, participant FROM sessions WHERE role = 'pilot'").fetchall()
+    for session, participant in pilots if study["training"] else ():
+        if not is_pilot(participant, prefix, training=True):
+            db.execute("UPDATE sessions SET role = 'participant' WHERE id = ?", [session])
 
 
 def _rename_corrected(db: sqlite3.Connection) -> None:

@@ -1,7 +1,6 @@
-"""The study's SQLite log: its tables, and reading them. `store.py` writes it."""
+"""The study's SQLite log: its tables, and reading them. `writer.py` writes it."""
 
 import sqlite3
-import unicodedata
 import zlib
 from collections.abc import Iterable
 from dataclasses import replace
@@ -21,6 +20,7 @@ from pps_core.study.records import (
     Verdict,
     Worker,
 )
+from pps_core.study.storage.identities import folded
 from pps_core.study.storage.migrations import CREW_TABLES
 from pps_core.study.storage.schema import from_json
 from pps_core.tutor.events import Finding
@@ -73,6 +73,15 @@ CREATE TABLE events (
 );
 CREATE INDEX events_of_session ON events (session, kind);
 CREATE INDEX keys ON events (detail) WHERE kind = 'key';
+CREATE TABLE crew (
+    folded TEXT PRIMARY KEY,
+    participant TEXT NOT NULL,
+    name TEXT NOT NULL,
+    team TEXT NOT NULL,
+    cards TEXT NOT NULL,
+    time REAL NOT NULL
+);
+CREATE TABLE cards_required (since REAL NOT NULL);  -- one row, from the first import on
 """
     + CREW_TABLES
 )
@@ -205,28 +214,22 @@ class Reader:
 
     def crew(self) -> list[Worker]:
         rows = self.db.execute(
-            "SELECT participant, name, team, card, time FROM crew ORDER BY rowid"
+            "SELECT participant, name, team, cards, time FROM crew ORDER BY rowid"
         )
         return [Worker(*row) for row in rows]
 
-    def has_crew(self) -> bool:
-        return bool(self._first("SELECT 1 FROM crew"))
+    def needs_cards(self) -> bool:
+        return bool(self._first("SELECT 1 FROM cards_required"))
 
     def worker(self, participant: str) -> Worker | None:
         """In any spelling of their ID."""
-        query = "SELECT participant, name, team, card, time FROM crew WHERE folded = ?"
+        query = "SELECT participant, name, team, cards, time FROM crew WHERE folded = ?"
         row = self.db.execute(query, [folded(participant)]).fetchone()
         return row and Worker(*row)
 
     def _first(self, query: str, *parameters: object) -> Any:
         row = self.db.execute(query, parameters).fetchone()
         return row and row[0]
-
-
-def folded(participant: str) -> str:
-    """An ID without what nobody would tell two people apart by: case, width, and unseen marks."""
-    letters = unicodedata.normalize("NFKC", participant).casefold()
-    return " ".join("".join(c for c in letters if unicodedata.category(c) != "Cf").split())
 
 
 def _verdict(

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from pps_core.study.storage.reader import Reader, folded
+from pps_core.study.storage.identities import folded
+from pps_core.study.storage.reader import Reader
 
 MARKS = ("participant", "pilot", "dropout")
 
@@ -97,6 +98,12 @@ class Roster:
         self._touched.clear()
 
     def _read(self, session: int) -> None:
+        if old := self._members.get(session):
+            spellings = self._spellings[key := folded(old.participant)]
+            if spellings.get(old.participant) == session:
+                del spellings[old.participant]
+            if not spellings:
+                del self._spellings[key]
         cursor = self._db.execute(MEMBER, [session])
         if values := cursor.fetchone():
             row = {column[0]: v for column, v in zip(cursor.description, values, strict=True)}
@@ -104,8 +111,5 @@ class Roster:
             row["released"] = bool(row["released"])
             self._members[session] = Member(**row)
             self._spellings[folded(row["participant"])][row["participant"]] = session
-        elif gone := self._members.pop(session, None):
-            key = folded(gone.participant)
-            del self._spellings[key][gone.participant]
-            if not self._spellings[key]:
-                del self._spellings[key]
+        else:
+            self._members.pop(session, None)

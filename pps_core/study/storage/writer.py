@@ -16,8 +16,9 @@ from pps_core.study.messages import Join
 from pps_core.study.records import Event, Frozen, Reply, Turn, Verdict, Worker
 from pps_core.study.storage.backup import LOCK, checked_format
 from pps_core.study.storage.findings import pitfalls
+from pps_core.study.storage.identities import folded
 from pps_core.study.storage.migrations import FORMAT, migrate
-from pps_core.study.storage.reader import FILE, TABLES, Reader, folded
+from pps_core.study.storage.reader import FILE, TABLES, Reader
 from pps_core.study.storage.roster import Roster
 from pps_core.study.storage.schema import to_json
 
@@ -123,9 +124,19 @@ class Writer(Reader):
     def put_worker(self, worker: Worker) -> None:
         self.db.execute(
             "INSERT INTO crew VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (folded) DO UPDATE"
-            " SET name = excluded.name, team = excluded.team, card = excluded.card",
+            " SET name = excluded.name, team = excluded.team, cards = excluded.cards",
             [folded(worker.participant), *astuple(worker)],
         )
+
+    def require_cards(self) -> None:
+        """For good. Every tablet is signed out, since none has shown a card."""
+        self._insert("cards_required", time.time())
+        for (session,) in self.db.execute("SELECT id FROM sessions").fetchall():
+            self.note(session, "released")
+
+    def rename(self, session: int, participant: str) -> None:
+        self.db.execute("UPDATE sessions SET participant = ? WHERE id = ?", [participant, session])
+        self.roster.touch(session)
 
     def erase(self, participant: str, session: int | None, patient: bool = True) -> bool:
         """Delete a person, and say whether their bytes have also left the files.

@@ -24,7 +24,9 @@ export const report = async () => (await request("report")).blob();
 
 export const crew = () => json("crew");
 export const crewTable = async () => (await request("crew.csv")).blob();
-export const enlist = async (file) => (await request("crew/import", file)).json();
+export const enlist = async (file, options) =>
+  (await request(`crew/import?${new URLSearchParams(options)}`, file)).json();
+export const join = (record, participant) => json("crew/join", { record, participant });
 export const lessons = (participant) => json("crew/lessons", { participant });
 export const card = (participant) => json("crew/card", { participant });
 export const revoke = (participant) => json("crew/revoke", { participant });

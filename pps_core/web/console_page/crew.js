@@ -2,6 +2,7 @@
 
 import { byId, html, setText, sleep, useIcons } from "../static/dom.js";
 import * as api from "./api.js";
+import "./importing.js";
 import { cardOf, evidenceOf, printSheets } from "./sheets.js";
 import { attempt, day, download, redraw, statusTag } from "./view.js";
 import { showWorker } from "./worker.js";
@@ -106,15 +107,6 @@ async function refresh() {
   }
 }
 
-async function enlist(file) {
-  const { added, updated, unchanged, absent } = await api.enlist(file);
-  const staying = absent ? ` Not in this file, and kept until you withdraw them: ${absent}.` : "";
-  setText(
-    byId("imported"),
-    `Added ${added}, updated ${updated}, unchanged ${unchanged}.${staying}`,
-  );
-}
-
 for (const value of STATUSES) {
   const onclick = () => {
     only = only === value ? "" : value;
@@ -123,12 +115,6 @@ for (const value of STATUSES) {
   byId("statuses").append(html("button", { value, onclick }));
 }
 byId("filter").oninput = show;
-byId("import").onclick = () => byId("file").click();
-byId("file").onchange = async ({ target }) => {
-  setText(byId("imported"), "");
-  await attempt("The import", () => enlist(target.files[0]));
-  target.value = "";
-};
 byId("csv").onclick = ({ target }) => download(target, "pps-crew.csv", api.crewTable);
 byId("print-cards").onclick = () =>
   printSheets(

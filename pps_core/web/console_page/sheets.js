@@ -12,6 +12,7 @@ const LOCAL = /^https?:\/\/(127\.|localhost|\[::1\])/;
 const NO_ADDRESS =
   "No tablet can reach the study yet, so this card's QR code would not work on one.";
 
+/** Each call makes a new code, since the study keeps only their hashes. */
 export async function cardOf({ title }, { participant }) {
   const { name, card, address, url, code } = await api.card(participant);
   const fact = (label, value) => [html("dt", {}, label), html("dd", {}, value)];

@@ -3,30 +3,37 @@
 import { byId, html } from "../static/dom.js";
 import * as api from "./api.js";
 import { confirmation, withdrawal } from "./confirmation.js";
+import { joining } from "./joining.js";
 import { cardOf, evidenceOf, printSheets } from "./sheets.js";
 import { attempt, redraw } from "./view.js";
 
 function panel(crew, worker) {
   const { participant, name, has_card: hasCard } = worker;
   const sheets = html("div");
-  const fill = async () => {
-    const card = hasCard && (await cardOf(crew, worker));
-    const folded = card ? [html("details", {}, html("summary", {}, "Show the card"), card)] : [];
-    sheets.replaceChildren(...folded, await evidenceOf(crew, worker));
-  };
+  const fill = async () => sheets.replaceChildren(await evidenceOf(crew, worker));
+  const card = html("div");
+  const showCard = () =>
+    attempt("Making a card", async () => card.replaceChildren(await cardOf(crew, worker)));
   const printing = (label, sheet) =>
     html("button", { onclick: () => printSheets(crew, [worker], sheet) }, label);
   const revocation = confirmation({
-    label: "Revoke the card…",
+    label: "Revoke the cards…",
     question: [
-      "The card stops working at once, and there is a new one to print. Their record stays.",
+      "All their cards stop working at once, until you print a new one. Their record stays.",
     ],
-    no: "Keep the card",
+    no: "Keep the cards",
     yes: "Revoke",
-    action: () => attempt("Revoking", () => api.revoke(participant).then(fill)),
+    action: () =>
+      attempt("Revoking", () => api.revoke(participant).then(() => card.replaceChildren())),
   });
   const erasure = withdrawal(participant);
-  const forCards = hasCard ? [printing("Print the card", cardOf), revocation.start] : [];
+  const forCards = hasCard
+    ? [
+        printing("Print a card", cardOf),
+        html("button", { onclick: showCard }, "Show a card"),
+        revocation.start,
+      ]
+    : [];
   attempt("Reading the record", fill);
   return [
     html("h2", { id: "worker-title", tabindex: -1 }, html("bdi", {}, name || participant)),
@@ -39,6 +46,8 @@ function panel(crew, worker) {
     ),
     revocation.question,
     erasure.question,
+    !hasCard && joining(crew, worker),
+    card,
     sheets,
   ];
 }
@@ -46,5 +55,6 @@ function panel(crew, worker) {
 export function showWorker(crew, selected) {
   const worker = crew.workers.find(({ participant }) => participant === selected) ?? null;
   byId("worker").hidden = !worker;
-  redraw(byId("worker"), worker, () => (worker ? panel(crew, worker) : []));
+  const listed = crew.workers.filter(({ has_card: hasCard }) => hasCard).length;
+  redraw(byId("worker"), [worker, listed], () => (worker ? panel(crew, worker) : []));
 }

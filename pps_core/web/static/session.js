@@ -67,10 +67,13 @@ export function isNewLink() {
   return last !== null && last !== key;
 }
 
-/** The request to join, and any language, of a scanned card. The address then forgets them. */
+/**
+ * The request to join, and any language, of a scanned card. Its key is null: a link stays in the
+ * browser's history, so the code is typed. Only cards that release 0.1 printed have it in the link.
+ */
 export function takeCard() {
   const card = new URLSearchParams(location.hash.slice(1));
-  if (!card.get("id") || !card.get("card")) return null;
+  if (!card.get("id")) return null;
   history.replaceState(null, "", location.pathname + location.search);
   return { join: { participant: card.get("id"), key: card.get("card") }, lang: card.get("lang") };
 }

@@ -46,10 +46,18 @@ function line(id, label, attributes) {
   return [html("label", { for: id }, label), input];
 }
 
-function byId({ login, limits }) {
+function byId({ login, limits }, scanned) {
   const [label, input] = line("participant", say("Participant ID"), { maxlength: limits.id });
-  const card = login === "card" ? line("card", say("Card code")) : [];
-  const scan = say("Scan your card with this tablet's camera, or type what is printed on it.");
+  // The next worker must not be offered this one's code.
+  const card = login === "card" ? line("card", say("Card code"), { autocomplete: "off" }) : [];
+  if (scanned) {
+    input.value = scanned.participant;
+    card[1]?.setAttribute("value", "");
+    requestAnimationFrame(() => card[1]?.focus());
+  }
+  const scan = scanned
+    ? say("Now type the code that is printed on your card.")
+    : say("Scan your card with this tablet's camera, or type what is printed on it.");
   async function request() {
     const participant = input.value.trim();
     const key = card[1]?.value.trim();
@@ -78,9 +86,9 @@ function byLink() {
   return { fields: [hint], request: () => ({ asked: join }), missing };
 }
 
-/** Calls `joined({ participant, token })` once the person is in. A `scanned` card joins at once. */
+/** Calls `joined({ participant, token })` once the person is in. A `scanned` card fills in the ID. */
 export function start(welcome, { note, scanned, joined }) {
-  const { fields, request, missing } = welcome.login === "prolific" ? byLink() : byId(welcome);
+  const { fields, request, missing } = welcome.login === "prolific" ? byLink() : byId(welcome, scanned);
   const problem = html("p", { id: "start-problem", class: "problem", role: "alert" }, say(note));
   const button = html("button", { class: "primary" }, sayIn("button", "Start"), icon("east"));
 
@@ -108,6 +116,6 @@ export function start(welcome, { note, scanned, joined }) {
   const element = sheet(welcome, below);
   element.classList.add("start");
   element.prepend(languageButtons() || icon("welcome"));
-  if (scanned) join(scanned);
+  if (scanned?.key) join(scanned);
   return element;
 }
