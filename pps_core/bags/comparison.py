@@ -7,6 +7,8 @@ from pathlib import Path
 from tqdm import tqdm
 
 from pps_core.bags.fit import check_map, impossible
+from pps_core.bags.keep_outs import KeepOuts
+from pps_core.bags.reader import bags_of
 from pps_core.bags.recording import ReadOptions, read_recording
 from pps_core.bags.trips import RecordedTrip
 from pps_core.domains.routes.task import RouteTask
@@ -46,30 +48,35 @@ class TripComparison:
 
 def compare(task: RouteTask, bags: Sequence[Path], options: ReadOptions) -> TripComparison:
     trips, notes = [], []
-    for path in {path.resolve(): path for path in bags}.values():
+    zones = KeepOuts(task.site)
+    for bag in bags_of(bags):
+        path = bag.path
         try:
-            recording = read_recording(path, options)
+            recording = read_recording(bag, options)
             long = [trip for trip in recording.trips if lines.length(trip.line) >= SHORTEST]
             check_map(task.site, replace(recording, trips=long))
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
-        trips += long
+        kept = set(long)
+        trips += [trip for trip in recording.trips if trip in kept or zones.entries(trip.line)]
         notes += [f"{path}: {note}" for note in recording.notes]
         if not long:
             notes.append(f"{path}: the robot makes no trip of {SHORTEST:g} m or more")
     if not trips:
         raise InputError(f"{'; '.join(notes)}; record it while it drives")
     shown = tqdm(trips, "Planning trips", leave=False, disable=None)
-    return TripComparison(
-        [_pair(task, number, trip) for number, trip in enumerate(shown, 1)], notes
-    )
+    pairs = [_pair(task, zones, number, trip) for number, trip in enumerate(shown, 1)]
+    return TripComparison(pairs, notes)
 
 
-def _pair(task: RouteTask, number: int, trip: RecordedTrip) -> ComparedTrip:
+def _pair(task: RouteTask, zones: KeepOuts, number: int, trip: RecordedTrip) -> ComparedTrip:
     if problem := impossible(task.site, trip.line):
         return ComparedTrip(number, trip, problem=f"it {problem}")
+    if lines.length(trip.line) < SHORTEST:
+        return ComparedTrip(number, trip, problem="this short move enters a keep-out zone")
+    line = zones.once_out(trip.line)
     try:
-        taught = task.route(*trip.line[[0, -1]].tolist())
+        taught = task.route(*line[[0, -1]].tolist())
     except InputError as error:
         return ComparedTrip(number, trip, problem=str(error).partition(";")[0])
-    return ComparedTrip(number, trip, taught, lines.gap(trip.line, taught))
+    return ComparedTrip(number, trip, taught, lines.gap(line, taught))

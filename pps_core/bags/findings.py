@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import distance_transform_edt
 from scipy.spatial import cKDTree
 
-from pps_core.bags.comparison import WITHIN, ComparedTrip, TripComparison
+from pps_core.bags.comparison import ComparedTrip, TripComparison
+from pps_core.bags.keep_outs import KeepOuts
 from pps_core.domains.routes.navfn.terrain import pixels
 from pps_core.domains.routes.site import RouteSite
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
 from pps_core.scene import Place
 
-GRAZE = 0.3  # metres by which a controller and a localiser may take a robot over a zone's rim
 CLEAR = 0.6  # metres that every trip keeps from a place that is avoided
 OFTEN = 2  # trips that must go round it
 
@@ -31,7 +30,7 @@ class Discrepancy:
 def findings(site: RouteSite, comparison: TripComparison) -> list[Discrepancy]:
     """A trip that enters a keep-out zone forgoes the way round it, which shows nothing more."""
     driven = [lines.divided(p.trip.line.clip(*site.floor.corners), 0.05) for p in comparison.pairs]
-    entered = list(_entered(site, comparison.pairs, driven))
+    entered = list(_entered(site, comparison.pairs))
     explained = {number for finding in entered for number in finding.trips}
     routes = {
         pair.number: pair.taught
@@ -41,27 +40,11 @@ def findings(site: RouteSite, comparison: TripComparison) -> list[Discrepancy]:
     return [*entered, *_avoided(site, routes, np.vstack(driven))]
 
 
-def _entered(
-    site: RouteSite, pairs: list[ComparedTrip], driven: list[Floats]
-) -> Iterator[Discrepancy]:
-    """A zone that is too thin to get deep into is entered by a trip that is off its route there."""
-    under = [pixels(site.floor, places) for places in driven]
+def _entered(site: RouteSite, pairs: list[ComparedTrip]) -> Iterator[Discrepancy]:
+    zones = KeepOuts(site)
+    entries = {pair.number: zones.entries(pair.trip.line, pair.taught) for pair in pairs}
     for zone in site.zones:
-        if zone.rule != "keep_out":
-            continue
-        depths = distance_transform_edt(np.pad(zone.cells, 1))[1:-1, 1:-1] * site.floor.cell
-        deepest = {}
-        for pair, places, (rows, columns) in zip(pairs, driven, under, strict=True):
-            if (inside := zone.holds(rows, columns)).any():
-                top, left = (side.start for side in zone.window)
-                depth = depths[rows[inside] - top, columns[inside] - left]
-                astray = (
-                    pair.taught is None
-                    or lines.distances(places[inside], pair.taught).min() > WITHIN
-                )
-                if depth.max() > GRAZE or (astray and depth.max() >= 0.8 * depths.max()):
-                    deepest[pair.number] = depth.max(), *places[inside][depth.argmax()]
-        if deepest:
+        if deepest := {number: found[zone] for number, found in entries.items() if zone in found}:
             (at,) = lines.as_places(np.array([max(deepest.values())[1:]]))
             text = (
                 f"The robot enters the keep-out zone “{zone.label}” at {lines.named(at)}, on"

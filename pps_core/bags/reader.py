@@ -1,6 +1,9 @@
 """Streams the few topics of a rosbag2 that tell where a robot went. It needs `rosbags`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,28 +19,65 @@ TOPICS = {  # in any namespace
     "map": "nav_msgs/msg/OccupancyGrid",
 }
 STORAGES = ".mcap", ".db3"
+LATCHED = "map", "tf_static"  # sent once, and so only in the first piece of a recording
 LISTED = 8
+RESET = 10**9  # nanoseconds by which a topic's time must go back, to have been reset
+ZSTD = bytes.fromhex("28b52ffd")
 
 
-def messages(path: Path) -> Iterator[tuple[str, str, float, Any]]:
-    """The namespace, the key of TOPICS, the second since the start, and the message."""
+@dataclass(frozen=True)
+class Bag:
+    """A folder, or a file that has none. `pieces` names the folder's files to read, if not all."""
+
+    path: Path
+    pieces: frozenset[str] = frozenset()
+
+
+def bags_of(paths: Iterable[Path]) -> list[Bag]:
+    """The files that one `metadata.yaml` lists are one recording, and it tells how to read them."""
+    given: dict[Path, tuple[Path, set[str]]] = {}
+    for path in paths:
+        whole, piece = path, ""
+        with suppress(OSError, ValueError):
+            if path.is_file() and path.name in path.with_name("metadata.yaml").read_text():
+                whole, piece = path.parent, path.name.removesuffix(".zstd")
+        if path.name == "metadata.yaml":
+            whole, piece = path.parent, ""
+        given.setdefault(whole.resolve(), (whole, set()))[1].add(piece)
+    return [Bag(path, frozenset(() if "" in names else names)) for path, names in given.values()]
+
+
+def messages(bag: Bag) -> Iterator[tuple[str, str, float, Any]]:
+    """The namespace, the key of TOPICS, the second since the start, and the message.
+
+    Where the recorder's clock goes back, the seconds count on.
+    """
     try:
         from rosbags.rosbag2 import Reader
         from rosbags.typesys import Stores, get_typestore
     except ImportError:
         raise InputError("reading a recording needs rosbags: pip install rosbags") from None
-    _check_layout(path)
+    _check_layout(bag.path)
     types = get_typestore(Stores.ROS2_HUMBLE)  # these messages are the same in later releases
     try:
-        with Reader(path) as bag:
-            filled = [one for one in bag.connections if one.msgcount]
+        with Reader(bag.path) as opened:
+            filled = [one for one in opened.connections if one.msgcount]
             wanted = [one for one in filled if TOPICS.get(one.topic.split("/")[-1]) == one.msgtype]
-            if all(one.topic.endswith(("map", "tf_static")) for one in wanted):
+            if all(one.topic.endswith(LATCHED) for one in wanted):
                 held = listed(sorted({one.topic for one in filled})) or "no messages"
                 raise InputError(f"it has no /tf, /amcl_pose or /plan, but {held}; record those")
-            total, began = sum(one.msgcount for one in wanted), bag.start_time
-            stream = tqdm(bag.messages(wanted), path.name, total, leave=False, disable=None)
+            _arrange(getattr(opened.storage, "storages", [opened.storage]), wanted, bag.pieces)
+            total, began = sum(one.msgcount for one in wanted), opened.start_time
+            stream = tqdm(opened.messages(wanted), bag.path.name, total, leave=False, disable=None)
+            before = began
             for connection, time, raw in stream:
+                if raw[:4] == ZSTD:
+                    raise InputError(
+                        "its messages are compressed; give its folder, with the metadata.yaml"
+                    )
+                if time < before - RESET:
+                    began -= before - time
+                before = time
                 namespace, _, name = connection.topic.rpartition("/")
                 message = types.deserialize_cdr(raw, connection.msgtype)
                 yield namespace, name, (time - began) / 1e9, message
@@ -53,6 +93,35 @@ def messages(path: Path) -> Iterator[tuple[str, str, float, Any]]:
 
 def listed(names: list[str]) -> str:
     return ", ".join(names[:LISTED]) + ", ..." * (len(names) > LISTED)
+
+
+def _arrange(files: list[Any], wanted: list[Any], pieces: frozenset[str]) -> None:
+    """Choose what rosbags reads of each file, and in which order.
+
+    It sorts by time, which would shuffle together the runs before and after a simulator's reset.
+    """
+    topics = {one.topic for one in wanted}
+    for file in files:
+        if pieces and file.path.name not in pieces:
+            file.connections = [one for one in file.connections if one.topic.endswith(LATCHED)]
+        latest: dict[int, int] = {}
+        own = [one for one in file.connections if one.topic in topics]
+        for connection, time, _ in _as_written(file, own) if own else ():
+            if time < latest.get(connection.id, time) - RESET:
+                file.messages = partial(_as_written, file)
+                break
+            latest[connection.id] = time
+
+
+def _as_written(file: Any, connections: list[Any], *_: Any) -> Iterator[tuple[Any, int, bytes]]:
+    if file.path.suffix == ".mcap":
+        return file.messages_scan(connections)
+    known = {one.id: one for one in connections}
+    rows = file.dbconn.execute(
+        "SELECT topic_id, timestamp, data FROM messages"
+        f" WHERE topic_id IN ({','.join(map(str, known))}) ORDER BY id"
+    )
+    return ((known[topic], time, data) for topic, time, data in rows)
 
 
 def _check_layout(path: Path) -> None:

@@ -1,7 +1,7 @@
 """Cuts a robot's places over time into trips, each from one goal to the next."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -17,6 +17,7 @@ STEP = 0.25  # metres that a robot must move, to have moved; AMCL publishes as o
 JUMP = 1.0  # metres between two places, beyond which the robot was not seen to drive
 BACK = 1.0  # metres before and after a place, which nearly meet if the robot doubled back there
 MEET = 0.4
+RESET = 1.0  # seconds by which a clock must go back, to have been reset
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,26 @@ class RecordedTrip:
     topic: str
     second: float  # since the recording began
     line: Floats
+
+
+def cut_runs(
+    track: Floats, pause: float, plans: Sequence[tuple[float, Floats]]
+) -> Iterator[tuple[float, Floats]]:
+    """As `cut`, by the robot's own clock, which a simulator may speed up or reset.
+
+    Args:
+        track: (N, 4) the recorded second, the stamp, x and y. Other times are recorded ones.
+    """
+    for run in np.split(track, np.flatnonzero(np.diff(track[:, 1]) < -RESET) + 1):
+        recorded, own = np.maximum.accumulate(run[:, :2]).T
+        own = own if own[-1] > own[0] else recorded  # some nodes leave their stamps at 0
+        goals = [
+            (float(np.interp(second, recorded, own)), plan)
+            for second, plan in plans
+            if recorded[0] <= second <= recorded[-1]
+        ]
+        for began, line in cut(np.column_stack([own, run[:, 2:]]), pause, goals):
+            yield float(np.interp(began, own, recorded)), line
 
 
 def cut(

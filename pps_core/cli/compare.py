@@ -52,8 +52,7 @@ def command(
     if out and out.suffix.lower() not in PICTURES:
         raise click.BadParameter(f"end it in one of {', '.join(PICTURES)}", param_hint="--out")
     task = load_task(path := task_path(name), domain="route")
-    folders = [bag.parent if bag.name == "metadata.yaml" else bag for bag in bags]
-    comparison = compare(task, folders, ReadOptions(**how))
+    comparison = compare(task, bags, ReadOptions(**how))
     found = findings(task.site, comparison)
     for note in comparison.notes:
         click.echo(f"Warning: {note}", err=True)

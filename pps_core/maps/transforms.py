@@ -62,7 +62,7 @@ class Transforms:
 
     def lookup(self, target: str, frame: str) -> Chain | None:
         """`frame` as seen from `target`; None if nothing joins them."""
-        up, down = self._ancestors(frame), self._ancestors(target)
+        up, down = self.ancestors(frame), self.ancestors(target)
         common = next((name for name in up if name in down), None)
         if common is None:
             return None
@@ -78,14 +78,22 @@ class Transforms:
         heard_at = min((link.heard_at for link in links), default=math.inf)
         return Chain((x, y, math.atan2(yx, xx)), zz < 0, stamp, heard_at)
 
+    def frames(self) -> list[str]:
+        return list(dict.fromkeys(name for frame in self._links for name in self.ancestors(frame)))
+
+    def carrier(self, frame: str) -> str | None:
+        """The nearest frame that moves and takes this one along; perhaps itself."""
+        above = self.ancestors(frame)[:-1]
+        return next((name for name in above if self._links[name].stamp is not None), None)
+
     def trees(self) -> dict[str, list[str]]:
         """The frames that hang from each root."""
         trees: dict[str, list[str]] = {}
-        for frame in sorted(self._links, key=lambda frame: len(self._ancestors(frame))):
-            trees.setdefault(self._ancestors(frame)[-1], []).append(frame)
+        for frame in sorted(self._links, key=lambda frame: len(self.ancestors(frame))):
+            trees.setdefault(self.ancestors(frame)[-1], []).append(frame)
         return trees
 
-    def _ancestors(self, frame: str) -> list[str]:
+    def ancestors(self, frame: str) -> list[str]:
         """The frame, its parent and so on, up to the root or to where they loop."""
         names = [frame.lstrip("/")]
         while (link := self._links.get(names[-1])) and link.parent.lstrip("/") not in names:

@@ -103,8 +103,12 @@ def grid(site, shift=0.0):
     yield 0.0, "/map", make("nav_msgs/OccupancyGrid", head, info, site.occupancy.ravel())
 
 
+def under(namespace, stream):
+    return ((second, namespace + topic, message) for second, topic, message in stream)
+
+
 def record(path, *streams, storage="mcap", compression=None):
-    """Each stream gives (second, topic, message), in the order of time."""
+    """Each stream gives (second, topic, message). One stream alone is written as it comes."""
     writer, topics = Writer(path, version=8, storage_plugin=StoragePlugin[storage.upper()]), {}
     if compression:
         writer.set_compression(CompressionMode[compression.upper()], CompressionFormat.ZSTD)

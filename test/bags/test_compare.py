@@ -3,11 +3,12 @@
 import json
 import math
 import sys
-from itertools import pairwise
+from itertools import chain, pairwise
 
+import numpy as np
 import pytest
 import yaml
-from bags.recorder import amcl, drive, grid, plans, record, scans, tf
+from bags.recorder import ODOM, amcl, drive, grid, link, plans, record, scans, tf, under
 from click.testing import CliRunner
 from PIL import Image
 
@@ -85,15 +86,94 @@ def test_all_topics_together_count_each_trip_once(task, routes, track, bag):
 
 
 def test_several_recordings_and_robots_add_up(task, track, tmp_path):
-    def named(robot):
-        return ((second, f"/{robot}{topic}", message) for second, topic, message in amcl(track))
-
-    fleet = record(tmp_path / "fleet", named("r1"), named("r2"))
+    fleet = record(tmp_path / "fleet", under("/r1", amcl(track)), under("/r2", amcl(track)))
     packed = record(tmp_path / "packed", amcl(track), storage="sqlite3", compression="file")
     parked = record(tmp_path / "parked", amcl(track[:5]))
     data = compared(task, fleet / "fleet.mcap", packed, parked)
     assert (data["trips"], data["agreeing"]) == (15, 15)
     assert data["notes"] == [f"{parked}: the robot makes no trip of 2 m or more"]
+
+
+NORTH = drive([[(2, 8), (14, 8)], [(14, 8), (14, 2)]], rate=4)  # two trips, beside the usual five
+
+
+def counts(data):
+    return data["trips"], data["agreeing"], data["findings"], data["notes"]
+
+
+def test_the_pieces_of_a_recording_are_one_recording(task, track, tmp_path):
+    fixed = (0.0, "/tf_static", link(0, "map", "odom", *ODOM))
+    stream = [fixed, *tf(track, (None, "odom", "base_link"))]
+    split = track[np.hypot(*(track[:, 1:] - STOPS[1]).T).argmin(), 0] + 12  # in the second trip
+    whole = record(tmp_path / "run", (entry for entry in stream if entry[0] < split))
+    later = record(tmp_path / "later", (entry for entry in stream if entry[0] >= split))
+    (later / "later.mcap").rename(whole / "later.mcap")
+    listing = yaml.safe_load((whole / "metadata.yaml").read_text())
+    listing["rosbag2_bagfile_information"]["relative_file_paths"].append("later.mcap")
+    (whole / "metadata.yaml").write_text(yaml.safe_dump(listing))
+    assert counts(compared(task, whole / "later.mcap", whole / "run.mcap")) == (5, 5, [], [])
+    assert compared(task, whole / "later.mcap")["trips"] == 4
+
+
+@pytest.mark.parametrize("mode", ["message", "file"])
+def test_a_compressed_file_is_read_through_its_folder(task, track, bag, mode):
+    (file,) = record(bag, amcl(track), storage="sqlite3", compression=mode).glob("bag*")
+    assert counts(compared(task, file)) == (5, 5, [], [])
+    (bag / "metadata.yaml").unlink()
+    assert "the folder" in refusal(task, file).replace("its folder", "the folder")
+
+
+@pytest.mark.parametrize("storage", ["mcap", "sqlite3"])
+@pytest.mark.parametrize("source", [tf, amcl])
+def test_the_runs_before_and_after_a_reset_are_kept_apart(task, track, bag, storage, source):
+    record(bag, chain(source(track), source(np.add(NORTH, (0.05, 0, 0)))), storage=storage)
+    data = compared(task, bag)
+    assert counts(data) == (7, 7, [], [])
+    assert data["details"][5]["second"] > data["details"][4]["second"]
+
+
+@pytest.mark.parametrize("source", [tf, amcl])
+@pytest.mark.parametrize("pace", [5, 0.1])
+def test_a_rest_is_measured_on_the_robots_own_clock(task, bag, source, pace):
+    record(bag, ((second / pace, *rest) for second, *rest in source(NORTH)))
+    data = compared(task, bag)
+    assert counts(data) == (2, 2, [], [])
+    assert data["details"][1]["second"] == pytest.approx(30 / pace, rel=0.15)
+
+
+@pytest.mark.parametrize("spaces", [("/r1", "/r2"), ("", "")])
+@pytest.mark.parametrize("world", ["map", "{}/map"])
+def test_robots_are_told_apart_by_their_frames(task, track, bag, spaces, world):
+    streams = [
+        under(space, tf(own, (world.format(name), f"{name}/odom", f"{name}/base_link")))
+        for space, name, own in zip(spaces, ("r1", "r2"), (track, NORTH), strict=True)
+    ]
+    arm = [(0.0, f"{spaces[0]}/tf", link(0, "r1/base_link", "r1/arm_base_link"))]
+    record(bag, *streams, arm, under("/r2", amcl(NORTH)))
+    assert counts(compared(task, bag)) == (7, 7, [], [])
+
+
+def test_each_robot_has_its_own_best_source(task, track, routes, bag):
+    record(bag, tf(track), under("/r1", plans(routes)), under("/r2", amcl(NORTH)))
+    topics = [detail["topic"] for detail in compared(task, bag)["details"]]
+    assert topics == ["/tf"] * 5 + ["/r2/amcl_pose"] * 2
+
+
+def test_a_map_that_robots_share_is_checked(task, track, bag):
+    record(bag, under("/r1", amcl(track)), grid(load_task(task).site, shift=0.9))
+    assert "of the obstacles on its /map" in refusal(task, bag)
+
+
+def test_leaving_a_keep_out_is_no_entry(task, bag):
+    record(bag, tf(drive([[(8.5, 3), (14, 3)]], rate=4)))
+    assert counts(compared(task, bag)) == (1, 1, [], [])
+
+
+def test_an_entry_is_reported_however_short_the_move(task, bag):
+    stops = (14, 3), (10, 3), (9, 3), (10, 3), (14, 3)
+    data = compared(task, record(bag, tf(drive(list(pairwise(stops)), rate=4))))
+    assert (data["trips"], data["agreeing"]) == (3, 2)
+    assert [(found["kind"], found["trips"]) for found in data["findings"]] == [("entered", [2])]
 
 
 @pytest.mark.parametrize("zones", [[], [BAY | {"rule": "none"}]])
