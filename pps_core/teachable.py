@@ -75,6 +75,11 @@ class Teachable(ABC):
     def behaviour(self) -> Mapping[str, object]:
         """All but the zones that decides what the robot does, by the keys of `changes.ASPECTS`."""
 
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """Where the lesson may differ from the robot. Everyone who relies on it is told."""
+        return ()
+
     def zone_summaries(self) -> tuple[ZoneSummary, ...]:
         """The named parts of the floor, and their rules."""
         return ()

@@ -60,8 +60,8 @@ class StudyNode(Node):
             self.get_logger().info(
                 f"Answers are kept in {data.resolve()}. Ctrl-C stops; the same command resumes."
             )
-            for concern in engine.study.concerns:
-                self.get_logger().warning(concern)
+            for warning in engine.study.warnings:
+                self.get_logger().warning(warning)
             for line in self._engine.crew.news():  # nor these, which name people
                 print(line, flush=True)
             self._resources = stack.pop_all()

@@ -79,8 +79,8 @@ def command(
         for line in banner(host, port, urls) + (tls.advice(urls) if tls else []):
             click.echo(line)
         click.echo(f"Console: {link}  (for the experimenter only)")
-        for concern in engine.study.concerns:
-            click.echo(f"Warning: {concern}", err=True)
+        for warning in engine.study.warnings:
+            click.echo(f"Warning: {warning}", err=True)
         for line in engine.crew.news():
             click.echo(line)
         click.echo(f"Answers are kept in {data.resolve()}. Ctrl-C stops; the same command resumes.")

@@ -191,6 +191,7 @@ class TaskSummary:
     zones: tuple[ZoneSummary, ...] = ()
     rest: dict[str, str] = field(default_factory=dict)  # hashes of all else that the robot goes by
     labels: tuple[str, ...] = ()  # of its goals, or of its actions
+    caveats: tuple[str, ...] = ()  # where the lesson may differ from the robot
 
     @property
     def has_routes(self) -> bool:
@@ -220,6 +221,10 @@ class Frozen:
     ready_days: float | None = None
     orders: dict[str, list[str]] = field(default_factory=dict)  # by arm, where it has several
     checks: dict[str, str] = field(default_factory=dict)  # each one's rule, in words
+
+    @property
+    def caveats(self) -> list[str]:
+        return list(dict.fromkeys(text for task in self.tasks.values() for text in task.caveats))
 
     def method(self, arm: str, basis: Basis) -> str:
         """That of the tutor which took part in a step."""

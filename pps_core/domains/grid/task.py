@@ -39,6 +39,10 @@ class GridTask(Task):
     def site(self) -> GridSite:
         return self.view.world.site
 
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        return tuple(map(str, self.site.notes))
+
     def behaviour(self) -> Mapping[str, object]:
         site, plan = self.site, self.site.plan
         visits = [(goal.column, goal.row, goal.presence, goal.enter) for goal in plan.visit]

@@ -144,6 +144,10 @@ class RouteTask(Teachable):
     def fingerprint(self) -> str:
         return self.site.fingerprint
 
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        return tuple(map(str, self.site.notes))
+
     def behaviour(self) -> Mapping[str, object]:
         site, floor = self.site, self.site.floor
         walls = sha256(site.occupancy.tobytes()).digest()

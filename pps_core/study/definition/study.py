@@ -58,6 +58,12 @@ class Study:
     languages: tuple[Catalogue, ...]
     concerns: tuple[str, ...] = ()  # warnings for whoever checks or serves it
 
+    @property
+    def warnings(self) -> list[str]:
+        """Its own concerns, and its tasks' caveats."""
+        caveats = (text for task in self.tasks.values() for text in task.caveats)
+        return list(dict.fromkeys([*self.concerns, *caveats]))
+
     def translated(self, shown: Shown) -> Shown:
         """A step or a floor, with its texts in each of the study's languages."""
         return translation.translated(shown, self.languages)

@@ -19,6 +19,7 @@ def summary(task: Teachable, languages: Sequence[Catalogue] = ()) -> TaskSummary
         tuple(replace(zone, wordings=_wordings(zone.label, languages)) for zone in zones),
         {key: sha256(repr(facts).encode()).hexdigest() for key, facts in task.behaviour().items()},
         task.labels(),
+        task.caveats,
     )
 
 

@@ -103,6 +103,9 @@ def continued(
             edition=old.edition + bool(changed),
             changes=tuple(said),
         )
+    else:  # the same lesson, of which more or less may now be known
+        tasks = {n: replace(task, caveats=new.tasks[n].caveats) for n, task in old.tasks.items()}
+        old = replace(old, tasks=tasks)
     # A released training has no `training: true`. It runs as it did, until its first change.
     if old.training and not study.training and old.edition > 1:
         study = with_tasks(replace(study, training=True), study.tasks)

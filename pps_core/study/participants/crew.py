@@ -35,6 +35,7 @@ class Version:
     number: int
     time: float
     changes: tuple[str, ...]
+    caveats: list[str]
 
 
 @dataclass(frozen=True)
@@ -116,5 +117,7 @@ def readout(log: Reader, roster: Roster, statuses: Statuses) -> Readout:
                 status.until,
             )
         )
-    versions = [Version(n, v.time, v.changes) for n, v in enumerate(log.versions, start=1)]
+    versions = [
+        Version(n, v.time, v.changes, v.caveats) for n, v in enumerate(log.versions, start=1)
+    ]
     return Readout(log.frozen.title, versions, entries, statuses.stumbles(set(people.values())))

@@ -21,6 +21,7 @@ class Overview:
     demonstrations: dict[str, str]  # `Step.robot` of everyone whose step is meant for the robot
     floors: dict[str, Floor]  # by task, as the robot drives them in the lab
     training: bool  # then there is a crew page
+    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ class Monitor:
                 if layout and robot
             },
             engine.has_records,
+            study.warnings,
         )
 
     def beliefs(self, participant: str) -> list[BeliefHistory]:

@@ -75,7 +75,9 @@ SCHEMA = {
         " built_in training time edition changes admitted ready_days orders checks",
         tasks=ByName(TaskSummary),
     ),
-    TaskSummary: _fields("title descriptions robot rest labels", floor=Floor, zones=ZoneSummary),
+    TaskSummary: _fields(
+        "title descriptions robot rest labels caveats", floor=Floor, zones=ZoneSummary
+    ),
     ZoneSummary: _fields("name label rule boxes pace mistakes wordings"),
     Refresher: _fields("known focus skipped corrected finished", added=Pitfall),
     Pitfall: _fields("task zone name description"),

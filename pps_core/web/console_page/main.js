@@ -1,6 +1,6 @@
 // Keeps every part of the console up to date.
 
-import { byId, setText, sleep, useIcons } from "../static/dom.js";
+import { byId, html, setText, sleep, useIcons } from "../static/dom.js";
 import * as api from "./api.js";
 import { drawAddresses } from "./addresses.js";
 import { showArms } from "./arms.js";
@@ -23,6 +23,8 @@ function select(id) {
 function show() {
   setText(byId("study"), overview.title);
   byId("crew-link").hidden = !overview.training;
+  byId("warnings").hidden = !overview.warnings.length;
+  redraw(byId("warning-list"), overview.warnings, (all) => all.map((text) => html("li", {}, text)));
   showPeople(overview, selected, select);
   showPerson(overview, selected);
   showArms(overview);

@@ -101,6 +101,14 @@ function answers({ floor, points }) {
   ];
 }
 
+/** Those of today's lesson, and of the one that the worker passed. */
+function caveats(versions, passed) {
+  const all = new Set([versions.at(-1), versions[passed - 1]].flatMap((v) => v?.caveats ?? []));
+  const items = [...all].map((text) => html("li", {}, text));
+  const title = html("h4", {}, "Where the lesson may differ from the robot");
+  return all.size > 0 && [title, html("ul", { class: "note caveats" }, items)];
+}
+
 export async function evidenceOf({ title, versions, now }, worker) {
   const { participant, name, team, status, since, version, until, why } = worker;
   const lessons = await api.lessons(participant);
@@ -115,6 +123,7 @@ export async function evidenceOf({ title, versions, now }, worker) {
     html("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
     html("p", {}, statusTag(status), `since ${day(since)}.`, passed, lasting),
     status !== "ready" && html("p", { class: "why" }, why),
+    caveats(versions, version),
     history(lessons),
     courses.slice(-1).flatMap(answers),
     html("p", { class: "signatures" }, html("span", {}, "Worker"), html("span", {}, "Trainer")),
