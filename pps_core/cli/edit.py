@@ -2,6 +2,7 @@
 
 import signal
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -24,7 +25,8 @@ def command(task: Path, port: int) -> None:
     if str(task) in BUILT_IN and not task.is_file():
         raise InputError(f"{task} is built in; make a file of it with `pps copy`, and edit that")
     editor, ended = Editor(task), threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
+    under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    for number in (signal.SIGINT, signal.SIGTERM, *[signal.SIGHUP] * (not under_nohup)):
         signal.signal(number, lambda *_: ended.set())
     with listen("127.0.0.1", port) as listener, hosted_editor(editor, listener) as link:
         click.echo(f"Editor: {link}\nOpen it in a browser. Ctrl-C stops.")
@@ -36,4 +38,5 @@ def command(task: Path, port: int) -> None:
         except InputError as error:
             copy = editor.file.copy(editor.draft.document.text)
             told = f"Saved a copy as {copy.name}, but no masks: {error}"
-        click.echo(f"Some changes were not saved in {task}. {told}")
+        with suppress(OSError):  # the terminal may be gone
+            click.echo(f"Some changes were not saved in {task}. {told}")

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 import yaml
 
-from pps_core.editor import source
+from pps_core.editor import comments, source
 from pps_core.errors import InputError
 from pps_core.files.documents import Document, DocumentError, parse_yaml
 from pps_core.files.schemas import Schema
@@ -117,7 +117,8 @@ class Draft(ABC, Generic[Read]):
         old = self.document
         tangled = InputError("a YAML anchor (& or *) shares this value; change it in a text editor")
         try:
-            new = parse_yaml(source.revised(old.text, old.data, data), old.path, self.schema)
+            text = comments.refreshed(source.revised(old.text, old.data, data), old.data, data)
+            new = parse_yaml(text, old.path, self.schema)
         except DocumentError as error:
             keys = [key for key in error.keys if isinstance(key, str)]
             raise InputError(": ".join([*keys[-1:], error.problem])) from None

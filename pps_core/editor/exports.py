@@ -15,17 +15,20 @@ TRIES = 3
 class Export:
     draft: RouteDraft
     ground: Rasters  # with the masks to write
-    kinds: list[str]  # of those; none if the masks on the disk are the same
+    kinds: list[str]  # of those that differ from the draft's files
     lifted: list[str]  # the regions that became typed zones
 
-    def files(self) -> dict[str, bytes]:
-        each = (masks.mask_files(self.ground, kind) for kind in self.kinds)
+    def files(self, kinds: list[str]) -> dict[str, bytes]:
+        each = (masks.mask_files(self.ground, kind) for kind in kinds)
         return {name: content for files in each for name, content in files.items()}
 
 
 def is_outdated(draft: RouteDraft) -> bool:
-    """Whether the map or a mask has changed on the disk since it was read."""
-    now, then = read_ground(draft.document), draft.stored.ground
+    """Whether the map or a mask has changed on the disk since it was read, or is gone."""
+    try:
+        now, then = read_ground(draft.document), draft.stored.ground
+    except InputError:
+        return True
     return not all(masks.same(now, then, kind) for kind in ("occupancy", *masks.KINDS))
 
 
@@ -34,7 +37,12 @@ def exported(draft: RouteDraft) -> Export:
     stored, lifted = draft.stored.ground, []
     if draft.faults:
         raise InputError("fix the entries that are marked in red before saving masks")
-    draft = draft.without(draft.replaced())
+    draft = draft.unsimplified()
+    typed = draft.typed()
+    if partly := [z for z in draft.hidden() if not masks.covers(typed, z, draft.ground)]:
+        draft = draft.lifted(partly)
+        lifted += [zone.name for zone in draft.typed()[len(typed) :]]
+    draft = draft.bare()
     for _ in range(TRIES):
         ground = masks.painted(draft.ground, draft.site.site, draft.typed())
         back = {(zone.rule, zone.boxes, zone.pace) for zone in ground.regions}
@@ -43,6 +51,10 @@ def exported(draft: RouteDraft) -> Export:
             break
         lifted += [regions[region].name for region in lost]
         draft = draft.lifted(lost)
+    softened = masks.with_soft_edges(draft.ground, ground, stored, draft.stored.zones)
+    if not all(masks.same(softened, draft.ground, kind) for kind in masks.KINDS):
+        draft = RouteDraft(draft.document, softened, draft.stored)
+        ground = masks.painted(softened, draft.site.site, draft.typed())
     _check(draft, RouteDraft(draft.document, ground))
     changed = [kind for kind in masks.KINDS if not masks.same(ground, stored, kind)]
     for kind in changed:

@@ -12,7 +12,7 @@ from scipy import ndimage
 
 from pps_core.domains.routes.ground import Rasters
 from pps_core.domains.routes.reader import source_of
-from pps_core.domains.routes.regions import FRINGE, background, speed_limits
+from pps_core.domains.routes.regions import FRINGE, SPECK, background, speed_limits
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.zones import Mask, Zone
 from pps_core.errors import InputError
@@ -23,8 +23,8 @@ KINDS = ("keepout", "speed")
 NEAR = 0.05  # of full speed: how far a mask's nearest limit may be from a zone's pace
 
 
-def wiped(ground: Rasters, gone: Sequence[Zone], lanes_gone: bool) -> Rasters:
-    """Without these regions and their soft edges. The other regions keep every pixel.
+def wiped(ground: Rasters, gone: Sequence[Zone], kept: Sequence[Zone], lanes_gone: bool) -> Rasters:
+    """Without the zones that are `gone` and their soft edges. Those `kept` lose no pixel.
 
     With the last lane goes the grey that lay off the lanes.
     """
@@ -32,15 +32,40 @@ def wiped(ground: Rasters, gone: Sequence[Zone], lanes_gone: bool) -> Rasters:
     for kind in KINDS:
         mask = getattr(ground, kind).copy()
         grey = background(mask, ground.reachable) if kind == "keepout" else 0
-        kept = [z for z in ground.regions if source_of(z) == kind and z not in gone]
-        cells = _cells(ground, (zone for zone in gone if source_of(zone) == kind))
-        around = ndimage.maximum_filter(cells, 2 * math.ceil(FRINGE / ground.floor.cell) + 1)
-        soft = around & ground.free & (mask > 0) & ((mask < OCCUPIED) | (kind == "speed"))
-        cells = (cells | soft) & ~_cells(ground, kept)
+        own = [zone for zone in gone if source_of(zone) == kind]
+        cells = _cells(ground, own) & ((mask < OCCUPIED) | (kind == "speed"))
+        cells |= _cells(ground, (zone for zone in own if zone.rule == "keep_out"))
+        soft = (
+            _around(ground, cells)
+            & ground.free
+            & (mask > 0)
+            & ((mask < OCCUPIED) | (kind == "speed"))
+        )
+        cells = (cells | soft) & ~_cells(ground, (z for z in kept if source_of(z) == kind))
         mask[cells] = np.where(ground.occupancy[cells] == UNKNOWN, UNKNOWN, grey)
         if lanes_gone:
             mask[mask == grey] = 0
         masks[kind] = mask
+    return replace(ground, **masks)
+
+
+def with_soft_edges(
+    ground: Rasters, whole: Rasters, stored: Rasters, zones: Sequence[Zone]
+) -> Rasters:
+    """`ground`, with the soft edges that were wiped off `stored` where no region has changed.
+
+    `whole` is `ground` with its zones painted on it, and `zones` are those painted on `stored`.
+    """
+    masks = {}
+    for kind in KINDS:
+        old, new = getattr(stored, kind), getattr(whole, kind)
+        grey = background(old, stored.reachable) if kind == "keepout" else 0
+        inside = _cells(
+            stored, (zone for zone in (*stored.regions, *zones) if source_of(zone) == kind)
+        )
+        soft = (old > 0) & (old != grey) & (new == grey) & ~inside
+        kept = soft & ~_around(stored, inside & stored.free & (new != old))
+        masks[kind] = np.where(kept, old, getattr(ground, kind))
     return replace(ground, **masks)
 
 
@@ -69,7 +94,8 @@ def mask_files(ground: Rasters, kind: str) -> dict[str, bytes]:
     pixels = np.rint(255 - 2.55 * mask.clip(min=0)).astype(np.uint8)
     name, image = f"{kind}.pgm", io.BytesIO()
     if kind == "keepout" and (mask == UNKNOWN).any():
-        name, pixels = f"{kind}.png", np.dstack([pixels, np.uint8(255) * (mask != UNKNOWN)])
+        opacity = np.uint8(255) * (mask != UNKNOWN)  # Humble overlooks it in a grey PNG
+        name, pixels = f"{kind}.png", np.dstack([pixels, pixels, pixels, opacity])
     Image.fromarray(pixels).save(image, "PPM" if pixels.ndim == 2 else "PNG")
     floor, scale = ground.floor, ground.robot.speed
     keys = {"image": name, "mode": "scale", "resolution": floor.cell, "negate": 0}
@@ -92,6 +118,18 @@ def overlap(one: Zone, other: Zone) -> bool:
         return False
     rows, columns = np.nonzero(one.cells)
     return bool(other.holds(rows + one.window[0].start, columns + one.window[1].start).any())
+
+
+def covers(zones: Iterable[Zone], region: Zone, ground: Rasters) -> bool:
+    """Whether zones of its rule lie over all of a region's floor, but for a speck."""
+    over = _cells(ground, (zone for zone in zones if zone.rule == region.rule)) | ~ground.free
+    if region.rule != "lane":  # a region takes in white pockets beside obstacles
+        over |= getattr(ground, source_of(region)) <= 0
+    return bool((~over[region.window] & region.cells).sum() * ground.floor.cell**2 < SPECK)
+
+
+def _around(ground: Rasters, cells: Mask) -> Mask:
+    return ndimage.maximum_filter(cells, 2 * math.ceil(FRINGE / ground.floor.cell) + 1)
 
 
 def _cells(ground: Rasters, zones: Iterable[Zone]) -> Mask:

@@ -13,18 +13,23 @@ from pps_core.errors import InputError
 from pps_core.maps import lines
 
 MAX_CORNERS = 200
+MARGIN = 4  # pixels by which an outline may be off
 
 
 def shape_of(region: Zone, ground: Rasters, exact: bool) -> dict[str, Any]:
-    """Unless it is `exact`, it may cover obstacles too, and a slanted side becomes one line."""
+    """Unless it is `exact`, it may cover obstacles too, and a slanted side becomes one line.
+
+    Where an exact outline has too many corners, it goes a little outside, and so loses no pixel.
+    """
     floor, (rows, columns) = ground.floor, region.window
     cells = region.cells if exact else region.cells | ~ground.free[region.window]
     if cells.all():
         return {"box": region.corners(floor).round(9).tolist()}
     holes, _ = ndimage.label(ndimage.binary_fill_holes(region.cells) & ~region.cells)
-    rims = list(_rims(region.cells | (holes > 0) & ~np.isin(holes, holes[~cells])))
-    for tolerance in (0.01, 1, 2, 4)[not exact :]:  # pixels
-        outer, *others = (lines.simplified(rim, tolerance) for rim in rims)
+    filled = np.pad(region.cells | (holes > 0) & ~np.isin(holes, holes[~cells]), MARGIN)
+    for tolerance in (0, 1, 2, MARGIN)[not exact :]:  # pixels
+        rims = _rims(ndimage.maximum_filter(filled, 2 * tolerance * exact + 1))
+        outer, *others = (lines.simplified(rim - MARGIN, tolerance or 0.01) for rim in rims)
         # Each further rim is reached between the pixels, by a way that is then retraced.
         bends = [[rim[0, 0], outer[0, 1]] for rim in others]
         detours = [np.vstack([b, rim, b, outer[0]]) for b, rim in zip(bends, others, strict=True)]

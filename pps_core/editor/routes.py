@@ -1,7 +1,7 @@
 """A route task that is being edited, together with its robot's masks."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -13,13 +13,14 @@ from pps_core.domains.routes.loader import route_task
 from pps_core.domains.routes.reader import source_of
 from pps_core.domains.routes.task import RouteTask
 from pps_core.domains.routes.zones import ANSWERS, Zone
-from pps_core.editor import masks, source
+from pps_core.editor import comments, masks, source
 from pps_core.editor.draft import Data, Draft, Thing, edit, updated
 from pps_core.editor.entries import is_network, names_any, naming, rule_of
 from pps_core.editor.outlines import shape_of
 from pps_core.errors import InputError
 from pps_core.files.documents import Document, parse_yaml
 from pps_core.scene import Place
+from pps_core.spelling import fold
 
 PAINTED = ("box", "polygon", "rule", "pace", "cost")  # the keys of a zone that a mask holds
 UNMASKED = "none of the robot's masks"
@@ -31,7 +32,9 @@ class Stored:
 
     ground: Rasters
     regions: list[Zone]  # those that the zones stand for
-    zones: list[list[Any]]  # their PAINTED values
+    zones: list[Zone]
+    values: list[list[Any]]  # their PAINTED ones
+    exact: dict[str, Data] = field(default_factory=dict)  # regions' shapes, by their simple ones
 
 
 class RouteDraft(Draft[RouteTask]):
@@ -77,14 +80,26 @@ class RouteDraft(Draft[RouteTask]):
             z: shown[z.rule, z.boxes] for z in self.ground.regions if (z.rule, z.boxes) in shown
         }
 
-    def replaced(self) -> list[Zone]:
-        """The regions whose place a typed zone takes."""
+    def hidden(self) -> list[Zone]:
+        """The regions that lie mostly under typed zones, and so are no zones of their own."""
         regions, typed = self.regions(), self.typed()
         return [
             region
             for region in self.ground.regions
             if region not in regions and any(_alike(region, zone) for zone in typed)
         ]
+
+    def bare(self) -> "RouteDraft":
+        """With nothing in the masks where a typed zone has taken the place of a region."""
+        hidden = self.hidden()
+        over = [zone for zone in self.typed() if any(_alike(region, zone) for region in hidden)]
+        return self._wiped(hidden, over, self.data())
+
+    def unsimplified(self) -> "RouteDraft":
+        """A region that was given a shape to drag, and was not dragged, has every pixel again."""
+        data, exact = self.data(), self.stored.exact
+        data["zones"] = [updated(entry, exact.get(_shape(entry), {})) for entry in data["zones"]]
+        return self if data == self.document.data else self.following(self.holding(data))
 
     def zones(self) -> Iterator[Thing]:
         data, zones = self.document.data, {zone.name: zone for zone in self.site.site.zones}
@@ -119,18 +134,21 @@ class RouteDraft(Draft[RouteTask]):
         else:
             [zone] = (zone for zone in self.site.site.zones if zone.name == thing.name)
             data["regions"].append(updated(naming(zone, self.site.site), values or {}))
-        in_mask = self.repainted or _painted(thing.values) in self.stored.zones
+        in_mask = self.repainted or _painted(thing.values) in self.stored.values
         if repaints and in_mask and (not self.repainted or thing.rule == "lane"):
             return self.without([], data)
         return self.following(self.holding(data))
 
     def without(self, gone: list[Zone], data: Data | None = None) -> "RouteDraft":
-        """With these regions wiped off the masks, and all that typed zones stand for.
+        """With these regions wiped off the masks, and the typed zones that are painted in them.
 
         The other regions are named in the file, or they would be numbered anew.
         """
         data = self.data() if data is None else data
-        gone = [*gone, *(() if self.repainted else self.stored.regions)]
+        wiped = [*gone, *(() if self.repainted else self.stored.zones)]
+        return self._wiped([*gone, *(() if self.repainted else self.stored.regions)], wiped, data)
+
+    def _wiped(self, gone: list[Zone], wiped: list[Zone], data: Data) -> "RouteDraft":
         named = {values["name"] for values in data["regions"]}
         data["regions"] = [v for v in data["regions"] if not names_any(v, gone, self.floor)] + [
             naming(zone, self.site.site)
@@ -140,21 +158,26 @@ class RouteDraft(Draft[RouteTask]):
         left = [zone.rule for zone in self.regions() if zone not in gone]
         left += [entry.get("rule", "none") for entry in data["zones"]]
         had_lanes = any(zone.rule == "lane" for zone in (*self.regions(), *self.typed()))
-        ground = masks.wiped(self.ground, gone, had_lanes and "lane" not in left)
+        kept = [region for region in self.ground.regions if region not in gone]
+        ground = masks.wiped(self.ground, wiped, kept, had_lanes and "lane" not in left)
         return RouteDraft(self.holding(data), ground, self.stored)
 
     def lifted(self, regions: list[Zone], values: Mapping[str, Any] | None = None) -> "RouteDraft":
         """With these regions as typed zones. They keep every pixel, or workers would be told that
         they moved; unless `values` only repeat the rule, which asks for a shape to drag."""
         data, remarks = self.data(), {}
-        given = {entry["name"]: index for index, entry in enumerate(data["regions"])}
         for region in regions:
-            entry: Data = {"name": self.regions()[region].name}
-            if (index := given.get(entry["name"])) is not None:
-                entry = updated(data["regions"][index], {"at": None, "mask": None})
-                remarks[len(data["zones"])] = source.remark(self.document.text, ("regions", index))
-            exact = values != {"rule": region.rule}
-            entry |= shape_of(region, self.ground, exact) | rule_of(region, self.ground)
+            entry: Data = {"name": self._name_of(region)}
+            for index, given in enumerate(data["regions"]):
+                if names_any(given, [region], self.floor):
+                    entry = updated(given, {"at": None, "mask": None})
+                    remark = source.remark(self.document.text, ("regions", index))
+                    remarks[len(data["zones"])] = "" if comments.RULE.fullmatch(remark) else remark
+            shape = exact = shape_of(region, self.ground, exact=True)
+            if values == {"rule": region.rule}:
+                shape = shape_of(region, self.ground, exact=False)
+                self.stored.exact[_shape(shape)] = dict.fromkeys(shape) | exact
+            entry |= shape | rule_of(region, self.ground)
             data["zones"].append(updated(entry, values or {}))
         draft = self.without(regions, data)
         text = draft.document.text
@@ -162,16 +185,33 @@ class RouteDraft(Draft[RouteTask]):
             text = source.remarked(text, ("zones", index), remark)
         return draft.following(parse_yaml(text, self.document.path, self.schema))
 
+    def _name_of(self, region: Zone) -> str:
+        if zone := self.regions().get(region):
+            return zone.name
+        name, taken = region.name, {fold(thing.name) for thing in self.zones()}
+        while fold(name) in taken:
+            name += "b"
+        return name
+
     def _stored(self) -> Stored:
-        regions = self.replaced()
-        names = {z.name for z in self.typed() if any(_alike(region, z) for region in regions)}
-        entries = (entry for entry in self.document.data["zones"] if entry["name"] in names)
-        return Stored(self.ground, regions, [*map(_painted, entries)])
+        """A zone stands for a region only if each holds all of the other."""
+        ground, mask = self.ground, self.site.site.mask
+        held = [z for z in self.typed() if z.rule == "lane" or reader.is_held(z, ground, mask)]
+        regions = [region for region in self.hidden() if masks.covers(held, region, ground)]
+        zones = {z.name: z for z in held if any(_alike(region, z) for region in regions)}
+        values = [
+            _painted(entry) for entry in self.document.data["zones"] if entry["name"] in zones
+        ]
+        return Stored(ground, regions, list(zones.values()), values)
 
 
 def _shown(thing: Thing, zone: Zone, is_region: bool) -> Thing:
     origin = source_of(zone) if is_region else ""
     return replace(thing, source=origin, rule=zone.rule, pace=zone.pace, boxes=zone.boxes)
+
+
+def _shape(entry: Mapping[str, Any]) -> str:
+    return repr([entry.get("box"), entry.get("polygon")])
 
 
 def _painted(entry: Mapping[str, Any]) -> list[Any]:

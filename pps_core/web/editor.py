@@ -67,6 +67,13 @@ def _routes(editor: Editor) -> web.RouteTableDef:
             told = await asyncio.to_thread(ACTIONS[request.match_info["action"]], editor, body)
             return reply({**_state(editor), "told": told or ""})
 
+    @routes.post("/api/preview")
+    async def preview(request: web.Request) -> web.Response:
+        masks = (await Body.of(request)).flag("masks", False)
+        async with editing:
+            effects = await asyncio.to_thread(editor.preview, masks)
+            return reply({"effects": effects, "revision": editor.revision})
+
     @routes.get("/api/warnings")
     async def warnings(request: web.Request) -> web.Response:
         return reply(await asyncio.to_thread(_warnings, editor.draft))
@@ -115,6 +122,7 @@ def _state(editor: Editor) -> dict[str, Any]:
         "redo": bool(editor.future),
         "unsaved": editor.unsaved,
         "repainted": editor.repainted,
+        "out_of_step": editor.out_of_step,
         "outdated": editor.file.changed(),
     }
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
+from serving import pps
 
 from pps_core import load_task
 from pps_core.domains.routes.review import concerns
@@ -60,6 +62,8 @@ def test_the_files_hold_nav2s_values_on_humble_too(routes):
     assert keepout.occupancy[[30, 15, 5, 75], [25, 40, 5, 5]].tolist() == [100, 30, 0, -1]
     assert speed.occupancy[[10, 35, 5], [70, 75, 5]].tolist() == [75, 50, 0]
     assert keepout.humble == speed.humble == 0
+    with Image.open(keepout.image) as image:
+        assert image.mode == "RGBA"
 
 
 def test_a_task_without_masks_gets_them_and_keeps_unmapped_space_unknown(routes):
@@ -129,6 +133,102 @@ def test_a_new_rule_does_not_move_a_region_by_a_pixel(routes, repaint):
     assert (after.boxes, after.rule) == (before.boxes, "slow")
 
 
+def mask_of(path):
+    return load_task(path).site.mask
+
+
+@pytest.mark.parametrize("reopened", [False, True])
+@pytest.mark.parametrize(
+    ("kind", "rule"), [("keepout", "keep_out"), ("keepout", "avoid"), ("speed", "slow")]
+)
+def test_a_zone_over_most_of_a_region_frees_none_of_it(routes, repaint, kind, rule, reopened):
+    repaint(kind, ((3, 3), (4, 7), value := 100 if rule == "keep_out" else 70))
+    routes.write_text(f"planner: nav2\nfloor: {{map: floor.yaml, {kind}: {kind}.yaml}}\n")
+    editor = drawn(routes, {"name": "over", "box": [[2.5, 3.2], [4.5, 7.5]], "rule": rule})
+    if reopened:
+        editor.save()
+        editor = Editor(routes)
+        editor.change("zone", "over", {"box": [[2.5, 3.3], [4.5, 7.5]]})
+    assert {effect.kind for effect in editor.preview(masks=True)} <= {
+        "barred",
+        "costlier",
+        "slower",
+    }
+    assert "zones too: “area 1”" in editor.save(masks=True)
+    assert (read_map(routes.parent / f"masks/1/{kind}.yaml").occupancy[20:60, 50:60] == value).all()
+    editor.change("zone", "over", None)
+    editor.save()
+    assert [zone.boxes for zone in from_masks_alone(routes).zones] == [((50, 20, 10, 40),)]
+
+
+def test_a_zone_that_was_never_in_the_mask_takes_no_region_with_it(routes):
+    before = mask_of(routes)
+    drawn(routes, {"name": "over", "box": [[2, 2], [5, 8]], "rule": "keep_out"}).save()
+    editor = Editor(routes)
+    editor.change("zone", "over", None)
+    editor.save(masks=True)
+    assert np.array_equal(mask_of(routes), before)
+
+
+def test_a_region_that_is_reshaped_with_no_move_keeps_its_pixels_and_soft_edge(routes, repaint):
+    stairs = [((3 + n / 10, 3), (3.1 + n / 10, 7 - n / 10), 100) for n in range(15)]
+    repaint("keepout", ((2.9, 3), (3, 7), 40), *stairs)
+    before, editor = mask_of(routes), Editor(routes)
+    editor.change("zone", "rack", {"rule": "keep_out"})
+    assert len(editor.draft.document.data["zones"][0]["polygon"]) < 8
+    assert editor.preview() == []
+    editor.save()
+    assert np.array_equal(mask_of(routes), before)
+
+
+def test_a_region_with_too_many_corners_grows_and_never_shrinks(routes, repaint):
+    teeth = [((n / 10, 2.9 - n % 3 / 10), (n / 10 + 0.1, 4.1 + n % 2 / 10), 100) for n in range(80)]
+    repaint("keepout", *teeth)
+    routes.write_text("planner: nav2\nfloor: {map: floor.yaml, keepout: keepout.yaml}\n")
+    before = mask_of(routes)
+    drawn(routes, {"name": "by", "box": [[1, 3], [2, 6]], "rule": "keep_out"}).save(masks=True)
+    assert (mask_of(routes)[before == 100] == 100).all()
+
+
+def test_the_preview_measures_each_change_and_puts_opened_floor_first(routes):
+    editor = drawn(routes, *ZONES[::2])
+    assert editor.preview() == []
+    editor.change("zone", "rack", None)
+    editor.change("zone", "area 2", {"rule": "slow", "pace": 0.8})
+    found = {effect.kind: effect.text for effect in editor.preview()}
+    assert list(found) == ["opened", "faster", "barred", "slower"]
+    assert found["opened"].startswith("Opens to the robot: 4.00 m², at (3.")
+    assert "8.84 m²" in found["faster"]  # all but the pillar
+
+
+@pytest.mark.parametrize("deleted", [False, True])
+def test_undoing_past_saved_masks_says_that_the_robot_is_out_of_step(routes, deleted):
+    editor = drawn(routes, ZONES[2])
+    editor.save(masks=True)
+    editor.add("zone", ZONES[0])
+    editor.save(masks=True)
+    if deleted:
+        shutil.rmtree(routes.parent / "masks/1")
+        assert len(load_task(routes).site.zones) == 5
+    editor.undo()
+    assert editor.out_of_step and [effect.kind for effect in editor.preview()] == ["opened"]
+    assert "out of step. Give it keepout.yaml." in editor.save()
+    assert not editor.out_of_step and len(from_masks_alone(routes).zones) == 4
+
+
+def test_the_comments_of_pps_init_stay_true(routes):
+    folder = routes.parent
+    maps = "--map", folder / "floor.yaml", "--keepout", folder / "keepout.yaml"
+    assert pps("init", *maps, "--out", folder / "site").returncode == 0
+    editor, path = Editor(folder / "site/task.yaml"), folder / "site/task.yaml"
+    stale = "EXAMPLES", "delete the []", "# speed:", "# keep out"
+    assert [path.read_text().count(words) for words in stale] == [1, 1, 1, 2]
+    editor.change("goal", "station A", {"name": "dock"})
+    editor.change("zone", editor.draft.things()[0].name, {"rule": "slow"})
+    editor.save()
+    assert [path.read_text().count(words) for words in stale] == [0, 0, 0, 1]
+
+
 def test_masks_that_would_mean_something_else_are_refused(routes):
     editor = drawn(routes, {"name": "most", "box": [[-2, 1], [7, 9]], "rule": "avoid"})
     with pytest.raises(InputError, match="mostly grey means lanes"):
@@ -141,6 +241,16 @@ def test_a_mask_that_changed_meanwhile_is_not_left_behind(routes, repaint):
     repaint("keepout", ((3, 3), (5, 7), 100))
     with pytest.raises(Refusal, match="a mask has changed on the disk"):
         editor.save(masks=True)
+
+
+@pytest.mark.skipif(not MAPS.is_dir(), reason=f"Nav2's maps are not in {MAPS}")
+def test_on_depot_a_box_over_most_of_a_region_frees_no_pixel(routes):
+    floor = f"map: {MAPS}/depot.yaml, keepout: {MAPS}/depot_keepout.yaml"
+    routes.write_text(f"planner: nav2\nfloor: {{{floor}}}\n")
+    before = mask_of(routes)
+    zone = {"name": "over", "box": [[19.2, 1.9], [27.8, 6.8]], "rule": "keep_out"}
+    drawn(routes, zone).save(masks=True)
+    assert (read_map(routes.parent / "masks/1/keepout.yaml").occupancy >= before).all()
 
 
 def test_a_speed_mask_follows_the_robots_filter(routes):

@@ -58,8 +58,8 @@ class Monitor:
             self.page.keyboard.press(key)
         self.settle()
 
-    def stop(self):
-        self.process.send_signal(signal.SIGINT)
+    def stop(self, number=signal.SIGINT):
+        self.process.send_signal(number)
         return self.process.communicate(timeout=TIMEOUT)[0]
 
 
@@ -121,6 +121,7 @@ def test_a_site_is_drawn_named_tried_and_saved_with_its_masks(routes, open_edito
     monitor.click((9, 8))
     monitor.keys("Delete")
     monitor.press("Save with masks")
+    monitor.press("Save these changes")
     expect(page.get_by_role("status")).to_contain_text("masks/1/keepout.yaml")
     expect(page.locator(".alarm")).to_have_count(0)
     text = routes.read_text()
@@ -130,6 +131,46 @@ def test_a_site_is_drawn_named_tried_and_saved_with_its_masks(routes, open_edito
     assert [zone.name for zone in site.zones] == ["rack", "area 2", "pit", name, "zone 1"]
     assert [goal.label for goal in site.goals] == ["dock", "goal 1"]
     assert "not saved" not in monitor.stop()
+
+
+def test_what_opens_is_shown_before_saving_and_a_closed_terminal_loses_nothing(routes, open_editor):
+    before, monitor = routes.read_text(), open_editor(routes)
+    page = monitor.page
+    monitor.press("Box")
+    monitor.drag((0, 3), (1, 6))
+    expect(page.get_by_label("Name")).to_be_focused()
+    page.keyboard.type("x")
+    monitor.keys("Control+z")  # the typing
+    expect(page.get_by_label("Name")).to_have_value("zone 1")
+    monitor.keys("Control+z")
+    expect(page.locator("#lists")).not_to_contain_text("zone 1")
+    monitor.press("Polygon")
+    monitor.click((5, 2), (6.5, 2), (6, 3), (5, 3))
+    monitor.keys("Control+z", "Enter")
+    page.get_by_label("Rule").select_option("keep_out")
+
+    monitor.click((3.5, 5))
+    monitor.keys("Delete", "Control+s")
+    expect(page.locator("#effects li").first).to_contain_text("Opens to the robot: 4.00 m²")
+    expect(page.locator("path.opened")).to_be_visible()
+    assert violations(page) == []
+    monitor.press("Cancel")
+    assert routes.read_text() == before
+    monitor.press("Save with masks")
+    monitor.press("Save these changes")
+    assert "polygon: [[5, 2], [6.5, 2], [6, 3]]" in routes.read_text()
+
+    monitor.press("Undo")
+    expect(page.locator("#out-of-step")).to_be_visible()
+    monitor.press("Save")
+    monitor.press("Save these changes")
+    expect(page.get_by_role("status")).to_contain_text("masks are now out of step")
+    monitor.click((9, 8))
+    monitor.keys("Delete")
+    monitor.stop(signal.SIGHUP)
+    assert [
+        goal.label for goal in load_task(routes.with_name("task.edited-1.yaml")).site.goals
+    ] == ["dock"]
 
 
 def test_on_a_grid_a_refused_drag_snaps_back_and_no_edit_is_lost(grid, open_editor):

@@ -45,7 +45,7 @@ def route_site(document: Document, ground: Rasters) -> RouteSite:
     typed = _typed(document, ground)
     mask, grey = _painted(document, ground, typed)
     if "map" in document.data["floor"]:
-        notes += _unmasked([z for z in typed if not _held(z, ground, mask)], found, ground)
+        notes += _unmasked([z for z in typed if not is_held(z, ground, mask)], found, ground)
     site = RouteSite(
         title=document.data.get("title", document.path.stem),
         floor=floor,
@@ -177,7 +177,7 @@ def _covered(zone: Zone, others: Sequence[Zone], counted: Any = True) -> float:
     return float(inside.mean())
 
 
-def _held(zone: Zone, ground: Rasters, mask: Occupancy) -> bool:
+def is_held(zone: Zone, ground: Rasters, mask: Occupancy) -> bool:
     """Whether the masks have all of a typed zone, even where a stricter rule hides it."""
     if zone.rule == "slow":
         values = ground.speed[zone.window][zone.cells].clip(min=0)

@@ -108,7 +108,10 @@ export class Canvas {
         ? dot(at, "handle", 5)
         : inUnits(floor, extra) * scale > ROOMY && dot(at, "handle extra", 3.5);
     const region = !shape && chosen?.boxes.length > 0;
+    const effect = ({ kind, boxes }) =>
+      svg("path", { class: `effect ${kind}`, d: outline(floor, { kind, boxes }) });
     const parts = [
+      ...(this.page.preview?.effects ?? []).map(effect).reverse(),
       region && svg("path", { class: "chosen", d: outline(floor, chosen) }),
       shape?.at && dot(shape.at, "chosen", 0.75 * ITEM),
       shape && this.#outline(shape, "sketch"),

@@ -43,12 +43,14 @@ function draw() {
   setText(byId("save"), site.repainted ? "Save with masks" : "Save");
   byId("save-masks").hidden = !site.masks || site.repainted;
   byId("outdated").hidden = !site.outdated && !refused;
+  byId("out-of-step").hidden = !site.out_of_step;
   byId("side").ariaBusy = page.pending > 0;
   const focused = document.activeElement.id;
   const fields = chosen && html("form", { "data-of": page.idOf(chosen) }, form(page, chosen));
   update(byId("chosen"), fields ? [fields] : []);
   update(byId("lists"), lists(page));
   if (focused) byId(focused)?.focus({ preventScroll: true });
+  drawPreview();
   canvas.draw();
   drawAdvice();
 }
@@ -63,7 +65,24 @@ function useTool(tool) {
 
 function save(options) {
   document.activeElement.blur(); // which sends a field that is being typed in
-  page.act("save", () => options);
+  page.save(options);
+}
+
+function drawPreview() {
+  const effects = page.preview?.effects ?? [];
+  const appears = byId("preview").hidden && effects.length > 0;
+  const item = ({ kind, text }) => html("li", { class: `effect ${kind}` }, text);
+  update(byId("effects"), effects.map(item));
+  byId("preview").hidden = !effects.length;
+  if (appears) byId("preview").focus();
+}
+
+function closePreview(agreed) {
+  const { options } = page.preview;
+  page.preview = null;
+  canvas.board.focus();
+  if (agreed) page.act("save", () => options);
+  else draw();
 }
 
 async function reload() {
@@ -72,6 +91,7 @@ async function reload() {
 }
 
 function escape() {
+  if (page.preview) return closePreview(false);
   if (page.tool !== "select" && !page.trip) return useTool("select");
   if (page.chosen) return page.choose(null);
   page.travel(null);
@@ -88,13 +108,15 @@ function nudge([right, up]) {
 function commandOf({ key, ctrlKey, metaKey, shiftKey, target }) {
   const [letter, { chosen }] = [(ctrlKey || metaKey) && key.toLowerCase(), page];
   if (letter === "s") return () => save({});
+  const typing = target.matches("input") && target.value !== target.defaultValue;
+  if (letter === "z" && !shiftKey && tools.isDrawing()) return tools.dropCorner;
+  if ((letter === "z" || letter === "y") && !typing)
+    return () => page.act(shiftKey || letter === "y" ? "redo" : "undo");
   if (target.matches("input, select")) {
     return (
       ["Enter", "Escape"].includes(key) && target.matches("input") && (() => canvas.board.focus())
     );
   }
-  if (letter === "z" || letter === "y")
-    return () => page.act(shiftKey || letter === "y" ? "redo" : "undo");
   if (key === "Escape") return escape;
   if (key === "Enter" && page.sketch) return tools.closePolygon;
   if (["Delete", "Backspace"].includes(key) && chosen) return () => page.remove(chosen);
@@ -107,6 +129,8 @@ function listen() {
   byId("save").onclick = () => save({});
   byId("save-masks").onclick = () => save({ masks: true });
   byId("copy").onclick = () => save({ copy: true });
+  byId("agree").onclick = () => closePreview(true);
+  byId("cancel").onclick = () => closePreview(false);
   byId("reload").onclick = reload;
   addEventListener("keydown", (event) => {
     const command = commandOf(event);

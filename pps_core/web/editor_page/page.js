@@ -28,6 +28,7 @@ export class Page {
   sketch = null; // a shape under the pointer, shown until the server has it
   trip = null;
   warnings = [];
+  preview = null; // what a save would change for the robot, until the user agrees
   pending = 0; // edits on their way
   /** The page's own parts set these. */
   draw = () => {};
@@ -90,6 +91,22 @@ export class Page {
     return this.#queue;
   }
 
+  /** Save at once if nothing changes for the robot, and otherwise show what would. */
+  async save(options) {
+    const ask = async () => {
+      const found = options.copy ? { effects: [] } : await json("preview", options);
+      this.preview = found.effects.length ? { ...found, options } : null;
+      return !this.preview;
+    };
+    this.pending += 1;
+    this.tell("");
+    this.draw();
+    const asked = this.#queue.then(ask).catch(({ message }) => this.fail(message));
+    const saves = await (this.#queue = asked);
+    this.pending -= 1;
+    return saves ? this.act("save", () => options) : this.draw();
+  }
+
   async add(kind, shape) {
     const named = () => {
       const taken = new Set(this.site.things.map(({ name }) => name.toLowerCase()));
@@ -137,6 +154,7 @@ export class Page {
     for (const thing of this.site.things) {
       this.#handles.set(thing, known.get(key(thing)) ?? { kind: thing.kind, name: thing.name });
     }
+    if (reply.revision !== this.preview?.revision) this.preview = null;
     if (!changed) return;
     this.travel(this.trip);
     this.#review();

@@ -149,6 +149,11 @@ export function attachTools(page, canvas) {
 
   return {
     closePolygon,
+    isDrawing: () => corners.length > 0,
+    dropCorner() {
+      corners.pop();
+      sketch(corners.length ? { polygon: [...corners] } : null);
+    },
     reset() {
       corners = [];
       page.sketch = null;
