@@ -46,7 +46,8 @@ def compare(
         learner = make_learner(kind, task, seeds[0])
         for teacher in teachers:
             teacher.tutor(task, learner, seeds[0], plan.horizon)
-    unseen = replace(task, view=Captions(len(task.candidates.base)))  # workers draw nothing
+    view = Captions(len(task.candidates.base), layout=task.layout)  # workers draw nothing
+    unseen = replace(task, view=view)
     found = trials(partial(teach, unseen, plan=plan), teachers, kinds, seeds, jobs, progress)
     return [summarise(*trial, plan) for trial in found]
 

@@ -27,6 +27,12 @@ def test_simulate_writes_a_table_numbers_and_a_plot(tmp_path):
     assert (tmp_path / "comparison.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_simulate_takes_an_option_that_needs_the_floor(tmp_path):
+    options = "--method", "trace:nearest=true", "--runs", "2", "--jobs", "1"
+    assert pps(tmp_path, "simulate", "rescue", *options).exit_code == 0
+    assert json.loads((tmp_path / "comparison.json").read_text())["results"][0]["unfinished"] == 0
+
+
 def test_simulate_refuses_a_bad_option_in_one_line(tmp_path):
     result = pps(tmp_path, "simulate", "training", "--method", "paper:quizes=2")
     assert result.exit_code == 1 and "did you mean 'quizzes'" in result.output
