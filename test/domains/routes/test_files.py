@@ -1,10 +1,14 @@
 """Route task files, `pps init` and `pps check`."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 import yaml
 from PIL import Image
 from serving import assert_one_line, pps
 
+import pps_core
 from pps_core import InputError, load_task
 from pps_core.domains.routes.trips import cache
 from pps_core.study.definition.fingerprints import of_task
@@ -141,6 +145,19 @@ def test_rules_change_the_fingerprint_and_labels_do_not(hall):
         for change in ({}, {"label": "b"}, {"rule": "slow"})
     ]
     assert prints[0] == prints[1] != prints[2]
+
+
+def test_the_cache_goes_by_the_code_that_makes_a_pool_and_by_no_other_file(tmp_path):
+    def key(name):
+        root = tmp_path / name.replace("/", "-")
+        ignored = shutil.ignore_patterns("__pycache__", "web", "study")
+        shutil.copytree(Path(pps_core.__file__).parent, root / "pps_core", ignore=ignored)
+        with (root / "pps_core" / name).open("a") as file:
+            file.write("# edited")
+        return cache._code(root, cache.__name__)
+
+    assert key("domains/routes/notes.py") == key("maps/costmap copy.py") == key("cli/init.py")
+    assert len({*map(key, ["notes.py", "maps/costmap.py", "maps/lines.py", "scene.py"])}) == 4
 
 
 def test_a_pool_is_made_once_and_again_if_its_cache_is_damaged(hall, tmp_path, monkeypatch):
