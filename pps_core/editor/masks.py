@@ -123,8 +123,8 @@ def overlap(one: Zone, other: Zone) -> bool:
 def covers(zones: Iterable[Zone], region: Zone, ground: Rasters) -> bool:
     """Whether zones of its rule lie over all of a region's floor, but for a speck."""
     over = _cells(ground, (zone for zone in zones if zone.rule == region.rule)) | ~ground.free
-    if region.rule != "lane":  # a region takes in white pockets beside obstacles
-        over |= getattr(ground, source_of(region)) <= 0
+    if region.rule != "lane":  # a region takes in pockets beside obstacles
+        over |= getattr(ground, source_of(region)) < (OCCUPIED if region.rule == "keep_out" else 1)
     return bool((~over[region.window] & region.cells).sum() * ground.floor.cell**2 < SPECK)
 
 
