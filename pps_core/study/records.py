@@ -36,6 +36,7 @@ class Basis:
     actions: tuple[int, ...] = ()  # of a run
     correct: int | None = None  # the right choice of a question
     as_good: tuple[int, ...] = ()  # other choices that are right too
+    dissent: tuple[tuple[int, int], ...] | None = None  # candidates that choose otherwise, and what
     route: tuple[Place, ...] = ()  # the robot's, on a trip that is asked about
     corrects: tuple[str, ...] = ()  # the candidates that a demonstration is meant for
     taught: str = ""  # the candidate being taught
@@ -229,6 +230,11 @@ class Frozen:
     def method(self, arm: str, basis: Basis) -> str:
         """That of the tutor which took part in a step."""
         return basis.method or self.arms.get(arm, "")
+
+    def chooser(self, arm: str, basis: Basis) -> str:
+        """That method, unless it only showed fixed demonstrations to an arm that none teaches."""
+        method = self.method(arm, basis)
+        return method if method in self.arms.get(arm, method).split(", ") else NO_METHOD
 
     def listens(self, arm: str, basis: Basis) -> bool:
         """Whether that method heeds answers."""

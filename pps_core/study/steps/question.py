@@ -43,6 +43,9 @@ class QuestionStep(ChoiceStep):
         correct = int(task.candidates.policy(policy)[state])
         as_good = tuple(action for action in task.equally_good(policy, state) if action != correct)
         basis = Basis(section=context.section, states=(state,), correct=correct, as_good=as_good)
+        if not context.training:  # for the report, which has no task to ask
+            chosen = task.candidates.probabilities(state).argmax(axis=1).tolist()
+            basis = replace(basis, dissent=tuple(c for c in enumerate(chosen) if c[1] != correct))
         return step, basis
 
     def absorb(self, tutor: Tutor, turn: Turn, reply: Reply) -> None:

@@ -33,6 +33,7 @@ class SurveyStep(Kind):
                 "survey": turn.basis.section,
                 "field": field.name,
                 "question": field.label,
+                "grid": field.group,
                 "kind": field.kind,
                 "options": field.options,
                 "anchors": field.anchors,

@@ -64,7 +64,7 @@ SCHEMA = {
     Mark: _fields("label boxes rule text former"),
     Basis: _fields(
         "block section task states actions correct as_good route corrects taught reason condition"
-        " method test gain item rates",
+        " dissent method test gain item rates",
         keys=Key,
     ),
     Key: _fields("name check subscale reverse"),

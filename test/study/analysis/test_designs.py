@@ -218,3 +218,35 @@ def test_bots_with_the_file_pass_the_examples_checks_and_meet_each_robot_once(tm
         [method, "4", "8.0 (0.0)", "6.0 (0.0)"] for method in ("trace", "highlights")
     ]
     assert "Welch" not in page and "PPS computed" not in page
+
+
+def test_three_arms_with_a_control_a_grid_and_a_numbered_rating(tmp_path):
+    text = f"""
+    tasks: {{t: training}}
+    arms: {{a: {{method: paper}}, b: {{method: generic}}, control: {{}}}}
+    steps:
+      - examples: {{task: t, starts: [at: [0, 1]]}}
+      - demonstrations: {{task: t, count: 1, arms: [a, b]}}
+      - test: {{task: t, questions: [{QUESTIONS}]}}
+      - survey:
+          name: exit
+          fields:
+            - {{name: use, label: Useful, options: [3 Very, 2 Somewhat, 1 Not at all]}}
+            - {{name: age, label: Age, options: [1 to 17, 18 to 64, 65 or more]}}
+            - {{name: g, label: Do you agree, scale: [Nay, Aye], rows: [{{name: r, label: Safe}}]}}
+    """
+    with closing(Engine(study_from(tmp_path, text), tmp_path / "data")) as engine:
+        for name in "xyz":
+            play(engine, name)
+    page = report(tmp_path / "data")
+    pairs = [row[2].replace("\N{MINUS SIGN}", "-") for row in table(page, "differences")]
+    assert pairs == ["a - control", "b - control", "b - a"]
+    assert [cell.split()[0] for cell in table(page, "survey")[-1]] == ["Mean", *["3.00"] * 3]
+    assert page.count("Mean (SD)") == 2 and "Do you agree — Safe" in page
+    export(tmp_path / "data", tmp_path / "out")
+    assert (
+        read(tmp_path / "out", "survey").query("field == 'r'").grid.tolist() == ["Do you agree"] * 3
+    )
+    methods = read(tmp_path / "out", "demonstrations")[["arm", "method"]].values.tolist()
+    assert dict(methods) == {"a": "paper", "b": "generic", "control": "none"}
+    assert table(page, "headcount")[0][:2] == ["control", "none"]

@@ -126,6 +126,7 @@ survey:
   subscale: &subscale The subscale's name in the study file.
   reversed: true for a reverse-scored item.
   points: The answer to a number, scale or slider, counted from the other end if it is reversed.
+  grid: For a row of a grid, the question that stood above the rows.
 subscales:
   participant: *participant
   role: *role

@@ -84,13 +84,13 @@ class ScoreTally:
 
     @cached_property
     def between(self) -> list[Comparison]:
-        """Each arm against the first that has the measure. Quizzes differ between people."""
+        """Each pair of the arms that have a measure. Quizzes differ between people."""
         found = []
         for measure in self.values:
-            (baseline, base), *others = self.samples(measure).items()
-            for arm, sample in others if measure.kind != QUIZ else ():
+            samples = self.samples(measure) if measure.kind != QUIZ else {}
+            for (earlier, base), (arm, sample) in combinations(samples.items(), 2):
                 contrast = statistics.contrast(sample, base)
-                found.append(Comparison(measure, arm, baseline, len(sample + base), contrast))
+                found.append(Comparison(measure, arm, earlier, len(sample + base), contrast))
         return _corrected(found)
 
     @cached_property

@@ -12,6 +12,7 @@ from pps_core.study.analysis import measures
 from pps_core.study.analysis.dataset import Record
 from pps_core.study.analysis.export import designs, tables
 from pps_core.study.analysis.measures import QUIZ, Measure
+from pps_core.study.analysis.report.beliefs import belief
 from pps_core.study.analysis.report.drawings import Gallery
 from pps_core.study.analysis.report.outcomes import ByArm, ScoreTally
 from pps_core.study.analysis.report.ratings import Ratings
@@ -154,15 +155,12 @@ class Results:
         }
         for (task, condition), last in views.items():
             assert last
-            most = max(last.belief.values())
-            name, *others = (name for name, chance in last.belief.items() if chance == most)
-            if not last.fits:
-                view = "answers as no candidate would"
-            elif others:
-                view = "is as likely to hold any of several candidates"
-            else:
-                view = session.descriptions(task, self.study).get(name, name)
-                view += " (the taught policy)" * (name == last.taught)
+            turns = [
+                turn
+                for turn in session.turns
+                if turn.basis.task == task and turn.basis.condition in (condition, "")
+            ]
+            view = belief(turns, last, session.descriptions(task, self.study))
             self._held[task][view][condition or arm] += 1
 
     @cached_property

@@ -1,10 +1,14 @@
 """Everyone's answers to the surveys, by arm or by condition."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from pps_core.files.cells import Row
 from pps_core.study.steps.fields import NUMERIC
+
+NUMBERED = re.compile(r"(-?\d+)(\D*)")  # as "7 Extremely important"
 
 
 @dataclass
@@ -18,13 +22,22 @@ class SurveyQuestion:
         return [options[a - 1] if isinstance(a, int) else a for a in self.given.get(column, ())]
 
     @property
-    def is_numeric(self) -> bool:
-        """Whether it asks for a number, or is a scale such as 1 to 7."""
+    def points(self) -> dict[str, float]:
+        """Of options that are numbers, or that begin with numbers in a row, such as 1 to 7."""
         options = self.row["options"]
-        return self.row["kind"] in NUMERIC or bool(options and all(map(str.isdecimal, options)))
+        found = [match for match in map(NUMBERED.fullmatch, options) if match]
+        numbers = [int(match[1]) for match in found]
+        in_a_row = {b - a for a, b in pairwise(numbers)} in ({1}, {-1})
+        counts = len(found) == len(options) and (in_a_row or not any(m[2] for m in found))
+        return dict(zip(options, numbers, strict=True)) if counts else {}
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.row["kind"] in NUMERIC or bool(self.points)
 
     def numbers(self, column: str) -> list[float]:
-        return [*map(float, self.texts(column))]
+        points = self.points
+        return [float(points.get(text, text)) for text in self.texts(column)]
 
 
 @dataclass
