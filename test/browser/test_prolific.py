@@ -1,5 +1,6 @@
 """The online study, reached through Prolific's link."""
 
+import pytest
 from playwright.sync_api import expect
 
 from pps_core.study.analysis import dataset
@@ -19,7 +20,8 @@ def test_link_resumes_in_another_browser_and_ends_with_the_code(shared_server, o
     second = open_tablet(link(server, "5f3a"))
     second.button("Start").tap()
     expect(second.main).to_have_attribute("data-number", str(first.number))
-    (member,) = (r.member for r in dataset.read(server.data).sessions)
+    members = (record.member for record in dataset.read(server.data).sessions)
+    (member,) = (member for member in members if member.participant.startswith("5f3a"))
     assert (member.participant, member.study_id, member.session_id) == ("5f3a", "s1", "of-5f3a")
 
     done = server.join("5f3a", "prolific:s1:of-5f3a", study_id="s1", session_id="of-5f3a").advance()
@@ -41,3 +43,14 @@ def test_link_without_its_parameters_names_them(shared_server, open_tablet):
     tablet = open_tablet(shared_server("online").url + query)
     expect(tablet.main.get_by_role("alert")).to_contain_text("lacks STUDY_ID, SESSION_ID.")
     expect(tablet.button("Start")).to_have_count(0)
+
+
+@pytest.mark.parametrize("first", ["?lang=en", "?PROLIFIC_PID={{%PROLIFIC_PID%}}&SESSION_ID="])
+def test_a_second_question_mark_loses_no_id(shared_server, open_tablet, first):
+    server = shared_server("online")
+    name = f"5f{len(first)}"
+    tablet = open_tablet(link(server, name).replace("?", f"{first}?"))
+    tablet.button("Start").tap()
+    expect(tablet.main).to_have_attribute("data-kind", "consent")
+    member = server.console.members()[name]
+    assert (member["study_id"], member["session_id"]) == ("s1", f"of-{name}")

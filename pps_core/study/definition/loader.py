@@ -15,7 +15,7 @@ from pps_core.study.blocks import BLOCKS
 from pps_core.study.definition import translation
 from pps_core.study.definition.checks import Check
 from pps_core.study.definition.nesting import Steps
-from pps_core.study.definition.review import concerns, review
+from pps_core.study.definition.review import check_codes, concerns, review
 from pps_core.study.definition.study import Arm, Study
 from pps_core.study.messages import Step, Welcome
 from pps_core.study.schema import study_schema
@@ -99,6 +99,7 @@ def study_of(
         raise document.error(["ready_days"], "only a training has verdicts; add `training: true`")
     if study.checks and study.training:
         raise document.error(["checks"], "a training excludes nobody; remove this, or `training`")
+    check_codes(document)
     for arm in study.arms:
         review(document, study, arm, steps.places)
     return replace(study, concerns=tuple(concerns(written, study)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
+from urllib.parse import parse_qs
 
 from pps_core.errors import InputError, unknown
 from pps_core.files import Document
@@ -80,6 +81,19 @@ def _check_alike(survey: Survey, earlier: Sequence[Block]) -> None:
                 raise InputError("another condition has other fields under this `name`; rename it")
 
 
+def check_codes(document: Document) -> None:
+    """A last page must show the completion code that its link sends to Prolific."""
+    checks = document.data.get("checks", {})
+    pages = {("done",): document.data["done"]} | {("checks", n): c for n, c in checks.items()}
+    for keys, page in pages.items():
+        address, _, query = page.get("link", "").partition("?")
+        if "code" in page and re.search(r"prolific|/complete/?$", address, re.IGNORECASE):
+            for sent in parse_qs(query.partition("#")[0].replace("?", "&")).get("cc", ()):
+                if sent != page["code"]:
+                    problem = f"the page shows {page['code']!r}, and its link sends {sent!r}"
+                    raise document.error([*keys, "code"], f"{problem}; give both Prolific's code")
+
+
 def concerns(document: Document, study: Study) -> Iterator[str]:
     """Each names its line. `document` holds its texts as they were written."""
     fix = "put in your own" + ", after `pps copy`" * study.built_in
@@ -90,6 +104,8 @@ def concerns(document: Document, study: Study) -> Iterator[str]:
             if name not in IN_LINKS:
                 known = ", ".join(f"{{{each}}}" for each in IN_LINKS)
                 yield str(document.error(keys, f"{{{name}}} is sent as it stands; use {known}"))
+        if keys[-1] == "link" and re.search(r"\?.*\?\w+=\{", text):
+            yield str(document.error(keys, "the ID after a second ? will be lost; write & there"))
     named = {key.check for block in study.blocks for key in block.keys}
     for check in study.checks:
         if check not in named:

@@ -2,11 +2,13 @@
 
 import { html } from "./dom.js";
 import { language, say, useLanguage } from "./language.js";
+import { linkQuery } from "./session.js";
 
 let offered = { languages: ["en"], phrases: {} };
 let redraw = () => {};
 
 const base = (code) => code.split("-")[0].toLowerCase();
+const ends = (code) => base(code) + code.split("-").at(-1).toLowerCase();
 
 /** As its speakers write it. */
 function nameOf(code) {
@@ -19,8 +21,9 @@ export function prefer(...wished) {
   const { languages, phrases } = offered;
   const match = (wish) =>
     languages.find((code) => code.toLowerCase() === wish.toLowerCase()) ??
+    languages.find((code) => ends(code) === ends(wish)) ?? // zh-Hant-TW for zh-TW
     languages.find((code) => base(code) === base(wish));
-  const wishes = [...wished, new URLSearchParams(location.search).get("lang")];
+  const wishes = [...wished, linkQuery().get("lang")];
   const code = [...wishes, ...navigator.languages].filter(Boolean).map(match).find(Boolean);
   useLanguage(code ?? languages[0], phrases[code ?? languages[0]]);
 }

@@ -41,11 +41,16 @@ export function joinById(participant) {
   return { participant, key };
 }
 
+/** Parameters that were added to a link which had some already may follow a second `?`. */
+export const linkQuery = () => new URLSearchParams(location.search.replaceAll("?", "&"));
+
 /** The request to join that a Prolific link holds, and the parameters that the link lacks. */
 export function joinByLink() {
-  const query = new URLSearchParams(location.search);
+  const query = linkQuery();
   const names = ["PROLIFIC_PID", "STUDY_ID", "SESSION_ID"];
-  const values = names.map((name) => query.get(name)?.trim() ?? "");
+  // Outside Prolific a link still has its placeholders, such as {{%STUDY_ID%}}.
+  const filled = (value) => value.trim() && !value.trim().startsWith("{{");
+  const values = names.map((name) => query.getAll(name).find(filled)?.trim() ?? "");
   const [participant, study, submission] = values;
   return {
     // The link is the secret, so that it resumes in any browser.
@@ -55,8 +60,7 @@ export function joinByLink() {
       study_id: study,
       session_id: submission,
     },
-    // Outside Prolific a link still has its placeholders, such as {{%STUDY_ID%}}.
-    missing: names.filter((_, index) => !values[index] || values[index].startsWith("{{")),
+    missing: names.filter((_, index) => !values[index]),
   };
 }
 

@@ -157,3 +157,18 @@ def test_copy_is_the_same_study_and_never_overwrites(tmp_path):
     file.write_text("edited")
     assert pps("copy", "paper", file).returncode == 1
     assert file.read_text() == "edited"
+
+
+@pytest.mark.parametrize("page", ["done: {%s}", "checks: {adult: {then: screen_out, %s}}"])
+def test_a_code_must_be_the_one_that_its_link_sends_to_prolific(tmp_path, page):
+    def loaded(link):
+        last = page % f"code: 0123, link: '{link}'"
+        return study_from(
+            tmp_path, f"tasks: {{t: training}}\nsteps: [notice: {{text: Hi}}]\n{last}"
+        )
+
+    address = "https://app.prolific.com/submissions/complete"
+    loaded(f"{address}?cc=0123")
+    with pytest.raises(InputError, match=r"line 3: .*shows '0123', and its link sends 'C1AB'"):
+        loaded(f"{address}?x=1&cc=C1AB")
+    assert "after a second ?" in loaded("https://example.org/?cc=US?id={participant}").concerns[0]
