@@ -7,7 +7,7 @@ from babel.messages import Catalog
 from babel.messages.pofile import write_po
 
 from pps_core.language import ENGLISH
-from pps_core.language.catalogue import NAME, SHIPPED, Catalogue, read_messages
+from pps_core.language.catalogue import NAME, SHIPPED, Catalogue, locale_of, read_messages
 from pps_core.study.definition.loader import load_study
 from pps_core.study.definition.texts import study_texts
 
@@ -22,7 +22,9 @@ def command(study: Path, language: str, allow_code: bool) -> None:
     LANGUAGE is a code such as fr or pt-BR. What the file holds already is kept.
     """
     known = Catalogue(language, study.parent)
-    path = study.with_name(f"{known.code}.po")
+    beside = [path for path in known.files if path.parent == study.parent]
+    exact = [path for path in beside if locale_of(path.stem) == known.locale]
+    path = exact[-1] if exact else study.with_name(f"{known.code}.po")
     blank = Catalog(known.locale, header_comment="# Fill in each msgstr.", fuzzy=False)
     messages = read_messages(path) if path.exists() else blank
     every = () if known.locale.language == ENGLISH else read_messages(SHIPPED / "es.po")

@@ -5,6 +5,7 @@ import gettext
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
@@ -21,6 +22,7 @@ from pps_core.language import BLANK, ENGLISH, Text, capital
 
 SHIPPED = Path(__file__).parent
 NAME = "name"  # the gettext context of what stands in study and task files
+LINE = re.compile(r'(msg\w+(\[\d+\])?\s*)?"([^"\\]|\\.)*"')
 NUMBERED = re.compile(r"(.+ )([A-Z]?\d+|[A-Z])")  # "area 3" is found as "area {number}"
 
 
@@ -44,9 +46,9 @@ class Catalogue:
         self._sentences: dict[str, Any] = {}  # a plural's entry is its forms and their rule
         self._names: dict[str, str] = {}
         self._unknown: dict[str, str] | None = None
-        stems = dict.fromkeys([self.locale.language, self.code])
-        paths = (place / f"{stem}.po" for place in (SHIPPED, folder) if place for stem in stems)
-        self.files = [path for path in paths if path.is_file()]
+        self.files = [
+            path for place in (SHIPPED, folder) if place for path in _files(place, self.locale)
+        ]
         for path in self.files:
             self._read(path)
 
@@ -80,8 +82,7 @@ class Catalogue:
 
     def choose(self, given: Mapping[str, str]) -> str:
         """Of a text's wordings by language, this language's."""
-        wordings = {code.replace("_", "-").lower(): words for code, words in given.items()}
-        found = wordings.get(self.code.lower()) or wordings.get(self.locale.language)
+        found = next(filter(None, map(given.get, _serving(given, self.locale)[::-1])), "")
         return found or self._name(next(iter(given.values())))
 
     def lacking(self, texts: Iterable[str]) -> list[str]:
@@ -128,6 +129,7 @@ class Catalogue:
 def read_messages(path: Path) -> Catalog:
     try:
         text = path.read_text(encoding="utf-8-sig")
+        _check_quotes(path, text)
         messages = read_po(io.StringIO(text), locale=locale_of(path.stem), abort_invalid=True)
         gettext.c2py(messages.plural_expr)
     except UnicodeDecodeError:
@@ -135,6 +137,31 @@ def read_messages(path: Path) -> Catalog:
     except (PoFileError, ValueError) as error:
         raise InputError(f"{path}: this is no gettext catalogue ({error})") from None
     return messages
+
+
+def _check_quotes(path: Path, text: str) -> None:
+    """Babel takes whatever stands between a line's first and last characters."""
+    for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
+        if line.startswith(("msg", '"')) and not LINE.fullmatch(line):
+            raise InputError(
+                f"{path}, line {number}: a quote is missing or stray; put the text between two"
+                ' plain quotes, and write any inside it as \\"'
+            )
+
+
+def _files(folder: Path, locale: Locale) -> list[Path]:
+    paths = {path.stem: path for path in sorted(folder.glob("*.po")) if path.is_file()}
+    return [paths[stem] for stem in _serving(paths, locale)]
+
+
+def _serving(codes: Iterable[str], locale: Locale) -> list[str]:
+    """Those that name a locale or a wider one, in any spelling, with the widest first."""
+    parts = {}
+    for code in codes:
+        with suppress(InputError):
+            parts[code] = set(str(locale_of(code)).split("_"))
+    serving = (code for code in parts if parts[code] <= set(str(locale).split("_")))
+    return sorted(serving, key=lambda code: len(parts[code]))
 
 
 def _forms(part: Any) -> tuple[str, ...]:

@@ -112,6 +112,21 @@ def test_user_adds_a_language_with_three_plurals(tmp_path):
         translate(tmp_path, "pl")
 
 
+@pytest.mark.parametrize(
+    ("code", "stem"), [("pt-BR", "pt_BR"), ("pt_BR", "pt-br"), ("zh-CN", "zh-CN"), ("zh", "zh")]
+)
+def test_a_language_is_found_under_any_spelling_of_its_code(tmp_path, code, stem):
+    for name, words in (stem, r"Say \"a\""), ("pt_PT", "b"), ("zh_TW", "c"), ("notes", "d"):
+        (tmp_path / f"{name}.po").write_text(f'msgid "Send"\nmsgstr "{words}"\n')
+    [_, language] = study_from(tmp_path, QUIZ + f"languages: [en, {code}]").languages
+    assert language.spell(say("Send")) == 'Say "a"'
+    assert language.spell(written({stem: "own"}, "dock")) == "own"
+    translate(tmp_path, code)
+    assert (
+        len([*tmp_path.glob("*.po")]) == 4 and "Continue" in (tmp_path / f"{stem}.po").read_text()
+    )
+
+
 def test_shipped_language_needs_only_the_studys_own_texts_and_can_be_overruled(tmp_path):
     study = study_from(tmp_path, QUIZ + "languages: [en, es]")
     assert "'Hello' (en and es)" in gaps(study)
@@ -129,6 +144,10 @@ def test_shipped_language_needs_only_the_studys_own_texts_and_can_be_overruled(t
     [
         ('msgid "{zone} is new."\nmsgstr "{zona} es nueva."', r"es.po, line 1: .*\{zona\}"),
         ('msgid "Send"\nmsgstr "Envío"'.encode("latin-1"), "not UTF-8"),
+        ('msgid "Send"\nmsgstr "En"viar"', "line 2: a quote is missing or stray"),
+        ('msgid "Send"\nmsgstr "Enviar\n\nmsgid "Go"\nmsgstr "Ir"', "line 2: a quote"),
+        ('msgid "Send"\nmsgstr ""\n"Enviar""', "line 3: a quote"),
+        ('msgid "Send"\nmsgstr “Enviar”', "line 2: a quote"),
         ("Send = Enviar", "no gettext catalogue"),
     ],
 )
