@@ -47,7 +47,7 @@ class Aisle(gymnasium.Env):
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["rgb_array"], "render_fps": 4}
     actions: ClassVar[dict[int, str]] = dict(
-        enumerate(["keep going", "move left", "move right", "slow down"])
+        enumerate(["keep going", "lane above", "lane below", "slow down"])
     )
 
     def __init__(self, render_mode: str | None = None, colour: str = "#0072B2") -> None:

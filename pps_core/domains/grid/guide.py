@@ -1,5 +1,6 @@
 """What a trainee is told about a site, and which part of the floor goes with it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,7 +14,7 @@ from pps_core.domains.grid import updates
 from pps_core.domains.grid.model import Goal, GridZone, Plan, Rule
 from pps_core.domains.grid.wording import conduct, itinerary, named, names
 from pps_core.domains.grid.world import GridWorld
-from pps_core.language import capital, joined, paragraphs, say
+from pps_core.language import capital, joined, listed, paragraphs, say
 from pps_core.maps.cells import Box
 from pps_core.scene import Mark, Note, Window, to_mask
 
@@ -69,10 +70,23 @@ class SiteGuide(Guide):
             say("It takes the quickest way that breaks no rule, one cell at a time."),
             say("A turn takes as long as a move.") if site.heading else "",
             *(text for kind, text in KINDS.items() if kind in kinds),
+            *self._paces(),
         ]
         ties = say("Where several moves are equally quick, each of them counts as right.")
         text = paragraphs(joined(" ", goals), joined(" ", moving), ties)
         return Note(text, tuple(map(updates.mark, site.zones)))
+
+    def _paces(self) -> list[str]:
+        """Whether going round is quicker depends on them."""
+        zones = defaultdict(list)
+        for zone in (zone for zone in self.site.zones if zone.kind == "slow"):
+            zones[round(100 * zone.pace)].append(named(zone.label))
+        if len(zones) == 1:
+            return [
+                say("In a slow zone it drives at {percent}% of full speed.", percent=min(zones))
+            ]
+        sentence = say("In {zones} it drives at {percent}% of full speed.")
+        return [say(sentence, zones=listed(zones[p]), percent=p) for p in sorted(zones)]
 
     def changes(self) -> Note | None:
         return None if self.site.previous is None else updates.changes(self.site)

@@ -61,7 +61,11 @@ def test_the_page_plays_a_lead_up_before_it_takes_an_answer(shared_server, study
     assert tablet.violations() == []
     tablet.answer()
     expect(page.locator("video[controls]")).to_be_visible()
-    assert tablet.play("question") == ["notice", "demonstration"]
+    expect(page.locator(".unloaded")).to_contain_text("cannot be played")  # its bytes are no video
+    assert tablet.play("demonstration") == ["notice"]
+    labels = [choice["label"] for choice in person.current().ok()["choices"]]
+    expect(page.locator(".player li[dir]")).to_have_text(labels)
+    assert tablet.play("question") == ["demonstration"]
 
     [frame] = person.current().ok()["frames"]
     page.route("**/media/*", lambda route: route.abort())
@@ -70,7 +74,9 @@ def test_the_page_plays_a_lead_up_before_it_takes_an_answer(shared_server, study
     page.wait_for_timeout(500 + 1000 * frame["seconds"])
     expect(image).to_have_attribute("src", frame["clip"][0])
     expect(page.locator(".choice").first).to_be_disabled()
+    expect(page.locator(".unloaded")).to_contain_text("have not loaded")
     page.unroute("**/media/*")
+    expect(page.locator(".unloaded")).to_be_empty()
     expect(page.locator(".choice").first).to_be_enabled()
     expect(image).to_have_attribute("src", frame["image"])
     expect(image).to_have_js_property("naturalWidth", 576)

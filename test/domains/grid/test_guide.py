@@ -31,6 +31,16 @@ def test_the_briefing_gives_the_order_the_ties_and_every_rule(task_file):
     ]
 
 
+def test_the_briefing_states_each_slow_pace(task_file):
+    assert "In a slow zone it drives at 30% of" in load_task("warehouse_2").guide.briefing().text
+    text = (
+        load_task(task_file(zones=[RAMP, LANE | {"rule": "slow", "pace": 0.25}]))
+        .guide.briefing()
+        .text
+    )
+    assert "In the lane it drives at 25% of full speed. In the ramp it drives at 50%" in text
+
+
 def test_words_use_the_label_and_names_stay(task_file):
     task = load_task(task_file(zones=[BAY]))
     held = task.names.index("misses z1")

@@ -4,13 +4,23 @@ import { html, icon, setText } from "../dom.js";
 import { say } from "../language.js";
 
 const RETRY = 1000; // milliseconds before a picture that did not come is asked for again
+const PATIENCE = 10_000; // milliseconds before the page says that pictures are late
 const STILL = 500; // milliseconds on a clip's first picture
 const LONGEST_FRAME = 250; // milliseconds, so that a clip waits while its tab is hidden
+
+const alert = () => html("p", { class: "unloaded", role: "alert" });
 
 function video({ image, caption }) {
   const player = html("video", { src: image, controls: true, playsinline: true });
   const words = html("figcaption", { dir: "auto" }, caption);
-  return { element: html("figure", { class: "picture" }, player, words), seek() {} };
+  const problem = alert();
+  const element = html("figure", { class: "picture" }, player, problem, words);
+  player.onloadedmetadata = () => setText(problem, "");
+  player.onerror = () => {
+    setText(problem, say("This video has not loaded, or cannot be played on this device."));
+    setTimeout(() => element.isConnected && player.load(), 3 * RETRY);
+  };
+  return { element, seek() {} };
 }
 
 /**
@@ -20,14 +30,29 @@ function video({ image, caption }) {
 export function pictures(frames) {
   if (/\.(mp4|webm)$/.test(frames[0]?.image)) return video(frames[0]);
   const caption = html("figcaption", { dir: "auto" });
-  const element = html("figure", { class: "picture" }, caption);
+  const problem = alert();
+  const element = html("figure", { class: "picture" }, problem, caption);
   const addresses = frames.flatMap(({ clip = [], image }) => [...clip, image]).filter(Boolean);
   const missing = new Set(addresses);
   const images = new Map([...missing].map((src) => [src, load(src)]));
+  setTimeout(() => missing.size && complain(), PATIENCE);
+
+  function complain() {
+    setText(
+      problem,
+      say("The pictures have not loaded yet. Check the connection; we keep trying."),
+    );
+  }
 
   function load(src) {
-    const onerror = () => setTimeout(() => element.isConnected && (image.src = src), RETRY);
-    const onload = () => missing.delete(src);
+    const onerror = () => {
+      complain();
+      setTimeout(() => element.isConnected && (image.src = src), RETRY);
+    };
+    const onload = () => {
+      missing.delete(src);
+      if (!missing.size) setText(problem, "");
+    };
     const smooth = !src.startsWith("data:") && "smooth";
     const alt = say("The robot's situation");
     const image = html("img", { src, alt, class: smooth, onload, onerror });
@@ -40,8 +65,14 @@ export function pictures(frames) {
     const playing = clip.length > 0 && position < next;
     const frame = frames[playing ? next - 1 : Math.max(Math.round(position), 0)];
     const address = playing ? clip[Math.floor((position - next + 1) * clip.length)] : frame.image;
-    const [image, shown] = [images.get(address ?? frames[next].image), element.querySelector("img")];
-    if (image !== shown) element.replaceChildren(...(image ? [image] : []), caption);
+    const [image, shown] = [
+      images.get(address ?? frames[next].image),
+      element.querySelector("img"),
+    ];
+    if (image !== shown) {
+      shown?.remove();
+      if (image) element.prepend(image);
+    }
     // In a lead-up the caption keeps its room, but is not yet true.
     setText(caption, (frame ?? frames[0]).caption);
     caption.classList.toggle("early", !frame);

@@ -39,7 +39,9 @@ export function actions({ frames, choices }) {
     .map(({ pace }, index) => Math.max(MOVE / Math.max(pace, SLOWEST), filmed(index)));
   const picture = (index) => moveIcon(choices[index]?.icon || "watch", frames[index].robot);
   const marks = choices.map((choice, index) =>
-    html("li", { "aria-label": choice.label }, choice.icon ? picture(index) : index + 1),
+    choice.icon
+      ? html("li", { "aria-label": choice.label }, picture(index))
+      : html("li", { dir: "auto" }, choice.label),
   );
 
   function moment(elapsed) {
