@@ -1,6 +1,6 @@
 # `make run` serves a study without ROS, and `make test` runs every check. Each sets itself up.
 PYTHON ?= python3
-STUDY ?=
+STUDY ?= routes
 ARGS ?=
 # Where no ROS is sourced, the tests get rclpy from community wheels: jazzy or kilted.
 ROS_WHEELS ?= jazzy

@@ -57,7 +57,7 @@ SHAPE_COLOURS = {  # of a close-up
     "slow": "#E69F00",
     "unsure": "#6B7280",
     "reach": "#D55E00",
-    "dock": "#56B4E9",
+    "thing": "#8A5A2B",
     "solid": "#4B5563",
 }
 PERSON_COLOUR, PERSON_RADIUS = "#CC79A7", 0.2  # metres
@@ -227,9 +227,9 @@ class CloseUp:
         person = last.person
         if person and coming.person:
             person = between(person[0], coming.person[0]), between(person[1], coming.person[1])
-        pose = map(between, (last.x, last.y, last.yaw), (coming.x, coming.y, coming.yaw))
+        x, y, yaw = map(between, (last.x, last.y, last.yaw), (coming.x, coming.y, coming.yaw))
         caption = next((m.caption for m in reversed(past) if m.caption), "")
-        return Moment(min(seconds, coming.seconds), *pose, person=person, caption=caption)  # type: ignore[misc]
+        return Moment(min(seconds, coming.seconds), x, y, yaw, person, caption)
 
 
 class View(Protocol):

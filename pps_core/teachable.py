@@ -33,6 +33,13 @@ class Quiz:
     right: tuple[int, ...]
     why: Page  # follows a wrong answer
 
+    @classmethod
+    def turned(cls, page: Page, answers: Sequence[str], right: int, why: Page, by: int) -> "Quiz":
+        """Of answers whose first `right` are right, moved round by so many places."""
+        count = len(answers)
+        choices = tuple(Choice(answers[(index - by) % count]) for index in range(count))
+        return cls(page, choices, tuple((index + by) % count for index in range(right)), why)
+
 
 @dataclass(frozen=True)
 class Fact:

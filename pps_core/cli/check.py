@@ -1,12 +1,13 @@
 """`pps check`: validate a task or a study, and draw a task."""
 
 import warnings
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
 
 from pps_core.domains.concerns import Review
-from pps_core.domains.registry import BUILT_IN, draw, review, task_of, task_path
+from pps_core.domains.registry import BUILT_IN, draw, review, task_of, task_path, write_card
 from pps_core.domains.slips import slips
 from pps_core.files import Document, read_yaml
 from pps_core.spelling import match
@@ -25,7 +26,7 @@ PICTURES = (".png", ".pdf", ".svg")
     type=click.Path(dir_okay=False, path_type=Path),
     help="The task's picture: PNG, PDF or SVG.  [default: FILE.preview.png]",
 )
-@click.option("--picture/--no-picture", default=True, help="Whether to draw the task.")
+@click.option("--picture/--no-picture", default=True, help="Whether to draw the task and its card.")
 @click.option("--allow-code", is_flag=True, help="Let a task file import the code that it names.")
 def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> None:
     """Check a task or a study, and draw the task.
@@ -37,23 +38,36 @@ def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> Non
     path = task_path(name) if name in BUILT_IN else loader.BUILT_IN.get(name) or task_path(name)
     document = read_yaml(path, {})
     _warn_of_slips(document)
+    beside = Path(path.name) if path in (*BUILT_IN.values(), *loader.BUILT_IN.values()) else path
     if match("steps", document.data) or match("tasks", document.data):
         study = loader.study_of(document.typed(loader.SCHEMA), allow_code, _warn_of_slips)
         click.echo(f"Study {study.name}: {len(study.blocks)} steps; arms: {', '.join(study.arms)}.")
         _describe(study)
         if remark := gaps(study):
             click.echo(f"Note: {remark}")
-        for task in study.tasks.values():
+        for key, task in study.tasks.items():
             _summarise(task)
+            ending = f".{key}" * (len(study.tasks) > 1) + ".card.pdf"
+            if picture and study.training:
+                _card(task, beside.with_suffix(ending), [c.spell for c in study.languages])
         return
     task = task_of(document, allow_code)
     click.echo("\n".join(["", *_summarise(task).table]))
-    beside = Path(path.name) if path in BUILT_IN.values() else path
     out = out or beside.with_suffix(".preview.png")
+    if picture and _drawn(draw, task, out):
+        click.echo(f"Drew {out}")
+        _card(task, out.with_name(f"{path.stem}.card.pdf"), [str])
+
+
+def _drawn(drawer: Callable[..., bool], *arguments: object) -> bool:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks
-        if picture and draw(task, out):
-            click.echo(f"Drew {out}")
+        return drawer(*arguments)
+
+
+def _card(task: Teachable, path: Path, spells: Sequence[Callable[[str], str]]) -> None:
+    if _drawn(write_card, task, path, spells):
+        click.echo(f"Wrote {path}, a card to print and hang by the robot")
 
 
 def _warn_of_slips(document: Document) -> None:
@@ -78,9 +92,9 @@ def _describe(study: Study) -> None:
 
 def _summarise(task: Teachable) -> Review:
     found = review(task)
-    click.echo(found.summary)
     for warning in found.warnings:
         click.echo(f"Warning: {warning}", err=True)
+    click.echo(found.summary)
     for note in found.notes:
         click.echo(f"Note: {note}")
     return found

@@ -18,7 +18,7 @@ from pps_core.files.text import parse_number
 from pps_core.study.definition.loader import study_for
 
 FILE = click.Path(path_type=Path)
-ONLY_FOR = {"grid": ("cell", "rules", "seed"), "nav2": ("speed", "params", "graph")}
+ONLY_FOR = {"grid": ("cell", "rules", "seed"), "nav2": ("speed", "params", "tree", "graph")}
 
 
 def _metres(_: click.Context, option: click.Parameter, text: str | None) -> float | None:
@@ -60,6 +60,7 @@ def _file(name: str, text: str, several: bool = False) -> Callable[[Any], Any]:
     "The robot's nav2_params.yaml; a later one overrides an earlier one.  [default: Nav2's]",
     several=True,
 )
+@_file("--tree", "Its behaviour tree.  [default: the one that the parameters name, or Nav2's]")
 @click.option(
     "--radius",
     callback=_metres,
@@ -91,7 +92,8 @@ def command(planner: str | None, out: Path, **options: Any) -> None:
     if not grid:
         task = write_route_site(RouteStarter(**given), out)
         routes = read_route_site(task)
-        notes, holds = routes.notes, f"{len(routes.zones)} zones from its files, to be named"
+        notes = (*(routes.conduct.concerns if routes.conduct else ()), *routes.notes)
+        holds = f"{len(routes.zones)} zones from its files, to be named"
     else:
         if len(masks := given.pop("keepout", [None])) > 1:
             raise InputError("a grid takes one --keepout; keep one, or make a route task")

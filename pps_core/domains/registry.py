@@ -3,7 +3,7 @@
 Another package adds a kind with an entry point in the group `pps.domains` that names a `Domain`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
@@ -30,6 +30,7 @@ class Domain:
     read: Callable[[Document, bool], Teachable] | str  # the flag allows code that the file names
     review: Callable[[Any], Review] | str
     draw: Callable[[Any, Path], None] | str | None = None  # saves the picture of `pps check`
+    card: Callable[[Any, Path, Any], bool] | str | None = None  # see `write_card`
 
 
 GRID = Domain(  # reads any file that no other domain claims
@@ -46,6 +47,7 @@ SHIPPED = (
         "pps_core.domains.routes.loader:read",
         "pps_core.domains.routes.review:review",
         "pps_core.domains.routes.preview:draw_sheet",
+        "pps_core.domains.routes.preview:write_card",
     ),
     Domain(
         "bank",
@@ -116,6 +118,12 @@ def draw(task: Teachable, path: Path) -> bool:
     if drawer := domains()[task.domain].draw:
         _function(drawer)(task, path)
     return bool(drawer)
+
+
+def write_card(task: Teachable, path: Path, spells: Sequence[Callable[[str], str]]) -> bool:
+    """Save a PDF to hang by the robot, with a page for each language. False if it has none."""
+    writer = domains()[task.domain].card
+    return bool(writer and _function(writer)(task, path, spells))
 
 
 def _function(given: Callable[..., Any] | str) -> Callable[..., Any]:

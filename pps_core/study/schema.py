@@ -24,7 +24,7 @@ def text_of(most: int) -> Schema:
 
 
 def is_text(schema: Schema) -> bool:
-    return schema.get("type") == TEXT["type"]
+    return schema.get("type", ())[:2] == TEXT["type"]
 
 
 TEXT = text_of(20_000)
@@ -55,6 +55,12 @@ def count(default: int | None = None) -> Schema:
 
 def named(item: Schema) -> Schema:
     return {"type": "object", "additionalProperties": item, "minProperties": 1, "maxProperties": 20}
+
+
+def blank(schema: Schema) -> Schema:
+    """Its key may stand with nothing after it."""
+    kinds = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
+    return {**schema, "type": [*kinds, "null"], "default": None}
 
 
 def one_of(*words: str) -> Schema:
@@ -101,6 +107,17 @@ def study_schema(blocks: Mapping[str, Schema], confidence: Schema) -> Schema:
         code=NAME,
         link=link,
     )
+    question = keys(
+        "The trainer's own question. Without `choices` and `correct` it is never asked.",
+        ["name", "text"],
+        name=NAME,
+        task=NAME,
+        text=text_of(300),
+        media=blank(STRING),
+        choices={**texts(0, 8), "default": []},
+        correct=blank(STRING),
+        why=blank(text_of(1000)),
+    )
     done = keys(
         "The last page. Its code and link are sent only once every answer is stored.",
         title={**TEXT, "default": "Thank you"},
@@ -133,6 +150,7 @@ def study_schema(blocks: Mapping[str, Schema], confidence: Schema) -> Schema:
             tasks=named(STRING),
             steps=steps,
             checks=named(check),
+            questions={**list_of(question, 50), "minItems": 0, "default": []},
             done={**done, "default": {"title": "Thank you", "text": "You have finished."}},
         ),
         "definitions": {"step": step},

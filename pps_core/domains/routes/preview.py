@@ -12,6 +12,8 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from pps_core.domains.routes.nearby import card
+from pps_core.domains.routes.nearby.card import plain
 from pps_core.domains.routes.review import goal_routes
 from pps_core.domains.routes.task import RouteTask
 from pps_core.domains.routes.trips.places import goal_places
@@ -40,7 +42,7 @@ def draw_site(ax: Axes, floor: Floor, zones: Sequence[Zone] | None = None) -> No
         boxes = np.array(area.boxes)
         low, high = boxes[:, :2].min(axis=0), (boxes[:, :2] + boxes[:, 2:]).max(axis=0)
         corner = floor.to_map(low[0] - 0.5, high[1] - 0.5)
-        ax.text(*corner, _plain(area.label), size=7, ha="left", va="top", clip_on=True)
+        ax.text(*corner, plain(area.label), size=7, ha="left", va="top", clip_on=True)
     ax.set(xlabel="x (m)", ylabel="y (m)")
 
 
@@ -48,7 +50,8 @@ def draw_sheet(task: RouteTask, path: Path) -> None:
     """The site with the routes between its goals, and for each zone a trip that tests it."""
     floor, zones = task.site.floor, task.zones[:MOST_ZONES]
     top, panel = WIDTH * float(np.clip(floor.rows / floor.columns, 0.3, 0.9)), WIDTH / ACROSS
-    rows = math.ceil(len(zones) / ACROSS)
+    conduct = task.site.conduct
+    rows = math.ceil(len(zones) / ACROSS) + bool(conduct)
     figure = Figure(figsize=(WIDTH, top + rows * panel), dpi=100, constrained_layout=True)
     grid = figure.add_gridspec(1 + rows, ACROSS, height_ratios=[top] + [panel] * rows)
     ax = figure.add_subplot(grid[0, :])
@@ -57,7 +60,7 @@ def draw_sheet(task: RouteTask, path: Path) -> None:
         ax.plot(*route.T, color=ROBOT_COLOUR, lw=1.5)
     for goal, place in zip(task.site.goals, goal_places(task.site), strict=True):
         ax.plot(*place, "o", color=goal.colour)
-        ax.annotate(_plain(goal.label), place, (5, 5), textcoords="offset points", weight="bold")
+        ax.annotate(plain(goal.label), place, (5, 5), textcoords="offset points", weight="bold")
     rules = dict.fromkeys(zone.rule for zone in task.zones)
     keys = [Patch(color=RULE_COLOURS[rule], alpha=0.45, label=rule) for rule in rules]
     if keys:
@@ -65,13 +68,23 @@ def draw_sheet(task: RouteTask, path: Path) -> None:
             handles=keys, loc="upper center", bbox_to_anchor=(0.5, -0.05), ncol=6, frameon=False
         )
     some = f" (the first {len(zones)})" * (len(zones) < len(task.zones))
-    ax.set_title(_plain(f"{task.title}: the robot's routes. Below, a trip for each zone{some}"))
+    ax.set_title(plain(f"{task.title}: the robot's routes. Below, a trip for each zone{some}"))
     image = ax.images[0].get_array()
     for index, zone in enumerate(zones):
         ax = figure.add_subplot(grid[1 + index // ACROSS, index % ACROSS])
         _example(ax, task, index, np.asarray(image))
-        ax.set_title(_plain(textwrap.fill(zone.sentence, 44)), size=8)
+        ax.set_title(plain(textwrap.fill(zone.sentence, 44)), size=8)
+    if conduct:
+        keys = card.draw_robot([figure.add_subplot(grid[-1, n]) for n in range(4)], conduct)
+        ax = figure.add_subplot(grid[-1, 4], frame_on=False, xticks=[], yticks=[])
+        ax.legend(handles=keys, loc="center", frameon=False)
     figure.savefig(path)
+
+
+def write_card(task: RouteTask, path: Path, spells: Sequence[card.Spell]) -> bool:
+    if conduct := task.site.conduct:
+        card.write_card(task.title, conduct, task.facts, path, spells)
+    return bool(conduct)
 
 
 def _example(ax: Axes, task: RouteTask, index: int, image: np.ndarray) -> None:
@@ -102,8 +115,3 @@ def _image(floor: Floor, zones: Sequence[Area]) -> np.ndarray:
             painted[row // thin : top, column // thin : right] = True
         image[painted] += share * (colour - image[painted])
     return (255 * image).astype(np.uint8)
-
-
-def _plain(text: str) -> str:
-    """Text that matplotlib will not read as mathematics."""
-    return text.replace("$", r"\$")

@@ -15,6 +15,7 @@ from pps_core.domains.routes.graph.zones import Lane
 from pps_core.domains.routes.ground import Rasters, read_ground
 from pps_core.domains.routes.navfn.planner import TOLERANCE, extent
 from pps_core.domains.routes.navfn.terrain import centres, pixels
+from pps_core.domains.routes.nearby.reader import read_conduct
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.zones import Zone, zone_of
 from pps_core.domains.schemas import floor_schema
@@ -57,6 +58,12 @@ def route_site(document: Document, ground: Rasters) -> RouteSite:
         goals=_goals(document, ground),
         gaps=document.data["gaps"],
         length=ground.robot.body.length,
+        conduct=read_conduct(document, ground.robot.files),
+        hazards={
+            given["name"]: written(given["hazard"])
+            for given in (*document.data["regions"], *document.data["zones"])
+            if given.get("hazard")
+        },
     )
     if "graph" in document.data["floor"]:
         graph = read_graph(document.file("floor", "graph"))

@@ -4,6 +4,8 @@ from contextlib import suppress
 from itertools import combinations, islice
 
 from pps_core.domains.concerns import LISTED, Review, about
+from pps_core.domains.routes import hazards
+from pps_core.domains.routes.nearby import review as nearby
 from pps_core.domains.routes.task import RouteTask
 from pps_core.domains.routes.trips.places import goal_places, working_part
 from pps_core.errors import InputError
@@ -13,22 +15,29 @@ MOST_ROUTES = 45
 
 
 def review(task: RouteTask) -> Review:
-    floor, length = task.site.floor, task.site.length
+    floor, length, conduct = task.site.floor, task.site.length, task.site.conduct
     size = f"{2 * floor.radius:.2f} m wide" + f" and {length:.2f} m long" * bool(length)
     summary = (
         f"{task.title}: {floor.columns * floor.cell:.1f} x {floor.rows * floor.cell:.1f} m, for a"
         f" robot {size}; {len(task.zones):,} zones and"
-        f" {len(task.pool.ends):,} trips. What the robot senses on its way is not modelled."
+        f" {len(task.pool.ends):,} trips."
+        + " What the robot senses on its way is not modelled."
+        * (not conduct)
     )
     table = [f"{'tested by':22}rule"]
     table += [f"{testing(task, z):22}{zone.sentence}" for z, zone in enumerate(task.zones[:LISTED])]
     if len(task.zones) > LISTED:
         table.append(f"{'':22}and {len(task.zones) - LISTED:,} more")
-    return Review(summary, concerns(task), table=table)
+    table += [f"{'a question':22}{fact.truth}" for fact in hazards.facts(task.site)]
+    if not conduct:
+        return Review(summary, concerns(task), table=table)
+    table += nearby.table(conduct, task.facts)
+    return Review(summary, concerns(task), list(nearby.notes(conduct)), table)
 
 
 def concerns(task: RouteTask) -> list[str]:
-    site, found = task.site, list(task.site.notes)
+    site = task.site
+    found = [*(site.conduct.concerns if site.conduct else ()), *site.notes]
     main = working_part(site)
     for goal, place in zip(site.goals, goal_places(site), strict=True):
         try:
@@ -36,7 +45,7 @@ def concerns(task: RouteTask) -> list[str]:
                 raise InputError("obstacles or keep-out zones part it from the rest of the floor")
         except InputError as error:
             found.append(about(f"the robot cannot reach {goal.label!r}: {error}", goal=goal.label))
-    if not site.zones:
+    if not site.zones and not site.conduct:
         found.append("there is no zone to teach; give the robot's masks, or add `zones`")
     return found
 

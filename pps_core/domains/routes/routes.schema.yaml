@@ -25,6 +25,15 @@ properties:
     properties:
       params: {description: The robot's nav2_params.yaml or several., $ref: "#/definitions/files"}
       radius: {description: Metres; it replaces the one in params., type: number, minimum: 0, maximum: 10}
+      tree: {description: Its behaviour tree's XML file., type: string}
+      docks: {description: Its docking server's dock database., type: string}
+      sees_all_round: {description: Its monitor's sensors have no blind side., type: boolean, default: false}
+      monitor_topics:
+        description: The topic that feeds its Collision Monitor, and the one that its base reads.
+        type: array
+        minItems: 2
+        maxItems: 2
+        items: {type: string}
       icon: {type: string, enum: [rover, drone], default: rover}
   goals:
     type: array
@@ -45,6 +54,7 @@ properties:
         at: {$ref: "#/definitions/place"}
         mask: {type: string, enum: [keepout, speed, graph]}
         mistaken_for: {$ref: "#/definitions/rules"}
+        hazard: {$ref: "#/definitions/hazard"}
   zones:
     type: array
     default: []
@@ -63,9 +73,16 @@ properties:
         pace: {type: number, minimum: 0.05, exclusiveMaximum: 1, default: 0.3}
         cost: {description: A mask's grey., type: integer, minimum: 1, maximum: 99, default: 50}
         mistaken_for: {$ref: "#/definitions/rules"}
+        hazard: {$ref: "#/definitions/hazard"}
   gaps: {description: Whether to teach the gaps that are too narrow., type: boolean, default: true}
 definitions:  # and `words`, `label` and `place`, as in a grid task
   files: {type: [string, array], items: {type: string}, maxItems: 50}
+  hazard:
+    description: Why people must take care there. One wording, or one for each language.
+    type: [string, object]
+    maxLength: 300
+    propertyNames: {pattern: '^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,4})*$'}
+    additionalProperties: {type: string, minLength: 1, maxLength: 300}
   rule:
     type: string
     enum:

@@ -1,7 +1,7 @@
 """What a route task's file says: a map, the robot's costmap on it, zones and goals."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
@@ -13,6 +13,7 @@ from scipy import ndimage
 from pps_core.domains.routes.navfn.answers import Answers
 from pps_core.domains.routes.navfn.planner import Planner
 from pps_core.domains.routes.navfn.terrain import pixels
+from pps_core.domains.routes.nearby.conduct import Conduct
 from pps_core.domains.routes.network import Network
 from pps_core.domains.routes.zones import AVOIDED, Mask, Zone
 from pps_core.maps import costmap
@@ -40,6 +41,8 @@ class RouteSite:
     answers: Answers | None = None  # if its planner has been asked
     length: float = 0.0  # of the robot, in metres; 0 if it is round
     server: RouteServer = field(default_factory=RouteServer)  # counts only with a network
+    conduct: Conduct | None = None  # near a person, if it has the robot's parameters
+    hazards: Mapping[str, str] = field(default_factory=dict)  # by the zone's name
 
     @cached_property
     def planner(self) -> Planner:

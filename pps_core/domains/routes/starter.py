@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from pps_core.domains.routes.graph.geojson import MAX_BYTES
+from pps_core.domains.routes.nearby.reader import NAMED, named_file
 from pps_core.domains.routes.reader import read_route_site, source_of
 from pps_core.domains.routes.regions import deepest
 from pps_core.domains.routes.site import RouteSite
@@ -31,6 +32,8 @@ USUAL = {  # where the copy of each file goes
     "speed": "map/speed.yaml",
     "graph": "map/graph.geojson",
     "params": "nav2_params.yaml",
+    "tree": "behavior_tree.xml",
+    "docks": "docks.yaml",
 }
 
 
@@ -44,6 +47,7 @@ class RouteStarter:
     params: Sequence[Path] = ()
     radius: float | None = None
     graph: Path | None = None
+    tree: Path | None = None
 
 
 def write_route_site(starter: RouteStarter, out: Path) -> Path:
@@ -74,10 +78,12 @@ def _copies(starter: RouteStarter) -> dict[str, dict[str, Path]]:
 
     Several files keep their own names, as do masks that several filters tell apart by name.
     """
-    filters = {f.topic for f in read_params(starter.params, starter.radius).obeying("keepout")}
+    robot = read_params(starter.params, starter.radius)
+    filters = {f.topic for f in robot.obeying("keepout")}
     copies: dict[str, dict[str, Path]] = {}
     for key, usual in USUAL.items():
-        given, copies[key] = getattr(starter, key) or (), {}
+        given, copies[key] = getattr(starter, key, None) or (), {}
+        given = given or (key in NAMED and named_file(robot.files, key)) or ()
         paths = [given] if isinstance(given, Path) else given
         several = len(paths) > 1 or (key == "keepout" and len(filters) > 1)
         for number, path in enumerate(paths, start=1):

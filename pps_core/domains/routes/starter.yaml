@@ -14,6 +14,9 @@ floor:
 robot:
   $params  # without it, Nav2's defaults: a radius of 0.22 m, inflated to 0.7 m
   $radius  # metres; replaces the radius or footprint in the parameters
+  $tree  # without it, the one that the parameters name, or Nav2's default
+  $docks  # the docking server's dock database
+  # sees_all_round: true  # only if the Collision Monitor's sensors have no blind side
 
 # Landmarks, at which trips may start and end. These are EXAMPLES: replace them with your own.
 goals:
@@ -27,6 +30,7 @@ $regions
 
 # More zones, each a `box` (two opposite corners) or a `polygon`. With no rule, PPS makes sure that
 # nobody imagines one there. A rule is keep_out, slow (with `pace`), avoid or lane; the robot keeps
-# it only if it is in a mask too. To add zones, delete the [] and write lines like the last.
+# it only if it is in a mask too. To add zones, delete the [] and write lines like the last two.
 zones: []
 #  - {name: break area, box: [[1, 1], [4, 3]]}
+#  - {name: east corner, box: [[5, 1], [7, 3]], hazard: The robot comes round the racks unseen.}

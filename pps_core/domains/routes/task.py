@@ -8,19 +8,24 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import csc_matrix
 
 from pps_core.changes import ZoneChange, ZoneSummary
+from pps_core.domains.routes import hazards
 from pps_core.domains.routes import zones as zoning
 from pps_core.domains.routes.former import Vacated, vacated
 from pps_core.domains.routes.grader import Grader
+from pps_core.domains.routes.nearby.briefing import briefing
+from pps_core.domains.routes.nearby.facts import conduct_facts
+from pps_core.domains.routes.nearby.monitor import Monitor, Velocity
 from pps_core.domains.routes.pool import LONGEST, TripPool
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.zones import Zone, ZoneMistake
 from pps_core.language import say
 from pps_core.maps.lines import Floats
 from pps_core.scene import Choice, Frame, Layout, Mark, Note, Place, Window
-from pps_core.teachable import Page, Teachable
+from pps_core.teachable import Fact, Page, Teachable
 
 AROUND = 2.5  # metres that are in view on each side of a trip
 HOW_TO_DRAW = say(
@@ -61,6 +66,15 @@ class RouteTask(Teachable):
         """
         planner = self.site.planner
         return self._planned(*planner.stand("start", start), *planner.stand("goal", goal)).copy()
+
+    def reaction(self, points: ArrayLike, velocity: Sequence[float]) -> Velocity:
+        """The (vx, vy, wz) that leaves the Collision Monitor, for (N, 2) points in the base frame.
+
+        A robot that has none keeps its velocity.
+        """
+        vx, vy, wz = map(float, velocity)
+        monitor = self.site.conduct.monitor if self.site.conduct else Monitor()
+        return monitor.reaction(points, (vx, vy, wz))
 
     def window(
         self, start: Place, goal: Place, drawn: Sequence[Place] = (), zones: Sequence[Zone] = ()
@@ -146,7 +160,8 @@ class RouteTask(Teachable):
 
     @property
     def caveats(self) -> tuple[str, ...]:
-        return tuple(map(str, self.site.notes))
+        near = self.site.conduct.caveats if self.site.conduct else ()
+        return (*near, *map(str, self.site.notes))
 
     def behaviour(self) -> Mapping[str, object]:
         site, floor = self.site, self.site.floor
@@ -180,7 +195,14 @@ class RouteTask(Teachable):
 
     def briefings(self) -> list[Page]:
         note = Note(self.how_to_draw, tuple(zone.mark() for zone in self.zones))
-        return [Page(say("The site and its rules"), note, (self.frame(),))]
+        near = briefing(self.site.conduct, self.facts) if self.site.conduct else []
+        site = Page(say("The site and its rules"), note, (self.frame(),))
+        return [site, *hazards.briefing(self.site), *near]
+
+    @cached_property
+    def facts(self) -> tuple[Fact, ...]:
+        near = conduct_facts(self.site.conduct) if self.site.conduct else ()
+        return (*near, *hazards.facts(self.site))
 
     def rules(self, candidates: Sequence[int]) -> list[str]:
         return [zone.sentence for zone in self.zones_of(candidates)]

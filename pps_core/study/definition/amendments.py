@@ -120,6 +120,8 @@ def _is_amendment(difference: Difference, found: list[Difference]) -> bool:
     keys = difference.keys
     if keys[0] == "checks":
         return keys[2:] != () and fold(str(keys[2])) in IN_CHECKS
+    if keys[0] == "questions":
+        return keys[2:] != () and fold(str(keys[2])) in ("text", "why")
     if keys[0] != "steps":
         return keys[0] in TOP.split()
     if any(key in IN_STEPS for key in keys):

@@ -12,7 +12,7 @@ from pps_core.files import Document, read_yaml
 from pps_core.files.documents import parse_yaml
 from pps_core.language.catalogue import Catalogue, locale_of
 from pps_core.study.blocks import BLOCKS
-from pps_core.study.definition import translation
+from pps_core.study.definition import questions, translation
 from pps_core.study.definition.checks import Check
 from pps_core.study.definition.nesting import Steps
 from pps_core.study.definition.review import check_codes, concerns, review
@@ -33,8 +33,9 @@ def study_text(name: str) -> str:
 
 
 def study_for(name: str, task_file: str) -> str:
-    """The file of a built-in training, on another site."""
-    return re.sub(r"(?m)^  site: .*", f"  site: {task_file}", study_text(name))
+    """The file of a built-in training, on another site, with questions to fill in."""
+    text = re.sub(r"(?m)^  site: .*", f"  site: {task_file}", study_text(name))
+    return text + questions.TO_FILL_IN.read_text(encoding="utf-8")
 
 
 def load_study(name_or_path: str | Path, *, allow_code: bool = False) -> Study:
@@ -68,6 +69,7 @@ def study_of(
             tasks[name] = task_of(file, allow_code)
             tasks[name].names  # noqa: B018 (a route task finds its trips here, and may be refused)
 
+    tasks, pictures = questions.with_questions(document, tasks)
     steps, done = Steps(document, tasks), Step(0, "done", progress=1.0, **data["done"])
     study = Study(
         name=path.resolve().parent.name if path.stem == "study" else path.stem,
@@ -92,17 +94,20 @@ def study_of(
         checks={name: Check.read(given, done) for name, given in data.get("checks", {}).items()},
         done=done,
         languages=languages,
+        pictures=tuple(pictures),
     )
     if study.training and not study.lessons:
         raise document.error(["training"], "a training needs a `lesson` under `steps`; add one")
     if study.ready_days and not study.training:
         raise document.error(["ready_days"], "only a training has verdicts; add `training: true`")
     if study.checks and study.training:
-        raise document.error(["checks"], "a training excludes nobody; remove this, or `training`")
+        problem = "a training excludes nobody; ask these under `questions`, or remove `training`"
+        raise document.error(["checks"], problem)
     check_codes(document)
     for arm in study.arms:
         review(document, study, arm, steps.places)
-    return replace(study, concerns=tuple(concerns(written, study)))
+    unasked = questions.unasked(document, {lesson.settings["task"] for lesson in study.lessons})
+    return replace(study, concerns=(*concerns(written, study), *unasked))
 
 
 def _worded(document: Document) -> Document:

@@ -56,6 +56,7 @@ class Study:
     checks: Mapping[str, Check]
     done: Step
     languages: tuple[Catalogue, ...]
+    pictures: tuple[Illustration, ...] = ()  # of the trainer's questions
     concerns: tuple[str, ...] = ()  # warnings for whoever checks or serves it
 
     @property
@@ -105,7 +106,8 @@ class Study:
 
     @property
     def illustrations(self) -> list[Illustration]:
-        return [block.settings["media"] for block in self.blocks if "media" in block.settings]
+        shown = (block.settings["media"] for block in self.blocks if "media" in block.settings)
+        return [*shown, *self.pictures]
 
     @property
     def lessons(self) -> list[Lesson]:

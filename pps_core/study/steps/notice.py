@@ -32,5 +32,9 @@ class ConsentStep(NoticeStep):
 
 
 def briefings(task: Teachable) -> list[Step]:
-    """The notices that give a trainee the rules."""
-    return [paged("notice", page) for page in task.briefings()]
+    """The notices that give a trainee the rules, and then each fact that those leave out."""
+    pages = task.briefings()
+    notes = [page.note for page in pages]
+    told = " ".join([*(note.text for note in notes), *(m.text for n in notes for m in n.marks)])
+    pages += [fact.quizzes[0].why for fact in task.facts if fact.truth not in told]
+    return [paged("notice", page) for page in pages]

@@ -83,6 +83,19 @@ function labels(page, thing) {
   ];
 }
 
+/** Its wordings in other languages stay as they are. */
+function hazard(page, thing) {
+  const given = ({ values }) =>
+    typeof values.hazard === "object" ? values.hazard : { en: values.hazard };
+  const write = (text) =>
+    page.change(thing, (now) => {
+      const [first, ...others] = Object.keys(given(now));
+      return { hazard: text && others.length ? { ...given(now), [first]: text } : text || null };
+    });
+  const attributes = { maxlength: 300, placeholder: "Why people must take care here, if so" };
+  return field("hazard", "Hazard", Object.values(given(thing))[0], write, attributes);
+}
+
 function zoneFields({ site }, thing, send) {
   const { rule, pace, source, values } = thing;
   if (source === "graph" || (values.at && !source)) return [];
@@ -157,6 +170,7 @@ export function form(page, thing) {
     ...heading,
     field("name", "Name", thing.name, (name) => send({ name }), { maxlength: 80, required: true }),
     html("div", {}, (thing.kind === "zone" ? zoneFields : goalFields)(page, thing, send)),
+    ...(thing.kind === "zone" && page.site.masks ? [hazard(page, thing)] : []),
     ...labels(page, thing),
     html("div", { class: "row" }, buttons),
   ];

@@ -1,0 +1,1 @@
+"""What a Nav2 robot does near a person: read from its files, and taught as facts."""
