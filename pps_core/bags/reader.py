@@ -10,6 +10,7 @@ from typing import Any
 from tqdm import tqdm
 
 from pps_core.errors import InputError
+from pps_core.files.text import some
 
 TOPICS = {  # in any namespace
     "tf": "tf2_msgs/msg/TFMessage",
@@ -20,7 +21,6 @@ TOPICS = {  # in any namespace
 }
 STORAGES = ".mcap", ".db3"
 LATCHED = "map", "tf_static"  # sent once, and so only in the first piece of a recording
-LISTED = 8
 RESET = 10**9  # nanoseconds by which a topic's time must go back, to have been reset
 ZSTD = bytes.fromhex("28b52ffd")
 
@@ -64,7 +64,7 @@ def messages(bag: Bag) -> Iterator[tuple[str, str, float, Any]]:
             filled = [one for one in opened.connections if one.msgcount]
             wanted = [one for one in filled if TOPICS.get(one.topic.split("/")[-1]) == one.msgtype]
             if all(one.topic.endswith(LATCHED) for one in wanted):
-                held = listed(sorted({one.topic for one in filled})) or "no messages"
+                held = some(sorted({one.topic for one in filled}), 8) or "no messages"
                 raise InputError(f"it has no /tf, /amcl_pose or /plan, but {held}; record those")
             _arrange(getattr(opened.storage, "storages", [opened.storage]), wanted, bag.pieces)
             total, began = sum(one.msgcount for one in wanted), opened.start_time
@@ -89,10 +89,6 @@ def messages(bag: Bag) -> Iterator[tuple[str, str, float, Any]]:
             f"the recording is cut off or damaged ({cause:.200}); copy it again, or fix it with"
             " `mcap recover` or SQLite's `.recover`, and then `ros2 bag reindex`"
         ) from None
-
-
-def listed(names: list[str]) -> str:
-    return ", ".join(names[:LISTED]) + ", ..." * (len(names) > LISTED)
 
 
 def _arrange(files: list[Any], wanted: list[Any], pieces: frozenset[str]) -> None:
@@ -136,6 +132,6 @@ def _check_layout(path: Path) -> None:
             "it has no metadata.yaml, so the recording was cut off or is still running; run"
             " `ros2 bag reindex` on it"
         )
-    inside = listed(sorted(str(file.parent) for file in path.glob("*/metadata.yaml")))
+    inside = some(sorted(str(file.parent) for file in path.glob("*/metadata.yaml")))
     fix = inside or "the folder that `ros2 bag record` wrote, or its .mcap or .db3 file"
     raise InputError(f"this is no rosbag2 recording; give {fix}")

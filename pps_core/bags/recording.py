@@ -11,6 +11,7 @@ import numpy as np
 from pps_core.bags import reader
 from pps_core.bags.trips import RecordedTrip, cut_runs, is_replan
 from pps_core.errors import InputError
+from pps_core.files.text import some
 from pps_core.maps.lines import Floats
 from pps_core.maps.transforms import Link, Transforms
 
@@ -80,7 +81,7 @@ class Namespace:
             if topic in SOURCES
         ]
         if (trees := self._transforms.trees()) and (self._unplaced or not self.placed("tf")):
-            held = "; ".join(f"{root} -> {reader.listed(rest)}" for root, rest in trees.items())
+            held = "; ".join(f"{root} -> {some(rest, 8)}" for root, rest in trees.items())
             bases = " or ".join(map(repr, self._unplaced or self._bases))
             found.append(
                 f"{namespace}/tf does not lead from the frame {self._map_frame!r} to {bases}"

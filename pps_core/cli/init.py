@@ -18,7 +18,10 @@ from pps_core.files.text import parse_number
 from pps_core.study.definition.loader import study_for
 
 FILE = click.Path(path_type=Path)
-ONLY_FOR = {"grid": ("cell", "rules", "seed"), "nav2": ("speed", "params", "tree", "graph")}
+ONLY_FOR = {
+    "grid": ("cell", "rules", "seed"),
+    "nav2": ("speed", "params", "tree", "graph", "level", "vehicle_type", "fleet", "top_speed"),
+}
 
 
 def _metres(_: click.Context, option: click.Parameter, text: str | None) -> float | None:
@@ -54,7 +57,18 @@ def _file(name: str, text: str, several: bool = False) -> Callable[[Any], Any]:
 @_file("--map", "A Nav2 map's YAML file.")
 @_file("--keepout", "A Nav2 keep-out mask's YAML file; once for each mask.", several=True)
 @_file("--speed", "A Nav2 speed mask's YAML file.")
-@_file("--graph", "A route graph of nav2_route, as GeoJSON.")
+@_file(
+    "--graph", "A route graph of nav2_route; or a VDMA LIF or Open-RMF layout, which needs no map."
+)
+@click.option("--level", help="Which of the layout's levels, if it has several.")
+@click.option("--vehicle-type", help="Which of a LIF file's vehicle types.")
+@click.option("--fleet", help="Which of an Open-RMF level's graphs, by number or name.")
+@click.option(
+    "--top-speed",
+    type=click.FloatRange(0.01, 100),
+    metavar="M/S",
+    help="A fleet robot's.  [default: the layout's highest limit; 1 if that may be lower]",
+)
 @_file(
     "--params",
     "The robot's nav2_params.yaml; a later one overrides an earlier one.  [default: Nav2's]",
@@ -79,13 +93,15 @@ def _file(name: str, text: str, several: bool = False) -> Callable[[Any], Any]:
 @click.option("--seed", type=click.IntRange(0), help="Picks those examples.  [default: 0]")
 @click.option("--out", type=FILE, required=True, help="The folder to write.")
 def command(planner: str | None, out: Path, **options: Any) -> None:
-    """Write a task and a study for your Nav2 map."""
+    """Write a task and a study for your Nav2 map, or your fleet's layout."""
     given = {name: value for name, value in options.items() if value is not None}
     grid = planner == "grid" if planner else "cell" in given
     other = "nav2" if grid else "grid"
     if stray := [name for name in ONLY_FOR[other] if name in given]:
-        raise InputError(f"--{stray[0]} is only for --planner {other}; give that, or leave it out")
-    if "map" not in given:
+        raise InputError(
+            f"--{stray[0].replace('_', '-')} is only for --planner {other}; add that, or omit it"
+        )
+    if "map" not in given and "graph" not in given:
         raise click.UsageError("Missing option '--map'.")
     study = out / "study.yaml"
     refuse_existing(study)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from pps_core.errors import InputError
@@ -33,6 +34,11 @@ def brief(value: object) -> str:
     """A value for a one-line message."""
     text = repr(value)
     return text if len(text) <= 60 else text[:57] + "..."
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    """The first few, for a one-line message."""
+    return ", ".join(names[:most]) + ", ..." * (len(names) > most)
 
 
 def parse_number(text: str, *, decimal_comma: bool = False) -> float:

@@ -101,6 +101,8 @@ class Catalogue:
         key, number = _folded(words), ""
         if key not in self._names and (parts := NUMBERED.fullmatch(key)):
             key, number = parts[1] + "{number}", parts[2]
+            if key not in self._names and parts[1].strip() in self._names:  # as "north area 2"
+                return f"{self._name(words[: len(parts[1])].strip())} {number}"
         if key not in self._names:
             if self._unknown is not None:
                 self._unknown.setdefault(_folded(words), words)

@@ -96,8 +96,9 @@ def _customised(parameters: Parameters) -> Parameters:
     def explicit(layer: Layer) -> Layer:
         if isinstance(layer, Container):
             return replace(layer, layers=tuple(map(explicit, layer.layers)))
-        usual = isinstance(layer, Inflation) and layer.inscribed is None
-        return replace(layer, inscribed=parameters.inscribed) if usual else layer  # type: ignore[call-arg]
+        if isinstance(layer, Inflation) and layer.inscribed is None:
+            return replace(layer, inscribed=parameters.inscribed)
+        return layer
 
     radii = [parameters.inscribed if i.inscribed is None else i.inscribed for i in inflations]
     return replace(parameters, inscribed=max(radii), layers=tuple(map(explicit, parameters.layers)))

@@ -29,6 +29,8 @@ class Network:
     links: Indexes  # (L, 2)
     costs: Floats  # (2 L,) the robot's, in metres of plain lane; inf where it does not drive
     cuts: Indexes  # (C, 2) nodes that open floor joins, by a line that leaves every link
+    rivals: tuple[Floats, ...] = ()  # other costs by which the robot may choose, for all we know
+    stops: int | None = None  # trips end only at so many of the first nodes; the rest are on curves
 
     @cached_property
     def arcs(self) -> Indexes:
@@ -42,7 +44,8 @@ class Network:
 
     @cached_property
     def fingerprint(self) -> str:
-        arrays = self.nodes, self.links.astype(np.int64), self.costs.round(4)
+        costs = (each.round(4) for each in (self.costs, *self.rivals))
+        arrays = self.nodes, self.links.astype(np.int64), *costs
         return sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()
 
     def both_ways(self, links: Sequence[int] | Indexes) -> Indexes:
@@ -68,6 +71,16 @@ class Network:
 
     def way(self, costs: Floats, start: int, goal: int) -> Indexes:
         return self.traced(self.search(costs, start)[1], goal)
+
+    def certain(self, ways: Sequence[Indexes]) -> NDArray[np.bool_]:
+        """Whether each way is the robot's by all the rival costs that offer any."""
+        sure = np.ones(len(ways), dtype=bool)
+        ends = np.reshape([self.visited(way)[[0, -1]] for way in ways], (-1, 2))
+        starts, rows = np.unique(ends[:, 0], return_inverse=True)
+        for costs in self.rivals if len(ways) else ():
+            least = self.search(costs, starts)[0][rows, ends[:, 1]]
+            sure &= [costs[way].sum() for way in ways] <= least * 1.001
+        return sure
 
     def visited(self, way: Indexes) -> Indexes:
         return np.r_[self.arcs[way[0], 0], self.arcs[way, 1]]

@@ -8,12 +8,15 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from pps_core.domains.routes.navfn.terrain import centres
 from pps_core.domains.routes.nearby import card
 from pps_core.domains.routes.nearby.card import plain
+from pps_core.domains.routes.network import Network
 from pps_core.domains.routes.review import goal_routes
 from pps_core.domains.routes.task import RouteTask
 from pps_core.domains.routes.trips.places import goal_places
@@ -23,6 +26,8 @@ from pps_core.scene import ROBOT_COLOUR, RULE_COLOURS, Area, Floor
 WIDTH = 16  # inches
 ACROSS = 5  # zones in a row
 MOST_ZONES = 60
+MARGIN = 2.0  # metres round the site
+ARROWS = "#111827"
 FINEST = 1500  # pixels along a side of the picture of a floor
 
 
@@ -40,23 +45,29 @@ def draw_site(ax: Axes, floor: Floor, zones: Sequence[Zone] | None = None) -> No
     ax.imshow(_image(floor, areas), **placed(floor))
     for area in areas:
         boxes = np.array(area.boxes)
-        low, high = boxes[:, :2].min(axis=0), (boxes[:, :2] + boxes[:, 2:]).max(axis=0)
-        corner = floor.to_map(low[0] - 0.5, high[1] - 0.5)
-        ax.text(*corner, plain(area.label), size=7, ha="left", va="top", clip_on=True)
+        middles = boxes[:, :2] + boxes[:, 2:] / 2 - 0.5
+        middle = np.average(middles, axis=0, weights=boxes[:, 2] * boxes[:, 3])
+        inside = middle.clip(boxes[:, :2], boxes[:, :2] + boxes[:, 2:] - 1)
+        place = floor.to_map(*inside[np.hypot(*(inside - middle).T).argmin()])
+        ax.text(*place, plain(area.label), size=7, ha="center", va="bottom", clip_on=True)
     ax.set(xlabel="x (m)", ylabel="y (m)")
 
 
 def draw_sheet(task: RouteTask, path: Path) -> None:
     """The site with the routes between its goals, and for each zone a trip that tests it."""
     floor, zones = task.site.floor, task.zones[:MOST_ZONES]
-    top, panel = WIDTH * float(np.clip(floor.rows / floor.columns, 0.3, 0.9)), WIDTH / ACROSS
+    low, high = _bounds(task)
+    top, panel = WIDTH * float(np.clip(np.divide(*(high - low)[::-1]), 0.3, 0.9)), WIDTH / ACROSS
     conduct = task.site.conduct
     rows = math.ceil(len(zones) / ACROSS) + bool(conduct)
     figure = Figure(figsize=(WIDTH, top + rows * panel), dpi=100, constrained_layout=True)
     grid = figure.add_gridspec(1 + rows, ACROSS, height_ratios=[top] + [panel] * rows)
     ax = figure.add_subplot(grid[0, :])
     draw_site(ax, floor, task.zones)
-    for route in goal_routes(task):
+    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+    if task.site.network:
+        _directions(ax, task.site.network, float((high - low).max()) / 60)
+    for route in () if task.site.fleet else goal_routes(task):
         ax.plot(*route.T, color=ROBOT_COLOUR, lw=1.5)
     for goal, place in zip(task.site.goals, goal_places(task.site), strict=True):
         ax.plot(*place, "o", color=goal.colour)
@@ -67,8 +78,9 @@ def draw_sheet(task: RouteTask, path: Path) -> None:
         ax.legend(
             handles=keys, loc="upper center", bbox_to_anchor=(0.5, -0.05), ncol=6, frameon=False
         )
+    shown = "lanes" if task.site.fleet else "routes"
     some = f" (the first {len(zones)})" * (len(zones) < len(task.zones))
-    ax.set_title(plain(f"{task.title}: the robot's routes. Below, a trip for each zone{some}"))
+    ax.set_title(plain(f"{task.title}: the robot's {shown}. Below, a trip for each zone{some}"))
     image = ax.images[0].get_array()
     for index, zone in enumerate(zones):
         ax = figure.add_subplot(grid[1 + index // ACROSS, index % ACROSS])
@@ -85,6 +97,31 @@ def write_card(task: RouteTask, path: Path, spells: Sequence[card.Spell]) -> boo
     if conduct := task.site.conduct:
         card.write_card(task.title, conduct, task.facts, path, spells)
     return bool(conduct)
+
+
+def _bounds(task: RouteTask) -> np.ndarray:
+    """(2, 2): the corners of the lanes, or else of the mapped floor; with zones and landmarks."""
+    site, floor = task.site, task.site.floor
+    mapped = (site.occupancy >= 0) & (not site.network)
+    rows, columns = (np.flatnonzero(mapped.any(axis=axis)) for axis in (1, 0))
+    held = [goal_places(site), *(zone.corners(floor) for zone in task.zones)]
+    if len(rows):
+        held.append(centres(floor, rows[[0, -1]], columns[[0, -1]]))
+    places = np.vstack(held)
+    return np.clip([places.min(axis=0) - MARGIN, places.max(axis=0) + MARGIN], *floor.corners)
+
+
+def _directions(ax: Axes, network: Network, size: float) -> None:
+    """An arrowhead for each way in which a lane is driven, at most one in every `size` metres."""
+    arcs = network.nodes[network.arcs[np.isfinite(network.costs)]]
+    ax.add_collection(LineCollection(list(arcs), colors=ARROWS, linewidths=0.8))
+    ahead = np.diff(arcs, axis=1)[:, 0]
+    lengths = np.hypot(*ahead.T)[:, None]
+    ahead = ahead / np.maximum(lengths, 1e-9)
+    places = arcs.mean(axis=1) + ahead * np.minimum(lengths / 5, size / 2)
+    shown = np.unique(np.hstack([places // size, ahead.round()]), axis=0, return_index=True)[1]
+    head: Any = {"width": 0.001, "headwidth": 7, "headlength": 9, "headaxislength": 8, "scale": 110}
+    ax.quiver(*places[shown].T, *ahead[shown].T, pivot="mid", color=ARROWS, zorder=3, **head)
 
 
 def _example(ax: Axes, task: RouteTask, index: int, image: np.ndarray) -> None:

@@ -10,9 +10,13 @@ import numpy as np
 from pps_core.domains.concerns import about
 from pps_core.domains.routes import regions
 from pps_core.domains.routes.graph.builder import driven, laid_out
-from pps_core.domains.routes.graph.geojson import read_graph
+from pps_core.domains.routes.graph.files import read_lanes
+from pps_core.domains.routes.graph.layouts.layout import Layout
+from pps_core.domains.routes.graph.layouts.pricing import priced
+from pps_core.domains.routes.graph.scoring import scored
 from pps_core.domains.routes.graph.zones import Lane
 from pps_core.domains.routes.ground import Rasters, read_ground
+from pps_core.domains.routes.naming import by_place
 from pps_core.domains.routes.navfn.planner import TOLERANCE, extent
 from pps_core.domains.routes.navfn.terrain import centres, pixels
 from pps_core.domains.routes.nearby.reader import read_conduct
@@ -25,12 +29,13 @@ from pps_core.maps import lines
 from pps_core.maps.cells import Grid
 from pps_core.maps.costmap import Occupancy
 from pps_core.maps.map_files import OCCUPIED
-from pps_core.maps.route_server import read_route_server
+from pps_core.maps.route_server import RouteServer, read_route_server
 from pps_core.scene import AREA_COLOURS, ITEM_COLOURS, Area, Item
 from pps_core.spelling import fold
 
 SCHEMA = floor_schema(Path(__file__).with_name("routes.schema.yaml"))
 MOSTLY = 0.8  # of a zone's pixels
+FITS = 0.15  # metres; a robot of this radius fits on every lane of a map that a layout gave
 
 
 def read_route_site(path: Path) -> RouteSite:
@@ -66,13 +71,10 @@ def route_site(document: Document, ground: Rasters) -> RouteSite:
         },
     )
     if "graph" in document.data["floor"]:
-        graph = read_graph(document.file("floor", "graph"))
-        server = read_route_server(ground.robot.files.node("route_server"))
-        guarded = any(f.kind == "keepout" and f.local and not f.off for f in ground.robot.filters)
-        site, lanes = laid_out(graph, replace(site, server=server), guarded)
+        site, lanes = _laid_out(document, ground, site)
         found += lanes
     zones = []
-    for zone in (*_named(document, ground, found, typed, notes), *typed):
+    for zone in (*_named(document, ground, site.goals, found, typed, notes), *typed):
         if source_of(zone) == "keepout" and zone.rule == "keep_out" and driven(site, zone):
             mask[zone.window][zone.cells] = grey
             site = replace(site, mask=mask)
@@ -96,6 +98,18 @@ def route_site(document: Document, ground: Rasters) -> RouteSite:
 def source_of(zone: Zone) -> str:
     """The `mask` of a region."""
     return "graph" if isinstance(zone, Lane) else "speed" if zone.rule == "slow" else "keepout"
+
+
+def _laid_out(document: Document, ground: Rasters, site: RouteSite) -> tuple[RouteSite, list[Lane]]:
+    lanes, robot = read_lanes(document.file("floor", "graph"), document.data["floor"]), ground.robot
+    guarded = any(f.kind == "keepout" and f.local and not f.off for f in robot.filters)
+    if isinstance(lanes, Layout):  # its robot fits wherever its lanes run, and looks for no other
+        inscribed = min(site.parameters.inscribed, FITS)
+        fitting = replace(site.parameters, inscribed=inscribed, allow_unknown=False)
+        site = replace(site, parameters=fitting, server=RouteServer(nearest=1), fleet=True)
+        return laid_out(priced(lanes, site, guarded, document.data["robot"].get("top_speed")), site)
+    site = replace(site, server=read_route_server(robot.files.node("route_server")))
+    return laid_out(scored(lanes, site, guarded), site)
 
 
 def _typed(document: Document, ground: Rasters) -> list[Zone]:
@@ -124,7 +138,12 @@ def _worded(zone: Zone, given: dict[str, Any]) -> Zone:
 
 
 def _named(
-    document: Document, ground: Rasters, found: list[Zone], typed: list[Zone], notes: list[str]
+    document: Document,
+    ground: Rasters,
+    goals: Sequence[Item],
+    found: list[Zone],
+    typed: list[Zone],
+    notes: list[str],
 ) -> list[Zone]:
     """The masks' regions, with the file's names. A zone that is typed over one takes its place."""
     named: dict[Zone, Zone] = {}
@@ -159,13 +178,22 @@ def _named(
                 raise document.error([key, index], f"{given['name']!r} is taken; rename one")
             taken.add(fold(given["name"]))
     zones = []
-    for zone in found:
+    usual = by_place(found, ground.floor, ground.reachable, goals, ())
+    shown = taken | {fold(zone.label) for zone in (*named.values(), *typed)}
+    unnamed = [zone for zone in found if zone not in named]
+    labels = dict(
+        zip(unnamed, by_place(unnamed, ground.floor, ground.reachable, goals, shown), strict=True)
+    )
+    for zone, label in zip(found, usual, strict=True):
         if source_of(zone) != "graph" and _covered(zone, typed) >= MOSTLY:
             continue
         name = zone.name
         while zone not in named and fold(name) in taken:
             name += "b"
-        zones.append(named.get(zone) or replace(zone, name=name, label=name))
+        worded = named.get(zone) or replace(zone, name=name, label=labels[zone])
+        same = type(worded.label) is str and worded.label == label
+        # The words that PPS chose can be translated, also once `pps init` has written them down.
+        zones.append(replace(worded, label=label) if same else worded)
     return zones
 
 

@@ -38,6 +38,8 @@ def review(task: RouteTask) -> Review:
 def concerns(task: RouteTask) -> list[str]:
     site = task.site
     found = [*(site.conduct.concerns if site.conduct else ()), *site.notes]
+    if site.fleet:  # its landmarks need not lie on its lanes
+        return found
     main = working_part(site)
     for goal, place in zip(site.goals, goal_places(site), strict=True):
         try:
@@ -52,11 +54,11 @@ def concerns(task: RouteTask) -> list[str]:
 
 def goal_routes(task: RouteTask) -> list[Floats]:
     """The robot's routes between the goals; with fewer than two, on some of the lesson's trips."""
-    trips = list(combinations(goal_places(task.site), 2))
+    trips = list(islice(combinations(goal_places(task.site), 2), MOST_ROUTES))
     if not trips:
         trips = [task.pool.trip(index) for index in task.pool.lengths.argsort()[-6:]]
     routes = []
-    for start, goal in islice(trips, MOST_ROUTES):
+    for start, goal in trips:
         with suppress(InputError):  # which `concerns` reports
             routes.append(task.route(start, goal))
     return routes

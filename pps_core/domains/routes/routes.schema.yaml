@@ -15,7 +15,10 @@ properties:
       map: {description: A Nav2 map's YAML file., type: string}
       keepout: {description: A Nav2 keep-out mask's YAML file or several., $ref: "#/definitions/files"}
       speed: {description: A Nav2 speed mask's YAML file., type: string}
-      graph: {description: A route graph of nav2_route as GeoJSON., type: string}
+      graph: {description: A route graph of nav2_route or a LIF or Open-RMF layout., type: string}
+      level: {description: Which of a layout's levels., type: string}
+      vehicle_type: {description: Which of a LIF file's vehicle types., type: string}
+      fleet: {description: Which of an Open-RMF level's graphs., type: string}
       drawing: {description: One character a square; a dot is free and a hash a wall., type: string}
       cell: {description: Metres for a square., type: number, minimum: 0.05, maximum: 10}
   robot:
@@ -25,6 +28,7 @@ properties:
     properties:
       params: {description: The robot's nav2_params.yaml or several., $ref: "#/definitions/files"}
       radius: {description: Metres; it replaces the one in params., type: number, minimum: 0, maximum: 10}
+      top_speed: {description: On a layout; in m/s., type: number, minimum: 0.01, maximum: 100}
       tree: {description: Its behaviour tree's XML file., type: string}
       docks: {description: Its docking server's dock database., type: string}
       sees_all_round: {description: Its monitor's sensors have no blind side., type: boolean, default: false}
@@ -38,7 +42,7 @@ properties:
   goals:
     type: array
     default: []
-    maxItems: 100
+    maxItems: 1000
     items: {$ref: "#/definitions/goal"}
   regions:
     type: array

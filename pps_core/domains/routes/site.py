@@ -41,6 +41,7 @@ class RouteSite:
     answers: Answers | None = None  # if its planner has been asked
     length: float = 0.0  # of the robot, in metres; 0 if it is round
     server: RouteServer = field(default_factory=RouteServer)  # counts only with a network
+    fleet: bool = False  # whether that is a fleet's layout, off which its robot never drives
     conduct: Conduct | None = None  # near a person, if it has the robot's parameters
     hazards: Mapping[str, str] = field(default_factory=dict)  # by the zone's name
 

@@ -9,16 +9,16 @@ floor:
   map: map/floor.yaml
   $keepout  # black is kept out of; grey is avoided, or makes lanes
   $speed  # changes the speed, and never the route
-  $graph  # the lanes of nav2_route, if the robot follows those
+  $graph  # the lanes of nav2_route or of a fleet, if the robot follows those$chosen
 
 robot:
   $params  # without it, Nav2's defaults: a radius of 0.22 m, inflated to 0.7 m
-  $radius  # metres; replaces the radius or footprint in the parameters
+  $radius  # metres; replaces the radius or footprint in the parameters$top_speed
   $tree  # without it, the one that the parameters name, or Nav2's default
   $docks  # the docking server's dock database
   # sees_all_round: true  # only if the Collision Monitor's sensors have no blind side
 
-# Landmarks, at which trips may start and end. These are EXAMPLES: replace them with your own.
+# Landmarks, at which trips may start and end.$examples
 goals:
 $goals
 

@@ -11,6 +11,7 @@ from serving import assert_one_line, pps
 import pps_core
 from pps_core import InputError, load_task
 from pps_core.domains.routes.trips import cache
+from pps_core.language.catalogue import Catalogue
 from pps_core.study.definition.fingerprints import of_task
 
 BAY, RAMP = ((3, 3), (5, 6.5)), ((0, 2), (7, 8))
@@ -84,6 +85,24 @@ def test_check_draws_and_says_what_is_not_modelled_or_not_in_a_mask(masked):
     assert "The robot keeps out of “$bay$”." in checked.stdout
     colours = Image.open(path.with_suffix(".preview.png")).convert("RGB").getcolors(2**20)
     assert (0, 0x72, 0xB2) in {colour for _, colour in colours}  # of the routes
+
+
+def test_regions_are_called_by_where_they_are_and_keep_their_names(hall):
+    corners = (-1.5, 7), (0, 7), (3.5, 4.5), (8, 2)
+    hall.mask("keepout", [((x, y), (x + 1, y + 1), 100) for x, y in corners])
+    task = hall.task(goals=[{"name": "Dock", "at": [9, 1.5], "label": {"de": "Rampe"}}])
+    assert {zone.name: zone.label for zone in task.site.zones} == {
+        "area 1": "north-west area 1",
+        "area 2": "north-west area 2",
+        "area 3": "central area",
+        "area 4": "area by Dock",
+    }
+    german = Catalogue("de")
+    assert german.spell(task.site.zones[3].label) == "Bereich bei Rampe"
+    assert german.spell(task.site.zones[1].label) == german.spell("north-west area 2")
+    assert german.spell("north-west area 2") == "Bereich Nordwest 2"
+    named = hall.task(regions=[{"name": "central area", "at": [8.5, 2.5]}])
+    assert len({zone.label for zone in named.site.zones}) == 4
 
 
 def test_a_zone_typed_over_a_region_takes_its_place(masked):

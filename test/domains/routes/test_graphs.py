@@ -286,6 +286,7 @@ def test_init_names_the_ways_in_the_file(hall):
     assert result.returncode == 0, result.stderr
     path = hall.folder / "site/task.yaml"
     names = [region["name"] for region in yaml.safe_load(path.read_text())["regions"]]
+    assert all(" way" in name for name in names)
     assert ["lanes", *names] == [zone.name for zone in load_task(path).zones]
 
 

@@ -9,10 +9,9 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy.spatial import cKDTree
 
-from pps_core.domains.routes.graph.geojson import Graph
 from pps_core.domains.routes.graph.grader import LaneGrader
-from pps_core.domains.routes.graph.scoring import along, scored
-from pps_core.domains.routes.graph.zones import ONE_WAY, Lane
+from pps_core.domains.routes.graph.scoring import Priced, along
+from pps_core.domains.routes.graph.zones import ONE_WAY, Lane, UnpricedLane
 from pps_core.domains.routes.navfn.planner import extent
 from pps_core.domains.routes.navfn.terrain import pixels
 from pps_core.domains.routes.network import APART, Indexes, Network
@@ -36,14 +35,13 @@ SHORTEST = 1.0  # metres between a trip's ends
 SPARE = 0.5  # metres by which a trip must pass each test
 
 
-def laid_out(graph: Graph, site: RouteSite, guarded: bool) -> tuple[RouteSite, list[Lane]]:
+def laid_out(graph: Priced, site: RouteSite) -> tuple[RouteSite, list[Lane]]:
     """The site with its network and the zone of all its lanes, and the ways that have a name.
 
     Those with a rule have one, and so do some short cuts and as many plain lanes, so that a name
-    does not tell the rule. `guarded` says that the local costmap has a keep-out filter.
+    does not tell the rule.
     """
-    costs, own, paces, notes = scored(graph, site, guarded)
-    opened = np.isfinite(costs) & (graph.edges[:, 0] != graph.edges[:, 1])
+    opened = np.isfinite(graph.costs) & (graph.edges[:, 0] != graph.edges[:, 1])
     if not opened.any():
         raise InputError(
             f"{graph.path}: every edge touches an obstacle or leaves the floor,"
@@ -53,17 +51,22 @@ def laid_out(graph: Graph, site: RouteSite, guarded: bool) -> tuple[RouteSite, l
     nodes, edges = graph.nodes[used], edges.reshape(-1, 2)
     links, link = np.unique(np.sort(edges, axis=1), axis=0, return_inverse=True)
     arcs = link.ravel() + len(links) * (edges[:, 0] > edges[:, 1])
-    table = np.full((3, 2 * len(links)), np.inf)
-    for row, values in zip(table, (costs, own, paces), strict=True):
+    columns = graph.costs, graph.own, graph.paces, *graph.rivals
+    table = np.full((len(columns), 2 * len(links)), np.inf)
+    for row, values in zip(table, columns, strict=True):
         np.minimum.at(row, arcs, values[opened])
-    real = Network(nodes, links, table[0], _cuts(site, nodes, links))
+    stops = graph.stops and int(np.searchsorted(used, graph.stops))
+    real = Network(nodes, links, table[0], _cuts(site, nodes, links, stops))
     decoys = _decoys(real)
     never = np.full((2, len(decoys)), np.inf)
+    costs, _, _, *rivals = (np.hstack([row.reshape(2, -1), never]).ravel() for row in table)
     network = Network(
         nodes,
         np.vstack([links, decoys]),
-        np.hstack([table[0].reshape(2, -1), never]).ravel(),
+        costs,
         np.array([cut for cut in real.cuts if _leaves(nodes, cut, decoys)], int).reshape(-1, 2),
+        tuple(rivals),
+        stops,
     )
     runs = list(_runs(real, _rules(real, table[1], table[2])))
     plain = [run for run in runs if run[0] == "none" and _has_way_round(real, run[2])]
@@ -75,12 +78,13 @@ def laid_out(graph: Graph, site: RouteSite, guarded: bool) -> tuple[RouteSite, l
         _lane(site, network, f"way {number}", rule, taken, pace=pace)
         for number, (rule, pace, taken) in enumerate(runs, start=1)
     ]
+    named = named if graph.detours else [UnpricedLane(**vars(lane)) for lane in named]
     whole = _lane(site, network, "lanes", "lane", list(range(len(links))), label=say("lanes"))
     drawn = _lane(site, network, "lanes", "lane", list(range(len(network.links))))
     area = Area("zone", whole.label, AREA_COLOURS["zone"], drawn.boxes)
     floor = replace(site.floor, areas=(*site.floor.areas, area))
     site = replace(site, floor=floor, network=network, zones=(whole,), gaps=False)
-    return replace(site, notes=tuple(notes)), named
+    return replace(site, notes=tuple(graph.notes)), named
 
 
 def driven(site: RouteSite, zone: Zone) -> bool:
@@ -99,16 +103,18 @@ def lane_pool(site: RouteSite) -> TripPool:
     """Trips run between nodes. A zone of the masks is tested by none, and so is asked about."""
     network = site.network
     assert network
-    grader, count = LaneGrader(network, site.zones), len(network.nodes)
-    away, before = network.search(network.costs, np.arange(count))
-    direct = np.linalg.norm(network.nodes[:, None] - network.nodes, axis=2)
-    ends = np.argwhere(np.isfinite(away) & (direct >= SHORTEST) & (direct < LONGEST))
+    grader, stops = LaneGrader(network, site.zones), network.nodes[: network.stops]
+    away, before = network.search(network.costs, np.arange(len(stops)))
+    direct = np.linalg.norm(stops[:, None] - stops, axis=2)
+    ends = np.argwhere(
+        np.isfinite(away[:, : len(stops)]) & (direct >= SHORTEST) & (direct < LONGEST)
+    )
     # The nearer pairs are the likelier, since those show a one-way lane best.
     luck = np.random.default_rng(0).random(len(ends)) * direct[tuple(ends.T)]
     ends = ends[np.argsort(luck, kind="stable")[:TRIPS]]
     ways = [network.traced(before[start], goal) for start, goal in ends]
     lengths = np.array([network.lengths[way].sum() for way in ways])
-    if not (fair := lengths <= 2 * LONGEST).any():
+    if not (fair := (lengths <= 2 * LONGEST) & network.certain(ways)).any():
         raise InputError(f"the graph's lanes have no trip of {SHORTEST:g} m; check its map")
     ways = [way for way, kept in zip(ways, fair, strict=True) if kept]
     none: Any = np.empty((0, 2))
@@ -173,9 +179,9 @@ def _bend(line: Floats) -> float:
     return abs(float(np.angle(after * np.conj(before))))
 
 
-def _cuts(site: RouteSite, nodes: Floats, links: Indexes) -> Indexes:
+def _cuts(site: RouteSite, nodes: Floats, links: Indexes, stops: int | None) -> Indexes:
     """(C, 2): the nodes between which the robot could drive straight, and well off every lane."""
-    pairs = cKDTree(nodes).query_pairs(CUT, output_type="ndarray")
+    pairs = cKDTree(nodes[:stops]).query_pairs(CUT, output_type="ndarray")
     pairs = pairs[np.lexsort(pairs.T)]
     lanes = cKDTree(np.vstack([lines.divided(ends, 0.1) for ends in nodes[links]]))
     shares = np.linspace(0, 1, round(CUT / 0.1))[:, None, None]

@@ -1,6 +1,5 @@
 """Reads a route graph as nav2_route does: points are nodes, and lines are directed edges."""
 
-import json
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 
 from pps_core.domains.routes.network import Indexes
 from pps_core.errors import InputError
-from pps_core.files.text import brief, read_text
+from pps_core.files.text import brief
 from pps_core.maps.lines import Floats
 
 MAX_BYTES = 20_000_000
@@ -42,7 +41,7 @@ class Graph:
         return costs
 
     def require(self, sound: Any, problem: str) -> None:
-        for index in np.flatnonzero(~sound):
+        for index in np.flatnonzero(~sound).tolist():
             raise InputError(f"{self.path}: edge {self.named(index)} has {problem}")
 
     def named(self, edge: int) -> str:
@@ -60,19 +59,14 @@ class Graph:
         return float(value)
 
 
-def read_graph(path: Path) -> Graph:
+def read_graph(path: Path, data: Any) -> Graph:
     try:
-        data = json.loads(read_text(path, MAX_BYTES))
         features = [(f["geometry"] or {}, dict(f["properties"])) for f in data["features"]]
         points = [(shape, given) for shape, given in features if shape.get("type") == "Point"]
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}, line {error.lineno}: this is not JSON: {error.msg}") from None
-    except InputError:
-        raise
     except (LookupError, TypeError, ValueError, AttributeError):
         raise InputError(
             f"{path}: expected GeoJSON `features`, each with a `geometry` and `properties`; give"
-            " the file that the route server loads"
+            " the file that the route server loads, a LIF file or an Open-RMF building.yaml"
         ) from None
     edges = [given for shape, given in features if "LineString" in str(shape.get("type"))]
     if not (0 < len(points) <= MAX_NODES and 0 < len(edges) <= MAX_EDGES):

@@ -1,6 +1,9 @@
 """What each edge of a route graph costs, by the route server's `edge_cost_functions`."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,7 +11,9 @@ from numpy.typing import NDArray
 
 from pps_core.domains.routes.graph.geojson import Graph
 from pps_core.domains.routes.navfn.terrain import samples
+from pps_core.domains.routes.network import Indexes
 from pps_core.domains.routes.site import RouteSite
+from pps_core.files.text import some
 from pps_core.maps import lines
 from pps_core.maps.costmap import NO_INFORMATION, Costs
 from pps_core.maps.lines import Floats
@@ -16,22 +21,27 @@ from pps_core.maps.map_files import OCCUPIED
 from pps_core.maps.route_server import RouteServer, Scorer
 from pps_core.scene import Floor
 
-MOST_LISTED = 5
+
+@dataclass(frozen=True, eq=False)
+class Priced:
+    """E straight, directed edges. Costs are in metres of plain lane; inf where one is closed."""
+
+    path: Path
+    nodes: Floats  # (N, 2)
+    edges: Indexes  # (E, 2)
+    costs: Floats  # (E,)
+    own: Floats  # (E,) what the file's own numbers make of the cost, without the costmap
+    paces: Floats  # (E,)
+    notes: list[str]
+    rivals: Sequence[Floats] = ()  # other costs by which the robot may choose, for all we know
+    stops: int | None = None  # so many of the first nodes are real; the others lie along curves
+    detours: bool = True  # whether the robot is known to go round a slow lane
 
 
-def scored(
-    graph: Graph, site: RouteSite, guarded: bool
-) -> tuple[Floats, Floats, Floats, list[str]]:
-    """(E,) each: its cost, what the file's own numbers make of it, and its pace; and notes.
-
-    Costs are in metres of plain lane, and inf where an edge is closed. Whatever the scorers say,
-    the robot cannot follow an edge through a wall, nor through a keep-out zone if `guarded`.
-    """
+def scored(graph: Graph, site: RouteSite, guarded: bool) -> Priced:
     scorers, notes = site.server.scorers, []
     ends = graph.nodes[graph.edges]
     lengths = lines.steps(ends)[:, 0]
-    on_floor = [site.floor.holds(*first) and site.floor.holds(*last) for first, last in ends]
-    ends = ends.clip(*site.floor.corners)
     own, room, rate = np.zeros(len(lengths)), np.zeros(len(lengths)), 0.0
     for scorer in scorers:
         if scorer.kind == "DistanceScorer":
@@ -49,28 +59,41 @@ def scored(
             own += scorer.weight * _classes(graph, scorer)
             notes += ["its SemanticScorer has no `semantic_classes`"] * (not scorer.classes)
         elif scorer.kind == "CostmapScorer":
-            room += [_crowding(along(site.floor, site.costs, *pair), scorer) for pair in ends]
+            held = ends.clip(*site.floor.corners)
+            room += [_crowding(along(site.floor, site.costs, *pair), scorer) for pair in held]
         elif scorer.kind != "DynamicEdgesScorer":
             notes.append(f"the edge scorer {scorer.kind} is not modelled")
     if graph.tagged("penalty", 0).any() and all(s.kind != "PenaltyScorer" for s in scorers):
         notes.append("its penalties do not count, since the route server has no PenaltyScorer")
     fixed = graph.fixed(every=not scorers)
     own, room = np.where(np.isnan(fixed), own, fixed), np.where(np.isnan(fixed), room, 0)
-    solid = (site.occupancy >= site.parameters.lethal) | guarded & (site.mask == OCCUPIED)
-    walled = [along(site.floor, solid, *pair).any() for pair in ends]
-    closed = np.isinf(room) | ~np.array(on_floor) | walled
-    if closed.any():
-        ids = [graph.named(edge) for edge in np.flatnonzero(closed)]
-        notes.append(
-            f"{len(ids)} of its {len(lengths)} edges come too near an obstacle, a keep-out zone or"
-            f" unmapped floor, and are left out: {', '.join(ids[:MOST_LISTED])}"
-            + ", ..."
-            * (len(ids) > MOST_LISTED)
-        )
-    costs = np.where(closed, np.inf, np.maximum(own + room, 1e-6))
+    closed = np.isinf(room) | impassable(site, ends, guarded)
+    notes += left_out([graph.named(edge) for edge in range(len(ends))], closed)
+    costs = np.where(closed, np.inf, np.maximum(own + room, 1e-6)) / (rate or 1)
     paces = np.clip(_paces(graph, site.server, notes), 0.05, 1).round(3)
     told = [f"{graph.path.name}: {note}" for note in notes]
-    return costs / (rate or 1), own / (rate or 1), paces, told
+    return Priced(graph.path, graph.nodes, graph.edges, costs, own / (rate or 1), paces, told)
+
+
+def impassable(site: RouteSite, ends: Floats, guarded: bool) -> Any:
+    """(E,): no robot follows an edge through a wall, nor through a keep-out zone if `guarded`."""
+    floor = site.floor
+    solid = (site.occupancy >= site.parameters.lethal) | guarded & (site.mask == OCCUPIED)
+    return np.array(
+        [
+            not (floor.holds(*a) and floor.holds(*b)) or along(floor, solid, a, b).any()
+            for a, b in ends
+        ]
+    )
+
+
+def left_out(names: Sequence[str], closed: Any) -> list[str]:
+    lost = list(dict.fromkeys(names[edge] for edge in np.flatnonzero(closed).tolist()))
+    note = (
+        f"{len(lost)} of its {len(set(names))} edges come too near an obstacle, a keep-out zone or"
+        f" unmapped floor, and are left out: {some(lost)}"
+    )
+    return [note] * bool(lost)
 
 
 def along(floor: Floor, raster: NDArray[Any], first: Floats, last: Floats) -> NDArray[Any]:

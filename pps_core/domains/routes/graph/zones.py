@@ -54,6 +54,15 @@ class Lane(Zone):
         return costs
 
 
+class UnpricedLane(Lane):
+    """Of a fleet that is not known to go round a slow lane."""
+
+    @property
+    def sentence(self) -> str:
+        slow = say("The robot slows down on “{label}”.", label=self.label)
+        return slow if self.rule == "slow" else super().sentence
+
+
 def choices(zones: Sequence[Zone]) -> tuple[Choice, ...]:
     """The answers to a question about any one zone. A direction comes with its opposite."""
     rules, ways = {zone.rule for zone in zones}, list(ONE_WAY)

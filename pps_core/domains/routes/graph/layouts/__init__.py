@@ -1,0 +1,1 @@
+"""Layouts of fleets that follow lanes: VDMA LIF and Open-RMF."""
