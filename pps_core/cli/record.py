@@ -11,7 +11,8 @@ import yaml
 from tqdm import tqdm
 
 from pps_core.domains.bank import names
-from pps_core.domains.bank.recorder import Agent, Function, Recorder
+from pps_core.domains.bank.policies import Function
+from pps_core.domains.bank.recorder import Agent, Recorder
 from pps_core.domains.bank.writer import write_bank
 from pps_core.domains.table.gym import make_env
 from pps_core.domains.table.imports import import_function, importing_from
@@ -42,7 +43,15 @@ def _settings(context: click.Context, option: click.Parameter, text: str) -> dic
     "--policy",
     required=True,
     metavar=CODE,
-    help="From an observation to an action, or to all the action values.",
+    help="From an observation, and any `state`, to an action or to all the action values.",
+)
+@click.option(
+    "--reset", metavar=CODE, help="Called before each episode, to clear a policy's state."
+)
+@click.option(
+    "--first-action",
+    type=int,
+    help="The policy's number for the first action.  [default: the environment's]",
 )
 @click.option("--values", metavar=CODE, help="The agent's action values or probabilities.")
 @click.option(
@@ -57,7 +66,9 @@ def _settings(context: click.Context, option: click.Parameter, text: str) -> dic
 @click.option("--feature-names", callback=_words, metavar="A,B,...", help="One for each number.")
 @click.option("--actions", callback=_words, metavar="A,B,...", help="The words on the buttons.")
 @click.option("--options", callback=_settings, default="{}", help="For the environment, as YAML.")
-@click.option("--wrap", metavar=CODE, help="From the environment to the one that the agent knows.")
+@click.option(
+    "--wrap", metavar=CODE, help="From the environment to the one, or the VecEnv, that it knows."
+)
 @click.option("--situations", type=click.IntRange(20, 100_000), default=1000, help="How many.")
 @click.option(
     "--every",
@@ -79,6 +90,7 @@ def command(
     actions: list[str],
     options: dict[str, Any],
     situations: int,
+    first_action: int | None,
     every: int | None,
     seed: int,
     allow_code: bool,
@@ -106,7 +118,9 @@ def command(
         wrap = functions.pop("wrap", lambda env: env)
         labels = _labels([name for name, _ in rivals])
         others = {label: load(name) for label, (name, _) in zip(labels, rivals, strict=True)}
-        agent = Agent(**functions, feature_names=feature_names, rivals=others)
+        agent = Agent(
+            **functions, feature_names=feature_names, rivals=others, first_action=first_action
+        )
         env = stack.enter_context(closing(make_env(env_id, options, "rgb_array", wrap)))
         recorder = Recorder(env, agent, every)
         if actions and len(actions) != recorder.count:
@@ -117,7 +131,7 @@ def command(
             episodes = recorder.episodes(
                 situations, seed, bar.update, lambda text: bar.write(f"Warning: {text}", sys.stderr)
             )
-            words = actions or names.actions(env)
+            words = actions or names.actions(recorder.env)
             task = write_bank(out, episodes, words, recorder.seconds, sentences, env_id)
     for remark in task.bank.remarks:
         click.echo(f"Note: {remark}")

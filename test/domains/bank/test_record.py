@@ -2,6 +2,9 @@
 
 import csv
 import json
+import shutil
+import sys
+import zipfile
 
 import gymnasium
 import numpy as np
@@ -51,6 +54,50 @@ by_camera = lambda image: 1 if image[0, 0, 1] > 100 else -1
 brightness = lambda image: {"green": image[0, 0, 1]}
 broken = lambda seen: 1 / 0
 stray = lambda seen: 2
+from_zero = lambda seen: act(seen) + 1
+predict = lambda seen: (np.array(from_zero(seen)), None)
+
+def two(env):
+    env = gymnasium.wrappers.TransformAction(env, lambda a: 2 * a - 1, spaces.Discrete(2))
+    return gymnasium.wrappers.TimeLimit(env, 99)
+
+side = lambda seen: int(seen["wind"][0] > 0)
+with_log = lambda seen: (side(seen), np.log(0.9))
+bernoulli = lambda seen: (np.array([float(side(seen))]), np.array([-0.1]))
+with_critic = lambda seen: (np.int64(side(seen)), -0.1, 0.3, 7.0)
+two_values = lambda seen: (-seen["wind"][0], seen["wind"][0])
+with_hidden = lambda seen: (np.array(two_values(seen)), np.zeros(8))
+in_a_list = lambda seen: list(with_log(seen))
+
+def counting(seen, state=None, episode_start=None):
+    state = np.zeros(2) if state is None else state + 1
+    assert state[0] == seen["step"]
+    return act(seen), state
+
+positional = lambda seen, hidden: counting(seen, hidden)
+held = {}
+forget = held.clear
+
+def holding(seen):
+    action, held["state"] = counting(seen, held.get("state"))
+    return action
+
+class Vector:
+    """A stand-in for Stable-Baselines3's DummyVecEnv, which resets as soon as an episode ends."""
+    num_envs, step_wait = 1, None
+    def __init__(self, env):
+        self.envs, self.unwrapped, self.close = [env], self, env.close
+    def seed(self, seed):
+        self.next_seed = seed
+    def reset(self):
+        return self.batch(self.envs[0].reset(seed=self.next_seed)[0])
+    def step(self, actions):
+        seen, reward, ended, _, info = self.envs[0].step(actions[0])
+        return self.reset() if ended else self.batch(seen), [reward], [ended], [info]
+    def batch(self, seen):
+        return {"turned": -100 * seen["wind"][None]}
+
+turned = lambda seen: 1 if seen["turned"][0] < 0 else -1
 '''
 
 
@@ -85,6 +132,67 @@ def test_it_records_what_the_agent_saw_and_serves_without_its_code(record, tmp_p
     assert task.values(0)[task.states, 2] == pytest.approx(gusts) and np.abs(gusts).min() > 0.05
     pictures = (task.bank.media[task.view.frame(state).image].open() for state in task.states)
     assert [Image.open(file).getpixel((0, 0))[0] for file in pictures] == steps.tolist()
+
+
+def situations(folder):
+    with (folder / "bank/situations.csv").open() as file:
+        return list(csv.DictReader(file))
+
+
+def follows_the_wind(folder, against, along):
+    rows = [row for row in situations(folder) if row["action"]]
+    return all(int(r["action"]) == (along if float(r["wind_0"]) > 0 else against) for r in rows)
+
+
+@pytest.mark.parametrize(
+    "policy", ["with_log", "bernoulli", "with_critic", "two_values", "with_hidden"]
+)
+def test_action_or_values_may_come_first_in_a_tuple(record, tmp_path, policy):
+    result = record(policy, "--wrap", "agent.py:two")
+    assert result.exit_code == 0 and follows_the_wind(tmp_path, 0, 1)
+    assert ("value_0" in situations(tmp_path)[0]) == (policy in ("two_values", "with_hidden"))
+    assert ("never reset" in result.output) == (policy == "with_hidden")
+
+
+def test_values_whose_first_is_always_an_action_are_doubted(record):
+    assert "always an action's number" in record("in_a_list", "--wrap", "agent.py:two").output
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["counting"],
+        ["positional"],
+        ["holding", "--reset", "agent.py:forget"],
+        ["act", "--rival", "agent.py:counting", "counts", "--rival", "agent.py:idle", "idles"],
+    ],
+)
+def test_recurrent_policy_sees_every_step_and_begins_each_episode_afresh(
+    record, tmp_path, arguments
+):
+    assert record(*arguments).exit_code == 0 and follows_the_wind(tmp_path, 0, 2)
+
+
+def test_agent_sees_what_its_vector_gives_and_people_see_the_environment(record, tmp_path):
+    result = record("turned", "--wrap", "agent.py:Vector")
+    assert result.exit_code == 0 and follows_the_wind(tmp_path, 0, 2)
+    last = [row for row in situations(tmp_path) if row["episode"] == "1"][-1]
+    with zipfile.ZipFile(tmp_path / "bank/pictures.zip") as pictures:
+        assert Image.open(pictures.open(last["picture"])).getpixel((0, 0))[0] == 45
+
+
+def test_stable_baselines_numbers_from_zero(record, tmp_path, monkeypatch):
+    assert "--first-action" in record("from_zero", out="stray").output
+    assert "record again with --first-action 0" in record("idle", out="idle").output
+    monkeypatch.setitem(sys.modules, "stable_baselines3", object())  # a stand-in for its import
+    assert "say which the policy does" in record("act", out="either").output
+    for arguments in (
+        ["predict"],
+        ["from_zero", "--first-action", "0"],
+        ["act", "--first-action", "-1"],
+    ):
+        assert record(*arguments).exit_code == 0 and follows_the_wind(tmp_path, 0, 2)
+        shutil.rmtree(tmp_path / "bank")
 
 
 def test_it_says_when_it_has_seen_only_the_beginnings_of_episodes(record):
