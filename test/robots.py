@@ -57,3 +57,37 @@ def fact(task, name):
 def rights(task, name):
     """The right answers to a fact's quizzes."""
     return {quiz.choices[k].label for quiz in fact(task, name).quizzes for k in quiz.right}
+
+
+def _first(quiz, *labels):
+    offered = [choice.label for choice in quiz.choices]
+    return next((offered.index(label) for label in labels if label in offered), None)
+
+
+def _always_stops(quiz):
+    if "not react" in quiz.page.title:
+        return _first(quiz, "At none of them")
+    return _first(quiz, "It stops", "At all of them", *["Yes"] * ("count on" in quiz.page.title))
+
+
+def _never_reverses(quiz):
+    return _first(quiz, "Never", "It may spin, but it never backs up")
+
+
+def _sees_behind(quiz):
+    """They expect it to stop for someone in its way when it reverses, and know all else."""
+    scene = quiz.page.closeup
+    if "It is reversing." not in quiz.page.note.text:
+        return None
+    rear = min(x for x, _ in scene.body)
+    behind = [spot.label for spot in sorted(scene.spots, key=lambda s: -s.x) if spot.x < rear]
+    person = scene.moments[0].person
+    return _first(quiz, *behind, *["It stops"] * bool(person and person[0] < rear))
+
+
+# How simulated workers answer a quiz, from what its page shows. None where they are right anyway.
+BELIEFS = {
+    "it always stops for me": _always_stops,
+    "it never reverses": _never_reverses,
+    "it sees behind it": _sees_behind,
+}

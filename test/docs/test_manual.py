@@ -78,6 +78,11 @@ def use_yaml(page, text):
             task.write_text(task.read_text().replace("one_way_east", "one_way_west"))
         task.write_text(yaml.safe_dump(yaml.safe_load(task.read_text()) | keys))
         assert (load_task(task).previous is None) == ("previous" not in keys)
+    elif page == "near-the-robot.md":
+        file = Path("site/study.yaml" if "questions" in keys else "site/task.yaml")
+        file.write_text(yaml.safe_dump(yaml.safe_load(file.read_text()) | keys))
+        [name] = (entry["name"] for entries in keys.values() for entry in entries)
+        assert load_study("site/study.yaml").tasks["site"].facts[-1].name.endswith(name)
     elif page == "task-files.md":
         run_command("init --planner grid --map depot.yaml --out site", None)
         use_yaml("grid-robot.md", blocks("grid-robot.md", "yaml")[0])

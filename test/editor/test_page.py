@@ -116,6 +116,8 @@ def test_a_site_is_drawn_named_tried_and_saved_with_its_masks(routes, open_edito
     page.mouse.dblclick(*monitor.pixel(6.5, 2))
     monitor.click((7.5, 2))
     page.get_by_label("Name").fill("pit")
+    monitor.keys("Enter")
+    page.get_by_label("Hazard").fill("Open floor: #1 risk")
     monitor.press("Goal")
     monitor.click((5, 8))
     monitor.click((9, 8))
@@ -130,6 +132,7 @@ def test_a_site_is_drawn_named_tried_and_saved_with_its_masks(routes, open_edito
     site = load_task(routes).site
     assert [zone.name for zone in site.zones] == ["rack", "area 2", "pit", name, "zone 1"]
     assert [goal.label for goal in site.goals] == ["dock", "goal 1"]
+    assert site.hazards == {"pit": "Open floor: #1 risk"}
     assert "not saved" not in monitor.stop()
 
 

@@ -18,7 +18,8 @@ def study_texts(study: Study) -> Iterator[str]:
         yield from _given(block.settings, block.schema)
     for task in study.tasks.values():
         shown += [*task.choices, *briefings(task)]
-        shown += [choice for fact in task.facts for choice in fact.quizzes[0].choices]
+        choices = (choice for fact in task.facts for choice in fact.quizzes[0].choices)
+        shown += [choice for choice in choices if choice.label[1:]]  # and no place's letter
         shown += [task.layout.floor] if task.layout else []
     yield from (words for record in shown for _, words in texts_of(record))
 

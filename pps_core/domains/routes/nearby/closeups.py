@@ -47,7 +47,8 @@ class Film:
         return self.moments[-1]
 
     def tell(self, caption: str) -> None:
-        self.moments[-1] = replace(self.last, caption=caption)
+        if caption != next((m.caption for m in reversed(self.moments) if m.caption), ""):
+            self.moments[-1] = replace(self.last, caption=caption)
 
     def move(
         self, seconds: float, ahead: float = 0, turn: float = 0, person: Place | None = None
@@ -100,7 +101,8 @@ def zones(encounter: Encounter) -> list[Shape]:
     watched = encounter.motion != "turning" or encounter.conduct.sees_all_round
     shapes = [Shape(kind, ZONES[kind], at, True) for kind, at in encounter.zones() if watched]
     if encounter.motion == "turning":
-        shapes.append(Shape("reach", say("Its reach"), geometry.circle(encounter.conduct.sweep)))
+        radius = max(encounter.conduct.sweep, encounter.conduct.side + 0.1)  # even if it is round
+        shapes.append(Shape("reach", say("Its reach"), geometry.circle(radius)))
     return shapes
 
 
@@ -110,22 +112,21 @@ def stepping_in(encounter: Encounter, place: Place, outcome: str) -> CloseUp:
     wz = min(wz, 1.0)
     away = np.array(place) / math.hypot(*place) if wz else np.array([0, math.copysign(1, place[1])])
     (start,) = as_places(np.array([place + 0.9 * away]))
-    film = Film(Moment(0.0, -1.2 * vx, 0.0, -1.2 * wz, start, DOING[encounter.motion]))
+    early = 2.0 if outcome == SLOW else 1.2  # seconds; a slowing needs room to be seen
+    film = Film(Moment(0.0, -early * vx, 0.0, -1.2 * wz, start, DOING[encounter.motion]))
     film.move(0.6, 0.6 * vx, 0.6 * wz)
     film.move(0.6, 0.6 * vx, 0.6 * wz, place)
-    film.tell(ENDS[outcome])
     share, brake = 1.0, TICK * conduct.speeds.braking / (abs(vx) or wz * conduct.sweep)
     for tick in range(30):
-        if (
-            not share
-            or geometry.gaps(film.seen(place), conduct.body) < PERSON_RADIUS + abs(vx) * TICK
-        ):
-            break
+        if outcome != SLOW or share < 1:
+            film.tell(ENDS[outcome])
+        touches = geometry.gaps(film.seen(place), conduct.body) < PERSON_RADIUS
         allowed = float(encounter.shares(film.seen(place))) if tick * TICK >= DELAY else 1.0
-        if outcome == SLOW and not allowed:
+        if touches or not share or (outcome == SLOW and not allowed):
             break
         share = max(allowed, share - brake)
         film.move(TICK, share * vx * TICK, share * wz * TICK)
+    film.tell(ENDS[outcome])
     return closeup(conduct, film.moments, zones(encounter))
 
 

@@ -124,7 +124,8 @@ class Encounter:
             if guard.action == "approach":
                 ends = np.vstack([corners, np.add(corners, (self.velocity[0] * guard.horizon, 0))])
                 corners = as_places(ends[ConvexHull(ends, qhull_options="QJ").vertices])
-            found.append((NOTHING, corners))
+            if guard.action != "approach" or SLOW not in self.reaches:
+                found.append((NOTHING, corners))
             if not self.conduct.sees_all_round:
                 corners = geometry.common(corners, geometry.box(self.conduct.front, -99, 99, 99))
             always = corners if guard.action == "stop" and STOP in self.reaches else ()

@@ -108,7 +108,7 @@ def _met(encounter: Encounter, truth: str) -> tuple[list[Draft], list[Draft]]:
 
     stop, unseen = next(iter(places.get(STOP, [])), None), places[NOTHING][0]
     question = say("Where can you count on it to stop for you?")
-    others, shown = apart(stop, SLOW, NOTHING), why(STOP if stop else NOTHING)
+    others, shown = apart(stop, SLOW, NOTHING), why(next(iter(places)))
     hard = [asked(NOTHING), tapped(question, doing, draw, stop, others, shown)]
     hard.append(asked(SLOW) if SLOW in places else asked(NOTHING, -1))
     if noticed := apart(unseen, STOP, SLOW):
@@ -139,7 +139,8 @@ def _backwards(encounter: Encounter) -> Fact:
     answers = times if freely else [say("When it is stuck"), say("Never")]
     page = _page(say("When may it reverse?"), "", closeup(conduct))
     ever = worded(page, answers, _page(title, truth, shown))
-    quizzes = numbered([hard[0], ever, hard[1], *easy, *hard[2:]])
+    behind = [*hard[:2], *easy, *hard[2:]] if encounter.reacts else hard[:2]
+    quizzes = numbered([draft for where in behind for draft in (where, ever)])
     mistake = "thinks the robot never reverses, or counts on it to see behind it"
     return Fact("near: backwards", truth, mistake, quizzes, repr((freely, encounter.basis)))
 
@@ -158,7 +159,11 @@ def _sensors(encounter: Encounter) -> Fact:
         worded(_page(WHAT, joined(" ", [doing, text]), scene), _answers(NOTHING), missed)
         for text in (say("You put one foot in its way."), say("A broom lies in its way."))
     ]
-    answers = [say("It may drive on"), say("It soon stops"), say("It goes back to its start")]
+    answers = [
+        say("It may drive on to its goal"),
+        say("It soon stops"),
+        say("It goes back to its start"),
+    ]
     page = _page(say("What does it do?"), say("Its sensor falls silent."), scene)
     why = _page(title, truth, closeups.falling_silent(conduct)) if timeout else missed
     silent = worded(page, [*answers[1::-1], answers[2]] if timeout else answers, why)
