@@ -10,7 +10,7 @@ import numpy as np
 
 from pps_core import Question, Task, Tutor, estimates, load_task
 from pps_core.scene import steps_from
-from pps_core.simulation.kinds import make_learner
+from pps_core.simulation.learners.kinds import make_learner
 
 SEEDS = range(5000, 5040)
 

@@ -21,7 +21,7 @@ from route_sites import RULES, with_zones
 
 from pps_core.domains.grid import planner
 from pps_core.domains.grid.starter import Starter, write_site
-from pps_core.simulation.workers import make_worker
+from pps_core.simulation.learners.workers import make_worker
 from pps_core.study.definition.changes import Changes
 from pps_core.study.definition.loader import load_study, study_for
 from pps_core.study.definition.summary import summary

@@ -26,8 +26,8 @@ from pps_core.domains.routes.starter import RouteStarter, write_route_site
 from pps_core.domains.routes.task import RouteTask
 from pps_core.maps import lines
 from pps_core.simulation import route_lessons
+from pps_core.simulation.learners.workers import KINDS, make_worker
 from pps_core.simulation.teachers import Teacher
-from pps_core.simulation.workers import KINDS, make_worker
 from pps_core.study.definition.loader import load_study
 from pps_core.study.messages import Answer, Join
 from pps_core.study.runtime.engine import Engine

@@ -18,7 +18,7 @@ from pps_core.domains.grid.starter import Starter, write_site
 from pps_core.domains.registry import BUILT_IN
 from pps_core.estimates import Estimate
 from pps_core.simulation.comparison import compare, summarise
-from pps_core.simulation.kinds import LEARNING, NOT_LEARNING, PAPER_USERS
+from pps_core.simulation.learners.kinds import LEARNING, NOT_LEARNING, PAPER_USERS
 from pps_core.simulation.lessons import Effort, Schedule, names_held_policy
 from pps_core.simulation.presentation import aligned
 from pps_core.simulation.teachers import Teacher

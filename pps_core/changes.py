@@ -12,6 +12,7 @@ ASPECTS = {
     "lanes": say("The robot's lanes have changed."),
     "goals": say("The robot's goals, or their order, have changed."),
     "robot": say("The robot, or the way that it moves, has changed."),
+    "routes": say("Some of the robot's routes have changed."),
     "unknown": say("The robot's task has changed."),
 }
 
@@ -25,6 +26,7 @@ class ZoneSummary:
     pace: float
     mistakes: tuple[str, ...] = ()  # the candidates that are wrong about it alone
     wordings: tuple[tuple[str, str], ...] = ()  # its label by language, where that differs
+    real: bool = True  # if not, PPS has drawn it on a route graph, and it is no rule of the robot's
 
     @property
     def shown(self) -> str:

@@ -18,6 +18,7 @@ from scipy.sparse.csgraph import dijkstra
 
 Place = tuple[float, float]
 Box = tuple[int, int, int, int]  # column, row, width, height
+Obstacle = tuple[Place, Place]  # a box in metres, by its south-west and north-east corners
 Window = tuple[float, float, float, float]  # west, south, east and north, in metres
 Translations = Mapping[str, Mapping[str, str]]  # by language, then by a path such as areas.2.label
 
@@ -41,7 +42,7 @@ AREA_COLOURS = {
     "furniture": "#C9A877",
     "plant": "#5FA87F",
     "unknown": "#CDD1D6",
-    "zone": "#F0E442",
+    "zone": "#A5B4FC",
 }
 RULE_COLOURS = {
     "none": "#9CA3AF",
@@ -62,6 +63,7 @@ SHAPE_COLOURS = {  # of a close-up
 }
 PERSON_COLOUR, PERSON_RADIUS = "#CC79A7", 0.2  # metres
 ROBOT_COLOUR = "#0072B2"
+OBSTACLE_COLOUR = "#7C2D12"  # of a temporary one
 DRAWN_COLOUR = "#1F2937"  # of a person's route, which is also dashed
 
 

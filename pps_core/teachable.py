@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar
 from pps_core.changes import ZoneChange, ZoneSummary
 from pps_core.errors import InputError
 from pps_core.media import Media
-from pps_core.scene import Choice, CloseUp, Frame, Layout, Mark, Note
+from pps_core.scene import Choice, CloseUp, Frame, Layout, Mark, Note, Obstacle, Place
 
 Kind = TypeVar("Kind", bound="Teachable")
 
@@ -26,7 +26,7 @@ class Page:
 
 @dataclass(frozen=True)
 class Quiz:
-    """A question with fixed choices. `right` has the index of each that is right, the best first."""
+    """A question with fixed choices. `right` has the indexes of the right ones, the best first."""
 
     page: Page
     choices: tuple[Choice, ...]
@@ -80,7 +80,18 @@ class Teachable(ABC):
 
     @abstractmethod
     def behaviour(self) -> Mapping[str, object]:
-        """All but the zones that decides what the robot does, by the keys of `changes.ASPECTS`."""
+        """All but the zones that decides what the robot does, by the keys of `changes.ASPECTS`.
+
+        When one of them differs in a later version, workers are due, unless it `keeps` its runs.
+        """
+
+    def runs(self) -> tuple[tuple[Place, ...], ...]:
+        """Some of the robot's routes, if a small change to its files may leave them as they are."""
+        return ()
+
+    def keeps(self, runs: Sequence[Sequence[Place]], changed: Sequence[Obstacle]) -> bool:
+        """Whether the robot drives an earlier version's `runs`, but for any by `changed` zones."""
+        return False
 
     @property
     def caveats(self) -> tuple[str, ...]:
@@ -118,6 +129,11 @@ class Teachable(ABC):
     @abstractmethod
     def rules(self, candidates: Sequence[int]) -> list[str]:
         """The truths that someone who holds these candidates has missed, a sentence each."""
+
+    @property
+    def lacks(self) -> str:
+        """What its author must add before a verdict on it means anything; usually nothing."""
+        return ""
 
     @cached_property
     def facts(self) -> tuple[Fact, ...]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from pps_core.errors import Cause, Refusal
 from pps_core.scene import Area, Box, Choice, Floor, Frame, Item, Mark, Pose, Translations
 from pps_core.study.messages import Answer, Field, Join, Step, Value
+from pps_core.tutor.events import UNSURE
 from pps_interfaces import msg, srv
 from pps_ros import closeups
 from pps_ros.map_messages import points_message, read_points
@@ -43,6 +44,11 @@ def step_message(step: Step) -> msg.Step:
         paces=[float(pace) for pace in step.paces],
         drawn=points_message(step.drawn),
         zone=step.zone,
+        obstacles=points_message([corner for box in step.obstacles for corner in box]),
+        rule=step.rule,
+        zones=list(step.zones),
+        unsure=bool(step.unsure),
+        result=step.result,
         marks=[_mark_message(mark) for mark in step.marks],
         window=[float(side) for side in step.window or ()],
         closeup=[closeups.message(step.closeup)] if step.closeup else [],
@@ -55,6 +61,7 @@ def step_message(step: Step) -> msg.Step:
 
 
 def read_step(step: msg.Step) -> Step:
+    corners = read_points(step.obstacles)
     return Step(
         number=step.number,
         kind=step.kind,
@@ -75,6 +82,11 @@ def read_step(step: msg.Step) -> Step:
         paces=tuple(step.paces),
         drawn=read_points(step.drawn),
         zone=step.zone,
+        obstacles=tuple(zip(corners[::2], corners[1::2], strict=False)),
+        rule=step.rule,
+        zones=tuple(step.zones),
+        unsure=step.unsure,
+        result=step.result,
         marks=tuple(
             Mark(mark.label, _read_boxes(mark.boxes), mark.rule, mark.text, mark.former)
             for mark in step.marks
@@ -136,6 +148,8 @@ def answer_message(identity: str, token: str, answer: Answer) -> msg.Answer:
         message.type, message.flag = msg.Answer.FLAG, answer.value
     elif isinstance(answer.value, int):
         message.type, message.index = msg.Answer.INDEX, answer.value
+    elif isinstance(answer.value, str):
+        message.type = msg.Answer.UNSURE
     elif all(isinstance(part, str) for part in answer.value):
         message.type, message.texts = msg.Answer.TEXTS, list(answer.value)
     else:
@@ -151,9 +165,10 @@ def read_answer(answer: msg.Answer) -> Answer:
         msg.Answer.FLAG: answer.flag,
         msg.Answer.TEXTS: tuple(answer.texts),
         msg.Answer.PLACES: read_points(answer.places),
+        msg.Answer.UNSURE: UNSURE,
     }
     if answer.type not in values:
-        valid = "INDEX, FLAG, TEXTS or PLACES"
+        valid = "INDEX, FLAG, TEXTS, PLACES or UNSURE"
         raise Refusal(Cause.INVALID, f"The type cannot be {answer.type}; use {valid}.")
     if answer.seconds == msg.Answer.UNTIMED:
         return Answer(answer.number, values[answer.type], None, answer.language)

@@ -12,7 +12,17 @@ from PIL.ImageColor import getrgb
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker
 
-from pps_core.scene import ROBOT_COLOUR, RULE_COLOURS, Box, Floor, Frame, Item, Mark
+from pps_core.scene import (
+    OBSTACLE_COLOUR,
+    ROBOT_COLOUR,
+    RULE_COLOURS,
+    Box,
+    Floor,
+    Frame,
+    Item,
+    Mark,
+    Obstacle,
+)
 from pps_ros.map_messages import points_message, pose_message
 
 Stance = tuple[float, float, float | None]  # x and y in the map frame, and any yaw
@@ -92,6 +102,10 @@ class Painter:
         marker.pose.orientation = pose_message(0, 0).orientation
         marker.points = points_message(places)
         return marker
+
+    def obstacle(self, box: Obstacle) -> Marker:
+        size = np.subtract(box[1], box[0]) / self.unit
+        return self._shape(Marker.CUBE, np.mean(box, axis=0), (*size, 0.6), OBSTACLE_COLOUR)
 
     def pin(self, at: Sequence[float], label: str, colour: str) -> Iterator[Marker]:
         yield self._shape(Marker.CYLINDER, at, (0.5, 0.5, 0.1), colour, 0.08)

@@ -45,6 +45,7 @@ def layers(painter: Painter, step: Step) -> dict[str, Iterable[Marker]]:
 
 
 def _ends(painter: Painter, step: Step) -> Iterator[Marker]:
+    yield from map(painter.obstacle, step.obstacles)
     if step.start:
         yield from painter.pin(step.start, "Start", INK)
     if step.goal:

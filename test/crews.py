@@ -5,9 +5,9 @@ from contextlib import closing
 import yaml
 from studies import play, study_from
 
-from pps_core.simulation.workers import make_worker
+from pps_core.simulation.learners.workers import make_worker
 from pps_core.study.runtime.engine import Engine
-from pps_core.tutor.routes import RuleQuestion, Trip
+from pps_core.tutor.routes import RuleQuestion, Trip, ZoneSelection
 
 HALL = "#" * 32 + "\n" + f"#{'.' * 30}#\n" * 18 + "#" * 32 + "\n"  # 16 x 10 m
 ZONES = {
@@ -42,7 +42,10 @@ def knowing(task, **beliefs):
 
     def choose(step):
         if step.kind == "route":
-            return tuple(map(tuple, worker.answer(Trip(step.start, step.goal))))
+            return tuple(map(tuple, worker.answer(Trip(step.start, step.goal, step.obstacles))))
+        if step.kind == "select":
+            known = tuple(name for name in step.zones if name in names)
+            return tuple(worker.answer(ZoneSelection(step.rule, known))) if known else ()
         if step.kind == "question":
             rule = (
                 task.choices[worker.answer(RuleQuestion(step.zone))].rule

@@ -15,6 +15,8 @@ def any_value(step, choice=0):
         return choice % len(step.choices)
     if step.kind == "route":
         return step.start, step.goal
+    if step.kind == "select":
+        return ()
     if step.kind == "survey":
         return tuple(field.options[0] if field.options else "21" for field in step.fields)
     if step.kind == "ranking":

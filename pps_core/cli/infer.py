@@ -8,9 +8,9 @@ import numpy as np
 
 from pps_core import InputError, load_task
 from pps_core.discrete.task import Task
+from pps_core.inference.candidates import Inference, infer
+from pps_core.inference.logs import ActionLog, read_log
 from pps_core.likelihood import RULES
-from pps_core.simulation.inference import Inference, infer
-from pps_core.simulation.logs import ActionLog, read_log
 
 LISTED = 5  # candidates, and lines of the log
 

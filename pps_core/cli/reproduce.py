@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from pps_core.simulation.figures import FIGURES
+from pps_core.simulation.papers.figures import FIGURES
 
 
 @click.command(context_settings={"show_default": True})

@@ -8,7 +8,7 @@ from pps_core import estimates
 from pps_core.discrete.captions import Captions
 from pps_core.discrete.task import Task
 from pps_core.estimates import Estimate
-from pps_core.simulation.kinds import make_learner
+from pps_core.simulation.learners.kinds import make_learner
 from pps_core.simulation.lessons import Effort, Schedule, teach
 from pps_core.simulation.teachers import Teacher
 from pps_core.simulation.trials import Report, trials

@@ -1,12 +1,13 @@
 """One teacher with one simulated learner."""
 
+import math
 from dataclasses import dataclass
+from typing import Any
 
 from pps_core.discrete.task import Task
-from pps_core.simulation.kinds import make_learner
-from pps_core.simulation.learners import Learner
+from pps_core.simulation.learners.kinds import make_learner
 from pps_core.simulation.teachers import Teacher
-from pps_core.tutor import Question, Tutor
+from pps_core.tutor import Query, Question, Tutor
 
 QUIZ_SIZE = 4
 QUESTIONS = 8  # before each demonstration, for a teacher that is sent back to a learner
@@ -46,9 +47,29 @@ class Effort:
 class SimulatedLesson:
     """Passes questions, answers and demonstrations between the two, and counts them."""
 
-    def __init__(self, tutor: Tutor, learner: Learner) -> None:
+    def __init__(self, tutor: Tutor, learner: Any) -> None:
         self.tutor, self.learner = tutor, learner
-        self.demonstrations = self.questions = 0
+        self.demonstrations = 0
+        self.asked: list[Query] = []
+
+    @property
+    def questions(self) -> int:
+        return len(self.asked)
+
+    def run(self, steps: int, demonstrations: float = math.inf) -> bool:
+        """Let the teacher lead, up to these limits. Says whether it came to its own end."""
+        for _ in range(steps):
+            if self.demonstrations >= demonstrations:
+                return False
+            if not self.step():
+                return True
+        return False
+
+    def round(self, questions: int) -> None:
+        """Some questions and then a demonstration, whatever the teacher wants."""
+        for _ in range(questions):
+            self.ask()
+        self.show()
 
     def ask(self) -> None:
         if self.questions % QUIZ_SIZE == 0:
@@ -68,7 +89,7 @@ class SimulatedLesson:
     def step(self) -> bool:
         """Whatever the teacher wants next; false if that is to stop."""
         event = self.tutor.next()
-        if isinstance(event, Question):
+        if isinstance(event, Query):
             self.ask()
         elif event is not None:
             self.learner.watch(event)
@@ -80,8 +101,10 @@ class SimulatedLesson:
         return self.demonstrations, self.questions, self.tutor.seconds
 
     def _answer(self) -> None:
-        self.tutor.answer(self.learner.answer(self.tutor.ask().state))
-        self.questions += 1
+        self.asked.append(asked := self.tutor.ask())
+        self.tutor.answer(
+            self.learner.answer(asked.state if isinstance(asked, Question) else asked)
+        )
 
 
 def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Schedule) -> Effort:
@@ -103,9 +126,7 @@ def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Schedule) ->
         ending = tutor.stuck, tutor.seconds
     questions = QUESTIONS if plan.questions is None else plan.questions
     while cost is None and lesson.demonstrations < plan.demonstrations:
-        for _ in range(questions if teacher.asks else 0):
-            lesson.ask()
-        lesson.show()
+        lesson.round(questions * teacher.asks)
         if learner.right:
             cost = lesson.cost
     return Effort(*(cost or lesson.cost), cost is not None, *verdicts, *ending)

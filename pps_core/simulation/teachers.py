@@ -7,7 +7,7 @@ import yaml
 
 from pps_core.discrete.task import Task
 from pps_core.errors import InputError
-from pps_core.simulation.learners import Learner
+from pps_core.simulation.learners.policies import Learner
 from pps_core.spelling import one_of
 from pps_core.tutor import METHODS, Explanation, Question, Tutor
 from pps_core.tutor.discrete.baselines import refutations

@@ -14,8 +14,8 @@ from pps_core.discrete.bank import Rows
 from pps_core.discrete.task import Task
 from pps_core.errors import InputError
 from pps_core.estimates import Estimate
-from pps_core.simulation.kinds import make_learner
-from pps_core.simulation.learners import Learner
+from pps_core.simulation.learners.kinds import make_learner
+from pps_core.simulation.learners.policies import Learner
 from pps_core.simulation.lessons import Schedule, SimulatedLesson
 from pps_core.simulation.presentation import aligned, bar_panels
 from pps_core.simulation.teachers import Teacher
@@ -56,14 +56,10 @@ def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Schedule) ->
     tutor = teacher.tutor(task, learner, seed, plan.horizon)
     lesson = SimulatedLesson(tutor, learner)
     if plan.questions is None:
-        for _ in range(plan.steps):
-            if lesson.demonstrations == plan.demonstrations or not lesson.step():
-                break
+        lesson.run(plan.steps, plan.demonstrations)
     else:
         for _ in range(plan.demonstrations):
-            for _ in range(plan.questions if teacher.asks else 0):
-                lesson.ask()
-            lesson.show()
+            lesson.round(plan.questions * teacher.asks)
     passed = tutor.mastered if teacher.asks and plan.questions is None else None
     return TransferOutcome(
         lesson.demonstrations, lesson.questions, before, *_scores(task, learner), passed

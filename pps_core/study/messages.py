@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pps_core.language import ENGLISH
-from pps_core.scene import Choice, CloseUp, Frame, Mark, Place, Translations, Window
+from pps_core.scene import Choice, CloseUp, Frame, Mark, Obstacle, Place, Translations, Window
 
 MAX_TEXT = 2000  # characters in one typed answer
 MAX_ID = 100  # characters in a participant's ID
@@ -17,7 +17,7 @@ MAX_KEY = 256  # characters in a key, and in each ID from Prolific
 MAX_RANKED = 30  # objectives in a ranking
 LIMITS = {"text": MAX_TEXT, "id": MAX_ID, "ranked": MAX_RANKED}  # those that a page must know
 
-Value = bool | int | tuple[Any, ...]  # a tuple holds texts or places
+Value = bool | int | str | tuple[Any, ...]  # a tuple holds texts or places; a text is "unsure"
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,8 @@ class Step:
     | kind          | shows                              | value                                  |
     |---------------|------------------------------------|----------------------------------------|
     | question      | `frames[0]` and `choices`          | an index into `choices`                |
-    | route         | `start` and `goal`                 | 2 to 1,000 places that join them       |
+    | route         | `start`, `goal` and `obstacles`    | 2 to 1,000 places that join the two    |
+    | select        | `rule`, and `zones` as `marks`     | the names of those that have the rule  |
     | demonstration | `frames`; `choices[i]` is the      | true                                   |
     |               | action taken in `frames[i]`. Or,   |                                        |
     |               | on a route task, `route`           |                                        |
@@ -53,6 +54,7 @@ class Step:
     | ranking       | `choices`, the suggested objectives| a list of texts, most important first  |
     | done          | `text`, and any `code` and `link`  | none; with `again`, true for a new try |
 
+    A step that has `unsure` also takes the value "unsure".
     On a route task a step that shows the floor has one frame, with the site's goals and no robot.
     """
 
@@ -71,17 +73,22 @@ class Step:
     robot: str = ""  # waiting, stopped, announcing, travelling, demonstrating, finished or aborted
     start: Place | None = None
     goal: Place | None = None
+    obstacles: tuple[Obstacle, ...] = ()  # temporary ones, which the robot knows of
     route: tuple[Place, ...] = ()  # the robot's, from `start` to `goal`
     paces: tuple[float, ...] = ()  # the share of its full speed at which it leaves each of those
     drawn: tuple[Place, ...] = ()  # the person's route, which this demonstration corrects
     zone: str = ""  # the name of the zone that a question asks about
+    rule: str = ""  # whose zones are to be selected
+    zones: tuple[str, ...] = ()  # the names of those on offer, in the order of `marks`
+    unsure: bool = False
     marks: tuple[Mark, ...] = ()  # what to highlight
     window: Window | None = None  # the part of the floor that must be in view
     closeup: CloseUp | None = None  # a question or a notice shows this in place of the floor
     goes_on: bool = False  # the robot's run does not end where this demonstration does
     feedback: str = ""  # in training, a line on the answer before this step
+    result: str = ""  # of that answer: right, wrong or unsure
     ready: bool | None = None  # the verdict, on the last page of a training
-    again: bool = False  # the last page offers another try
+    again: bool = False  # the last page offers another try or lesson, which `choices` may name
     translations: Translations = field(default_factory=dict, hash=False)  # see translation.py
 
 

@@ -9,8 +9,10 @@ from pps_core.scene import Floor, Place
 from pps_core.study.messages import Step, Value
 from pps_core.tutor import METHODS, Tutor
 from pps_core.tutor.events import Finding
+from pps_core.tutor.mastery import Tally
 
 KEPT_CANDIDATES = 32  # a belief is logged for this many of the likeliest, and the taught one
+FOLLOW_UPS = 1, 7, 30, 90, 180, 365  # days after a whole lesson, by default
 NO_METHOD = "none"  # of an arm that no method teaches
 NO_VERDICT = "This method ignores answers, so it gives no verdict on this person."
 
@@ -48,11 +50,33 @@ class Basis:
     item: str = ""  # of a test's question; the same wherever it is asked
     keys: tuple[Key, ...] = ()  # in the order of the file
     rates: int = 0  # the number of the step whose answer a confidence rating is about
+    zones: tuple[str, ...] = ()  # those that are to be selected
+    tests: tuple[str, ...] = ()  # the items that a trip was made for
+
+
+@dataclass(frozen=True)
+class Count:
+    """One item's answers in one lesson, and what the mastery rule asks of it."""
+
+    name: str
+    truth: str
+    mistake: str
+    marks: str  # see `tutor/mastery.py`
+    needs: tuple[int, int]  # right answers in a row, and how many of them must apply it
+    met: bool
+
+    @classmethod
+    def of(cls, tally: Tally) -> "Count":
+        item = tally.item
+        return cls(item.name, item.truth, item.mistake, tally.marks, tally.needs, tally.met)
 
 
 @dataclass(frozen=True)
 class Assessment:
-    """What the tutor makes of a person, on one task. Candidates go by name."""
+    """What the tutor makes of a person, on one task. Candidates go by name.
+
+    A training has counts, and no belief.
+    """
 
     taught: str
     belief: dict[str, float]
@@ -61,6 +85,7 @@ class Assessment:
     fits: bool
     mistakes: dict[str, float]
     summary: str
+    counts: tuple[Count, ...] = ()  # see `Tutor.evidence`
 
     @classmethod
     def of(cls, tutor: Tutor) -> "Assessment":
@@ -68,12 +93,15 @@ class Assessment:
         kept = {*np.argsort(-belief, kind="stable")[:KEPT_CANDIDATES].tolist(), tutor.taught}
         return cls(
             taught=names[tutor.taught],
-            belief={names[k]: float(f"{belief[k]:.6g}") for k in sorted(kept)},
+            belief={}
+            if tutor.takes_unsure
+            else {names[k]: float(f"{belief[k]:.6g}") for k in sorted(kept)},
             comprehension=tutor.comprehension,
             mastered=bool(tutor.mastered),
             fits=bool(tutor.fits),
             mistakes={names[k]: round(chance, 4) for k, chance in tutor.mistakes.items()},
             summary=tutor.describe(),
+            counts=tuple(map(Count.of, tutor.evidence)),
         )
 
     def without_verdict(self) -> "Assessment":
@@ -123,6 +151,8 @@ class Event:
     | ordered   | which of the arm's orders, from 0, if it has several |
     | marked    | participant, pilot or dropout, by the experimenter  |
     | refresher | a `Refresher` in JSON; it begins at this step       |
+    | referred  | a try has ended with a referral to the trainer      |
+    | cleared   | the trainer lets them go on                         |
     | started   | a robot took on the demonstration                   |
     | performed | robot or simulated robot                            |
     | aborted   | the reason                                          |
@@ -149,11 +179,12 @@ class Refresher:
     """A worker's lesson after their first, as it was planned."""
 
     known: tuple[int, ...]  # the versions that they had met, since they last passed
-    focus: dict[str, tuple[str, ...]]  # the candidates to rule out; other tasks are taught whole
+    focus: dict[str, tuple[str, ...]]  # the items to test in full; other tasks are taught whole
     skipped: tuple[str, ...]  # but for these
     corrected: dict[str, tuple[str, ...]]  # the person's corrected mistakes, to check once more
     added: tuple[Pitfall, ...]  # candidates that only it has, such as a rule that is gone
     finished: bool  # whether they have been through the rest of the study, which is then left out
+    follow_up: bool = False  # nothing has changed, and it only checks what they remember
 
 
 @dataclass(frozen=True)
@@ -193,6 +224,12 @@ class TaskSummary:
     rest: dict[str, str] = field(default_factory=dict)  # hashes of all else that the robot goes by
     labels: tuple[str, ...] = ()  # of its goals, or of its actions
     caveats: tuple[str, ...] = ()  # where the lesson may differ from the robot
+    fingerprint: str = ""  # empty, like the rest, until a summary of format 2 is served again
+    facts: dict[str, str] = field(default_factory=dict)  # a hash of each one's basis, by name
+    runs: tuple[tuple[Place, ...], ...] = ()
+    keeps: dict[str, bool] = field(
+        default_factory=dict
+    )  # an earlier one's runs, by its fingerprint
 
     @property
     def has_routes(self) -> bool:
@@ -222,6 +259,8 @@ class Frozen:
     ready_days: float | None = None
     orders: dict[str, list[str]] = field(default_factory=dict)  # by arm, where it has several
     checks: dict[str, str] = field(default_factory=dict)  # each one's rule, in words
+    follow_ups: tuple[float, ...] = FOLLOW_UPS
+    upgraded: float = 0.0  # when data that had no follow-ups was brought to this format
 
     @property
     def caveats(self) -> list[str]:

@@ -136,6 +136,11 @@ def study_schema(blocks: Mapping[str, Schema], confidence: Schema) -> Schema:
             languages={**list_of(NAME, 20), "type": ["array", "string"], "default": [ENGLISH]},
             training={"type": "boolean", "default": False},
             ready_days={"type": "number", "exclusiveMinimum": 0, "maximum": 36_500},
+            follow_ups={
+                "description": "The days after a whole lesson on which a short check opens.",
+                **list_of({"type": "number", "exclusiveMinimum": 0, "maximum": 36_500}, 100),
+                "minItems": 0,
+            },
             login=one_of("id", "prolific"),
             admit=list_of({**NAME, "maxLength": MAX_ID}, 100_000),
             pilot_prefix={**NAME, "default": "pilot"},

@@ -5,17 +5,17 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
-from pps_core.discrete.task import Task
+from pps_core.teachable import Teachable
 
 Builder = TypeVar("Builder", bound=Callable[..., Any])
 
 
 def per_task(build: Builder) -> Builder:
     """Keep `build(task, *arguments)` as long as the task lives. It must not refer to the task."""
-    built: WeakKeyDictionary[Task, dict[tuple, Any]] = WeakKeyDictionary()
+    built: WeakKeyDictionary[Teachable, dict[tuple, Any]] = WeakKeyDictionary()
 
     @wraps(build)
-    def cached(task: Task, *arguments: Any) -> Any:
+    def cached(task: Teachable, *arguments: Any) -> Any:
         results = built.setdefault(task, {})
         if arguments not in results:
             results[arguments] = build(task, *arguments)

@@ -10,6 +10,8 @@ from pps_core.scene import Place
 from pps_core.teachable import Quiz, Teachable
 from pps_core.tutor.options import whole
 
+UNSURE = "unsure"  # in a training, an answer to any question
+
 
 class Query(ABC):
     """Any type of question."""
@@ -59,6 +61,13 @@ class Evidence:
     question: Query
     finding: Finding
     drawn: tuple[Place, ...] = ()
+
+
+@dataclass(frozen=True)
+class Unsure:
+    """A question that was answered with "Not sure"."""
+
+    question: Query
 
 
 @dataclass(frozen=True)

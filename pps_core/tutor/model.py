@@ -1,6 +1,7 @@
 """What a tutor needs of its model of one person, whatever the type of task."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.tutor.events import Explanation, Query, Question
+from pps_core.tutor.mastery import Tally
 from pps_core.tutor.options import number, whole
 
 MAX_HORIZON = 1000
@@ -21,12 +23,14 @@ class Model(ABC):
     shallow copy is a snapshot.
     """
 
-    listens: ClassVar[bool] = True  # whether answers bear on `mastered`; if not, it is no verdict
+    listens: ClassVar[bool] = True  # whether answers bear on `mastered`
+    counts: ClassVar[bool] = False  # whether it goes by the mastery rule, as a verdict must
 
     task: Any
     seed: int
     quiz_size: int
     horizon: int
+    training: bool
     _: KW_ONLY
     taught: int = -1  # the candidate being taught; the tutor's default is the robot
     budget: float | None = 3600.0  # seconds, after which `next` ends the lesson
@@ -79,9 +83,8 @@ class Model(ABC):
         """The person has watched a run."""
         self.shown += (explanation,)
 
-    @abstractmethod
-    def focus(self, mistakes: list[int], mended: list[int]) -> None:
-        """Before any other event: the person holds no mistake, but perhaps some of these."""
+    def focus(self, whole: Sequence[str], weak: Sequence[str]) -> None:  # noqa: B027
+        """Before any other event: test these items in full, and only a sample of the rest."""
 
     def start_quiz(self, size: int) -> None:  # noqa: B027
         """The next `size` answers are one quiz."""
@@ -91,7 +94,7 @@ class Model(ABC):
         self.taught = candidate
 
     def renew(self) -> None:  # noqa: B027
-        """The person has another try: it is no longer `stuck`, and keeps what it knows of them."""
+        """The trainer lets the person go on: it is not `stuck`, and keeps what it knows of them."""
 
     # Judging
 
@@ -115,6 +118,13 @@ class Model(ABC):
     def stuck(self) -> bool:
         """Whether it has given up, since more of the same would not help this person."""
         return False
+
+    def evidence(self) -> list[Tally]:
+        """The items that the last step marked; at the first step and the last, all of them."""
+        return []
+
+    def unlearnt(self) -> list[Tally]:
+        return []
 
     def progress(self) -> float:
         """How much of the way to mastery is done, from 0 to 1; 0 if the method cannot tell."""

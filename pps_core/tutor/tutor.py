@@ -9,15 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.discrete.task import Task
-from pps_core.domains.routes.task import RouteTask
 from pps_core.errors import InputError, unknown
 from pps_core.teachable import Teachable
 from pps_core.tutor.discrete.method import Method
-from pps_core.tutor.events import Explanation, Query, Question
-from pps_core.tutor.methods import METHODS, ROUTE_METHODS
+from pps_core.tutor.events import UNSURE, Explanation, Query, Question, Unsure
+from pps_core.tutor.mastery import Tally
+from pps_core.tutor.methods import methods_for
 from pps_core.tutor.model import Model
-from pps_core.tutor.options import whole
+from pps_core.tutor.options import switch, whole
 
 
 class Tutor:
@@ -32,6 +31,8 @@ class Tutor:
         seed: Breaks ties between equally good choices.
         quiz_size: The questions in a quiz, which asks no state twice.
         horizon: The most steps in a demonstration.
+        training: Go by the mastery rule, take "unsure" for an answer, and use every kind of
+            question. Without it, a lesson is as in a research study.
         options: The keyword fields of the method's class.
     """
 
@@ -42,11 +43,13 @@ class Tutor:
         seed: int = 0,
         quiz_size: int = 4,
         horizon: int = 15,
+        *,
+        training: bool = False,
         **options: Any,
     ) -> None:
-        if not isinstance(task, Task | RouteTask):
+        if not isinstance(task, Teachable):
             raise InputError(f"task must be a Task, such as load_task('rescue'), not {task!r:.40}")
-        methods = METHODS if isinstance(task, Task) else ROUTE_METHODS
+        methods = methods_for(task, switch("training", training))
         if not isinstance(method, str) or method not in methods:
             raise InputError(f"unknown method {method!r}; use one of: {', '.join(methods)}")
         valid = [field.name for field in fields(methods[method]) if field.kw_only and field.init]
@@ -57,7 +60,7 @@ class Tutor:
             options["taught"] = task.robot
         self.task: Any = task
         self.method = method
-        self._model: Model = methods[method](task, seed, quiz_size, horizon, **options)
+        self._model: Model = methods[method](task, seed, quiz_size, horizon, training, **options)
         self._question: Query | None = None
         self._before_show: Model | None = None
         self._since_show: tuple[methodcaller, ...] = ()
@@ -79,7 +82,10 @@ class Tutor:
         """Take the person's answer to the open question."""
         if self._question is None:
             raise InputError("no question is open; call ask() before answer()")
-        self.observe(self._question.evidence(self.task, action))
+        asked, unsure = self._question, isinstance(action, str) and action == UNSURE
+        self.observe(
+            Unsure(asked) if unsure and self.takes_unsure else asked.evidence(self.task, action)
+        )
 
     def observe(self, evidence: Any) -> None:
         """Take what a question has made of an answer, and close any open question."""
@@ -130,18 +136,16 @@ class Tutor:
         return self._method.runs.explanation(self._method.row(state))
 
     def renew(self) -> None:
-        """Give a person who is `stuck` another try. What is known of them stays."""
+        """Let a person who is `stuck` go on. What is known of them stays."""
         self._apply(methodcaller("renew"))
 
-    def focus(self, mistakes: Sequence[int], mended: Sequence[int] = ()) -> None:
-        """Make the lesson a refresher, for a person who is known to hold no mistake but these.
+    def focus(self, whole: Sequence[str] = (), weak: Sequence[str] = ()) -> None:
+        """Make the lesson a refresher or a follow-up. Call it before the first step.
 
-        Those `mended` were once held and then disproved, so less evidence clears them. Any other
-        mistake is looked for once an answer shows it. Call it before the first step.
+        The items named in `whole` are tested in full. Of the others, about a minute's worth need
+        one right answer each, the `weak` ones first. Any that is missed needs a full run.
         """
-        last = len(self.task.names) - 1
-        checked = ([whole("candidate", k, 0, last) for k in part] for part in (mistakes, mended))
-        self._apply(methodcaller("focus", *checked))
+        self._apply(methodcaller("focus", tuple(whole), tuple(weak)))
 
     def start_quiz(self, size: int) -> None:
         """End any open quiz, and make the next `size` answers one quiz."""
@@ -175,6 +179,25 @@ class Tutor:
     def listens(self) -> bool:
         """False for a method that ignores answers, whose `mastered` is therefore no verdict."""
         return self._model.listens
+
+    @property
+    def certifies(self) -> bool:
+        """Whether `mastered` is a verdict: it follows the mastery rule, on enough to know."""
+        return self._model.counts and not self.task.lacks
+
+    @property
+    def takes_unsure(self) -> bool:
+        return self._model.counts and self._model.training
+
+    @property
+    def evidence(self) -> list[Tally]:
+        """The items that the last step marked; at the first step and the last, all of them."""
+        return self._model.evidence()
+
+    @property
+    def unlearnt(self) -> list[Tally]:
+        """The items that were missed and are not yet met, the worst first."""
+        return self._model.unlearnt()
 
     @property
     def stuck(self) -> bool:

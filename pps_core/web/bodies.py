@@ -11,6 +11,7 @@ from aiohttp import web
 
 from pps_core.errors import Cause, Refusal
 from pps_core.study.messages import Answer, Join, Value
+from pps_core.tutor.events import UNSURE
 
 MAX_INTEGER = 2**31 - 1
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
@@ -72,7 +73,7 @@ class Body:
 
     def value(self, name: str) -> Value:
         found = self._get(name)
-        if isinstance(found, bool):
+        if isinstance(found, bool) or found == UNSURE:
             return found
         if isinstance(found, int):
             return self.integer(name)
@@ -81,7 +82,7 @@ class Body:
         if isinstance(found, list) and all(map(_is_place, found)):
             return tuple((float(x), float(y)) for x, y in found)
         raise self._wrong(
-            name, "the index of a choice, true, false, or a list of texts or of [x, y]"
+            name, 'the index of a choice, true, false, "unsure", or a list of texts or of [x, y]'
         )
 
     def _get(self, name: str, default: Any = None) -> Any:

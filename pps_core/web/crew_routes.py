@@ -48,6 +48,11 @@ def crew_routes(
         participant = (await Body.of(request)).text("participant")
         return reply(await asyncio.to_thread(crew.attempts, participant))
 
+    @routes.post("/api/crew/clear")
+    async def clear(request: web.Request) -> web.Response:
+        await asyncio.to_thread(crew.clear, (await Body.of(request)).text("participant"))
+        return reply({})
+
     @routes.post("/api/crew/card")
     async def card(request: web.Request) -> web.Response:
         participant = (await Body.of(request)).text("participant")

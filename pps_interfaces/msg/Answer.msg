@@ -2,8 +2,9 @@
 
 uint8 INDEX=0  # to a question
 uint8 FLAG=1   # to a demonstration, a notice or a request for consent
-uint8 TEXTS=2  # to a survey or a ranking
+uint8 TEXTS=2  # to a survey, a ranking or a selection of zones
 uint8 PLACES=3 # to a request for a route
+uint8 UNSURE=4 # to any question of a training
 float64 UNTIMED=-1.0
 
 string id     # any unique text that is no secret

@@ -6,7 +6,7 @@ uint8 READY=1
 uint8 NOT_YET=2
 
 int64 number      # an Answer names this
-string kind       # question, route, demonstration, notice, consent, survey, ranking or done
+string kind       # question, route, select, demonstration, notice, consent, survey, ranking or done
 string title
 string text       # plain text; an empty line starts a paragraph
 float64 progress  # 0 to 1
@@ -26,11 +26,16 @@ geometry_msgs/Point[] route  # the robot's, from start to goal, in a demonstrati
 float64[] paces              # the share of its full speed at which it leaves each of those
 geometry_msgs/Point[] drawn  # the person's route, which this demonstration corrects
 string zone                  # the name of the zone that a question asks about
+geometry_msgs/Point[] obstacles  # temporary boxes: each one's south-west and north-east corners
+string rule                  # whose zones are to be selected
+string[] zones               # the names of those on offer, in the order of marks
+bool unsure                  # it also takes an Answer of the type UNSURE
 Mark[] marks                 # what to highlight
 float64[<=4] window          # what must be in view: west, south, east and north
 CloseUp[<=1] closeup         # a question or a notice shows this in place of the floor
 bool goes_on                 # the robot's run does not end where this demonstration does
 string feedback              # in training, a line on the answer before this step
+string result                # of that answer: right, wrong or unsure
 uint8 ready                  # the verdict on the last page of a training: READY or NOT_YET
 bool again                   # the last page offers another try
 

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from pps_core import load_task
 from pps_core.cli import main
-from pps_core.simulation import paper, schoolyard
+from pps_core.simulation.papers import paper, schoolyard
 from pps_core.simulation.teachers import Teacher
 
 PANELS = {"figure4": 3, "figure5": 6, "figure8": 6, "schoolyard": 9}
@@ -39,10 +39,10 @@ def test_simulate_refuses_a_bad_option_in_one_line(tmp_path):
 
 
 def test_reproduce_draws_every_figure_with_its_numbers(tmp_path, monkeypatch):
-    monkeypatch.setattr("pps_core.simulation.paper.QUIZZES", 2)
-    monkeypatch.setattr("pps_core.simulation.schoolyard.RUNS", 2)
-    monkeypatch.setattr("pps_core.simulation.figures.PARTICIPANTS", 2)
-    monkeypatch.setattr("pps_core.simulation.figures.PRIORS", ("similar",))
+    monkeypatch.setattr("pps_core.simulation.papers.paper.QUIZZES", 2)
+    monkeypatch.setattr("pps_core.simulation.papers.schoolyard.RUNS", 2)
+    monkeypatch.setattr("pps_core.simulation.papers.figures.PARTICIPANTS", 2)
+    monkeypatch.setattr("pps_core.simulation.papers.figures.PRIORS", ("similar",))
     assert pps(tmp_path, "reproduce", "--runs", "2", "--format", "svg").exit_code == 0
     numbers = {name: json.loads((tmp_path / f"{name}.json").read_text()) for name in PANELS}
     for name, count in PANELS.items():

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from pps_core import likelihood, load_task
 from pps_core.cli import main
-from pps_core.simulation.inference import SLIP_SHARES, infer
+from pps_core.inference.candidates import SLIP_SHARES, infer
 
 CELLS = np.arange(60)
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pps_core import InputError, Task, Tutor
-from pps_core.simulation.kinds import (
+from pps_core.simulation.learners.kinds import (
     BY_LIKENESS,
     KINDS,
     LEARNING,
@@ -10,7 +10,7 @@ from pps_core.simulation.kinds import (
     make_learner,
     paper_prior,
 )
-from pps_core.simulation.learners import BayesianLearner
+from pps_core.simulation.learners.policies import BayesianLearner
 
 
 def answers(learner, rounds=1):

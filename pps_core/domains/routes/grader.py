@@ -5,6 +5,7 @@ line is wrong if it still enters a barred place, or is clearly costlier than the
 """
 
 import math
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +13,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import cKDTree
 
+from pps_core.domains.routes import obstacles
 from pps_core.domains.routes.navfn.terrain import Terrain, corridor, pixels
 from pps_core.domains.routes.pool import (
     ALONG_LANE,
@@ -26,7 +28,7 @@ from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.zones import BARRED, Mask
 from pps_core.maps import costmap, lines
 from pps_core.maps.lines import Floats
-from pps_core.scene import Place
+from pps_core.scene import Obstacle, Place
 
 AS_SHORT = 1.15  # a route up to this many times the robot's cost looks as good
 NOT_FAR_OFF = 1.3  # and up to this many, if no zone accounts for the difference
@@ -34,6 +36,7 @@ SLACK = 0.5  # metres on top of either
 WANDERING = 6  # a drawing of this many times the robot's length is not read any further
 GRAIN = 0.07  # metres
 TRESPASS = 300.0  # the price of a barred pixel
+GRAZE = 0.3, 0.2  # how far a line may reach into a small zone: a share of its length, and the least
 
 
 @dataclass(frozen=True)
@@ -53,21 +56,34 @@ class Grader:
 
     def __init__(self, site: RouteSite, pool: TripPool) -> None:
         self.site, self.pool, self.zones = site, pool, pool.zones
-        self.owners = site.owners(self.zones)
+        owners = site.owners(self.zones)
         hard = np.array([False, *(zone.rule in BARRED for zone in self.zones), True])
-        barred = site.walls | (site.mask == 100) | hard[self.owners] & ~site.drivable
+        barred = site.walls | (site.mask == 100) | hard[owners] & ~site.drivable
         self.barred: Mask = ndimage.maximum_filter(barred, math.ceil(GRAIN / site.floor.cell))
         static = costmap.static_layer(site.occupancy, site.parameters)
         prices = np.maximum(site.greys, np.minimum(costmap.prices(static, site.parameters), 5))
         self.seen = Terrain(site.floor, np.where(self.barred, np.float32(TRESPASS), prices), GRAIN)
 
+    def blocked(self, site: RouteSite, boxes: tuple[Obstacle, ...]) -> "Grader":
+        """For the `site` that these obstacles make of its own."""
+        other, prices = copy(self), self.seen.prices.copy()
+        other.site, other._pool_nodes = site, self._pool_nodes
+        other.barred, other._forbidden = self.barred.copy(), self._forbidden.copy()
+        for box in boxes:
+            under = obstacles.covered(site.floor, box)
+            other.barred[under], other._forbidden[under], prices[under] = True, True, TRESPASS
+        other.seen = Terrain(site.floor, prices, GRAIN)
+        return other
+
     def read(self, drawn: Floats, route: Floats) -> Grade:
-        """Grader a drawing of the trip on which the robot takes `route`."""
+        """Grade a drawing of the trip on which the robot takes `route`."""
         drawn = lines.simplified(
             np.vstack([route[:1], lines.steadied(drawn, 0.9 * HAND), route[-1:]]), 0.15
         )
         if lines.length(drawn) > WANDERING * (lines.length(route) + 5):
             return Grade(fault="detour", place=farthest(drawn, route))
+        if wrong := self._deep_inside(drawn):
+            return wrong
         sections = corridor(drawn, HAND)
         meant = self.seen.cheapest_through(sections)
         fine = lines.divided(meant, GRAIN / 2)
@@ -78,6 +94,8 @@ class Grader:
             return wrong
         straight = lines.simplified(meant, 0.06)
         theirs, its = self._cost(straight), self._cost(route)
+        if its > NOT_FAR_OFF * theirs + SLACK and (place := self._stopped_at(sections)):
+            return Grade(fault="obstacle", place=place)
         crosses = self._crossed(sections)
         costly = theirs > AS_SHORT * its + SLACK and self._costlier_to_drive(sections, route)
         if costly and (wrong := self._detour(straight, route, crosses, theirs, its)):
@@ -92,17 +110,38 @@ class Grader:
         )
         return Grade(tuple(by_choice), tuple(np.flatnonzero(clear).tolist()))
 
+    def _deep_inside(self, drawn: Floats) -> Grade | None:
+        """No unsteady hand accounts for a line through a zone, however small that is."""
+        fine, floor, entered = lines.divided(drawn, GRAIN), self.site.floor, {}
+        under = pixels(floor, fine)
+        for z in self._near(drawn, 0.0):
+            zone = self.zones[z]
+            allowed = max(GRAZE[0] * max(zone.cells.shape) * floor.cell, GRAZE[1])
+            if zone.rule == "keep_out" and allowed < HAND and (held := zone.holds(*under)).any():
+                depths = ndimage.distance_transform_edt(np.pad(zone.cells, 1))[1:-1, 1:-1]
+                at = tuple(a[held] - side.start for a, side in zip(under, zone.window, strict=True))
+                if depths[at].max() * floor.cell > allowed:
+                    entered[z] = fine[held][depths[at].argmax()]
+        places = lines.as_places(np.array([*entered.values()]))
+        return Grade(missed=tuple(entered), place=places[0]) if entered else None
+
+    def _stopped_at(self, sections: Floats) -> Place | None:
+        """Where the robot could not follow a drawing, as between the legs of a pallet."""
+        terrain = self.site.planner.terrain
+        if np.isfinite(terrain.along(terrain.cheapest_through(sections))).all():
+            return None
+        barred = np.isinf(terrain.prices[pixels(self.site.floor, sections)]).sum(axis=1)
+        return lines.as_places(sections[[barred.argmax()]].mean(axis=1))[0]
+
     def _trespass(self, places: Floats, drawn: Floats, route: Floats) -> Grade | None:
         """Where the robot itself squeezes by, a drawing may too."""
         if len(places) < 2 or not len(places := places[lines.distances(places, route) > 0.3]):
             return None
-        # A line that cannot miss a zone may take to the wall beside it, so the drawing counts too.
+        # A line that cannot miss a zone may take to the wall beside it, so the drawing decides.
         drawn = lines.divided(drawn, GRAIN)
-        beside = drawn[cKDTree(places).query(drawn)[0] <= HAND]
-        under = pixels(self.site.floor, np.vstack([places, beside]))
+        under = pixels(self.site.floor, drawn[cKDTree(places).query(drawn)[0] <= HAND])
         barring = np.flatnonzero(np.isin(self._rules, BARRED)).tolist()
-        owners = set((self.owners[pixels(self.site.floor, places)] - 1).tolist())
-        entered = [z for z in barring if z in owners or self.zones[z].holds(*under).any()]
+        entered = [z for z in barring if self.zones[z].holds(*under).any()]
         place = lines.as_places(places[len(places) // 2 :])[0]
         return Grade(missed=tuple(entered), fault="" if entered else "obstacle", place=place)
 
@@ -134,11 +173,15 @@ class Grader:
         if missed.any() and lines.length(line) <= AS_SHORT * lines.length(route):
             return Grade(missed=tuple(np.flatnonzero(missed).tolist()), place=place)
         avoided = ~np.isin(rules, BARRED) & ~np.isin(np.arange(len(rules)), crosses)
+        avoided &= by_line <= by_robot / 2
         avoided &= ~np.array([self._holds_an_end(z, route) for z in range(len(rules))], dtype=bool)
         suspects = np.flatnonzero(avoided & (by_robot > 0)).tolist()
         if suspects and theirs <= NOT_FAR_OFF * self._cost_round(avoided, route) + SLACK:
-            saved = self._savings(line)
-            dodged = [z for z in suspects if saved[z] > SAVING] or suspects
+            each = np.eye(len(rules), dtype=bool)
+            alone = {
+                z: self._cost_round(each[z], route) for z in suspects[: 4 * (len(suspects) > 1)]
+            }
+            dodged = [z for z in alone if theirs <= AS_SHORT * alone[z] < math.inf] or suspects
             return Grade(dodged=tuple(sorted(dodged, key=lambda z: -by_robot[z])), place=place)
         return Grade(fault="detour", place=place) if theirs > NOT_FAR_OFF * its + SLACK else None
 

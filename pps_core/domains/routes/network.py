@@ -1,6 +1,7 @@
 """A route graph: the lanes that Nav2's route server follows, and ways that only look like one."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -12,8 +13,10 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import cKDTree
 
+from pps_core.domains.routes import obstacles
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
+from pps_core.scene import Obstacle
 
 Indexes = NDArray[np.intp]
 
@@ -47,6 +50,14 @@ class Network:
         costs = (each.round(4) for each in (self.costs, *self.rivals))
         arrays = self.nodes, self.links.astype(np.int64), *costs
         return sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()
+
+    def blocked(self, boxes: tuple[Obstacle, ...], radius: float) -> "Network":
+        """Without the lanes on which a robot of this radius would touch a box."""
+        count = int(self.lengths.max() / 0.1) + 2
+        touched = np.tile(obstacles.within(self.along(count), boxes, radius).any(axis=0), 2)
+        other = copy(self)
+        vars(other)["costs"] = np.where(touched, np.inf, self.costs)
+        return other
 
     def both_ways(self, links: Sequence[int] | Indexes) -> Indexes:
         """The arcs of these links."""

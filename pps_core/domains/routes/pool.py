@@ -14,13 +14,21 @@ from scipy.spatial import cKDTree
 
 from pps_core.domains.routes.zones import Mask, Zone
 from pps_core.maps.lines import Floats, as_places
-from pps_core.scene import Place
+from pps_core.scene import Obstacle, Place
 
 HAND = 0.5  # metres by which a drawing may stray from what was meant
 CLEARLY = 0.04  # the share of its cost that a short cut must save
 SAVING = 0.1  # metres that it must save on top of that
 ALONG_LANE = 2.0  # metres that a route must keep to a lane, to have used it
 LONGEST = 26.0  # metres in a trip
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """A trip that may test a mistake, by the (N, 2) way of someone who holds it."""
+
+    way: Floats
+    obstacles: tuple[Obstacle, ...]
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,8 +47,8 @@ def concerns(task: RouteTask) -> list[str]:
                 raise InputError("obstacles or keep-out zones part it from the rest of the floor")
         except InputError as error:
             found.append(about(f"the robot cannot reach {goal.label!r}: {error}", goal=goal.label))
-    if not site.zones and not site.conduct:
-        found.append("there is no zone to teach; give the robot's masks, or add `zones`")
+    if task.lacks:
+        found.append(task.lacks)
     return found
 
 
@@ -65,9 +65,9 @@ def goal_routes(task: RouteTask) -> list[Floats]:
 
 
 def testing(task: RouteTask, index: int) -> str:
-    """How a lesson tests one zone."""
-    zone, pool = task.zones[index], task.pool
-    by_trips = (pool.crosses | pool.avoids)[:, index].any()
-    if zone.rule == "slow" and by_trips:
+    """How a training tests one zone, beside the questions on the whole map."""
+    usual = task.numbered(m.name for m in task.mistakes_of[index] if m.suspected)
+    drawn = any(task.tests[:, k].nnz or task.drill(k, 0) for k in usual)
+    if task.zones[index].rule == "slow" and drawn:
         return "trips and a question"
-    return "trips" if by_trips else "a question"
+    return "trips" if drawn else "a question"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from pps_core.domains.routes import obstacles
 from pps_core.domains.routes.navfn.answers import Answers
 from pps_core.domains.routes.navfn.planner import Planner
 from pps_core.domains.routes.navfn.terrain import pixels
@@ -20,7 +22,7 @@ from pps_core.maps import costmap
 from pps_core.maps.costmap import Occupancy, Parameters
 from pps_core.maps.lines import Floats
 from pps_core.maps.route_server import RouteServer
-from pps_core.scene import Floor, Item
+from pps_core.scene import Floor, Item, Obstacle
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,20 @@ class RouteSite:
     def planner(self) -> Planner:
         """The robot's."""
         return Planner(self.floor, self.prices(self.mask))
+
+    def blocked(self, boxes: tuple[Obstacle, ...]) -> "RouteSite":
+        """With temporary obstacles, which close any lane that they touch."""
+        floor, planner, walls = self.floor, self.planner, self.walls.copy()
+        for box in boxes:
+            walls[obstacles.covered(floor, box)] = True
+        prices = obstacles.priced(planner.terrain.prices, floor, self.parameters, boxes)
+        reach = obstacles.reach(floor, self.parameters) * floor.cell + 0.5
+        planner = planner.repriced(prices, obstacles.within(planner.nodes, boxes, reach))
+        network = self.network and self.network.blocked(boxes, self.parameters.inscribed)
+        other = copy(self)
+        vars(other).update(planner=planner, walls=walls, network=network, answers=None)
+        vars(other).pop("drivable", None)
+        return other
 
     def prices(self, mask: Occupancy) -> NDArray[np.float32]:
         """What the robot would pay for each pixel, under any keep-out mask."""

@@ -1,7 +1,7 @@
 """A route task: a site, the routes that its robot drives, and the mistakes that people make."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from itertools import groupby
@@ -12,27 +12,43 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csc_matrix
 
 from pps_core.changes import ZoneChange, ZoneSummary
-from pps_core.domains.routes import hazards
+from pps_core.domains.routes import comparing, hazards
+from pps_core.domains.routes import obstacles as blocking
 from pps_core.domains.routes import zones as zoning
 from pps_core.domains.routes.former import Vacated, vacated
-from pps_core.domains.routes.grader import Grader
+from pps_core.domains.routes.grader import Grade, Grader
+from pps_core.domains.routes.graph.zones import Lane
 from pps_core.domains.routes.nearby.briefing import briefing
 from pps_core.domains.routes.nearby.facts import conduct_facts
 from pps_core.domains.routes.nearby.monitor import Monitor, Velocity
-from pps_core.domains.routes.pool import LONGEST, TripPool
+from pps_core.domains.routes.pool import LONGEST, Proposal, TripPool
 from pps_core.domains.routes.site import RouteSite
+from pps_core.domains.routes.trips import gates
 from pps_core.domains.routes.zones import Zone, ZoneMistake
-from pps_core.language import say
+from pps_core.errors import InputError
+from pps_core.language import joined, say
+from pps_core.maps import lines
 from pps_core.maps.lines import Floats
-from pps_core.scene import Choice, Frame, Layout, Mark, Note, Place, Window
+from pps_core.scene import Choice, Frame, Layout, Mark, Note, Obstacle, Place, Window
 from pps_core.teachable import Fact, Page, Teachable
 
+BLOCKED = 4  # sets of obstacles whose costmaps are kept
 AROUND = 2.5  # metres that are in view on each side of a trip
 HOW_TO_DRAW = say(
     "You will draw the robot's routes, and say what it does in some zones. The zones will keep"
     " their names and hide their rules. Otherwise the robot takes the shortest way, and any way"
     " that looks as short is right."
 )
+BLOCKED_WAYS = say("On some trips a way is blocked, and the robot knows it.")
+
+
+@dataclass(frozen=True)
+class Drill:
+    """A trip on which whoever holds a certain mistake draws wrongly."""
+
+    start: Place
+    goal: Place
+    obstacles: tuple[Obstacle, ...]
 
 
 class RouteTask(Teachable):
@@ -47,10 +63,13 @@ class RouteTask(Teachable):
     how_to_draw = HOW_TO_DRAW
     robot = 0
     previous = None
+    longest = LONGEST
 
     def __init__(self, site: RouteSite, make_pool: Callable[[RouteSite], TripPool]) -> None:
         self.site, self.title, self._make_pool = site, site.title, make_pool
-        self._planned = lru_cache(4096)(self._plan)
+        self._planned = lru_cache(4096)(self._plan_round)
+        self._blocked = lru_cache(BLOCKED)(self._block)
+        self.drill = lru_cache(4096)(self._drill)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.site, self._make_pool)
@@ -58,14 +77,21 @@ class RouteTask(Teachable):
     def __repr__(self) -> str:
         return f"<RouteTask {self.title!r}: {len(self.site.zones)} zones>"
 
-    def route(self, start: Sequence[float], goal: Sequence[float]) -> Floats:
+    def route(self, start: Sequence[float], goal: Sequence[float], obstacles: Any = ()) -> Floats:
         """(N, 2): what the robot drives, in metres in the `map` frame.
 
-        A start or goal in a barred place is moved by up to half a metre. InputError if that is not
-        enough, if either is off the floor, or if no route joins them.
+        Each obstacle is a box [[x0, y0], [x1, y1]] that the robot knows of. A start or goal in a
+        barred place is moved by up to half a metre. InputError if that is not enough, if either is
+        off the floor, or if no route joins them.
         """
-        planner = self.site.planner
-        return self._planned(*planner.stand("start", start), *planner.stand("goal", goal)).copy()
+        planner, boxes = self.site.planner, blocking.checked(obstacles)
+        ends = *planner.stand("start", start), *planner.stand("goal", goal)
+        return self._planned(boxes, *ends).copy()
+
+    def grade(self, drawn: Floats, start: Place, goal: Place, obstacles: Any = ()) -> Grade:
+        """What a drawing of a trip shows."""
+        boxes = blocking.checked(obstacles)
+        return self._grader_with(boxes).read(drawn, self.route(start, goal, boxes))
 
     def reaction(self, points: ArrayLike, velocity: Sequence[float]) -> Velocity:
         """The (vx, vy, wz) that leaves the Collision Monitor, for (N, 2) points in the base frame.
@@ -77,14 +103,20 @@ class RouteTask(Teachable):
         return monitor.reaction(points, (vx, vy, wz))
 
     def window(
-        self, start: Place, goal: Place, drawn: Sequence[Place] = (), zones: Sequence[Zone] = ()
+        self,
+        start: Place,
+        goal: Place,
+        obstacles: Sequence[Obstacle] = (),
+        drawn: Sequence[Place] = (),
+        zones: Sequence[Zone] = (),
     ) -> Window:
         """A view of a trip, and of a drawing and some zones with it.
 
         It is centred on the trip, so that it does not tell on which side the route runs.
         """
         middle = np.add(start, goal) / 2
-        half = 2 * np.ceil((np.abs(self.route(start, goal) - middle).max(axis=0) + AROUND) / 2)
+        held = np.vstack([self.route(start, goal, obstacles), *obstacles])
+        half = 2 * np.ceil((np.abs(held - middle).max(axis=0) + AROUND) / 2)
         return self.view_of([middle - half, middle + half, *drawn], zones)
 
     def view_of(self, places: Sequence[Any], zones: Sequence[Zone], margin: float = 0) -> Window:
@@ -173,6 +205,12 @@ class RouteTask(Teachable):
             "robot": (round(site.parameters.inscribed, 6), site.parameters.allow_unknown),
         }
 
+    def runs(self) -> tuple[tuple[Place, ...], ...]:
+        return tuple(map(lines.as_places, comparing.usual_routes(self.site, self.pool)))
+
+    def keeps(self, runs: Sequence[Sequence[Place]], changed: Sequence[Obstacle]) -> bool:
+        return comparing.drives(self.site, [np.array(run) for run in runs], tuple(changed))
+
     def zone_summaries(self) -> tuple[ZoneSummary, ...]:
         about = self.disputed()
         return tuple(
@@ -183,6 +221,7 @@ class RouteTask(Teachable):
                 zone.boxes,
                 zone.pace if zone.rule == "slow" else 1.0,
                 tuple(name for name in about if about[name] == zone.name),
+                real=not (isinstance(zone, Lane) and zone.rule in ("keep_out", "lane")),
             )
             for zone in self.site.zones
         )
@@ -190,11 +229,21 @@ class RouteTask(Teachable):
     def disputed(self) -> dict[str, str]:
         return {mistake.name: self.zones[mistake.zone].name for mistake in self.mistakes}
 
+    @property
+    def lacks(self) -> str:
+        if self.site.zones or self.facts:
+            return ""
+        return (
+            "there is no zone to teach, which is too little for a verdict, so nobody is called"
+            " ready; add the robot's `params`, its masks, or `zones`"
+        )
+
     def labels(self) -> tuple[str, ...]:
         return tuple(goal.label for goal in self.site.goals)
 
     def briefings(self) -> list[Page]:
-        note = Note(self.how_to_draw, tuple(zone.mark() for zone in self.zones))
+        how = joined(" ", [self.how_to_draw, BLOCKED_WAYS])
+        note = Note(how, tuple(zone.mark() for zone in self.zones))
         near = briefing(self.site.conduct, self.facts) if self.site.conduct else []
         site = Page(say("The site and its rules"), note, (self.frame(),))
         return [site, *hazards.briefing(self.site), *near]
@@ -224,7 +273,7 @@ class RouteTask(Teachable):
         for zone, mistakes in zip(self.zones, self.mistakes_of, strict=True):
             if zone.name in believed:
                 exact = [mistake for mistake in mistakes if mistake.believed == believed[zone.name]]
-                found += [mistake.name for mistake in exact or mistakes[:1]]
+                found += [m.name for m in mistakes if m.suspected or m in (exact or mistakes[:1])]
         return found
 
     def mark(self, zone: ZoneSummary) -> Mark:
@@ -239,6 +288,49 @@ class RouteTask(Teachable):
     def frame(self) -> Frame:
         """The site's goals, which are always there."""
         return Frame(items=self.site.goals)
+
+    def _drill(self, candidate: int, variant: int) -> Drill | None:
+        """Another for each `variant`; None if none is found. The grader says what is a fair one.
+
+        For the candidate 0, it tests only that the robot goes round an obstacle.
+        """
+        mistake = self.mistakes[candidate - 1] if candidate else None
+        for proposal in self._proposals(mistake, np.random.default_rng([candidate, variant])):
+            start, goal = lines.as_places(proposal.way[[0, -1]])
+            try:
+                route = self.route(start, goal, proposal.obstacles)
+                theirs = self.grade(proposal.way, start, goal, proposal.obstacles)
+            except InputError:
+                continue
+            shown = mistake.zone in (*theirs.missed, *theirs.dodged) if mistake else theirs.fault
+            whole = np.allclose(route[[0, -1]], (start, goal), atol=0.01)
+            if shown and whole and lines.length(route) <= self.longest:
+                return Drill(start, goal, proposal.obstacles)
+        return None
+
+    def _proposals(
+        self, mistake: ZoneMistake | None, rng: np.random.Generator
+    ) -> Iterator[Proposal]:
+        if mistake is None:
+            for trip in rng.choice(np.argsort(np.abs(self.pool.lengths - 9))[:200], 12):
+                yield gates.blocking(self.route(*self.pool.trip(trip)), rng.uniform(2.5, 5), rng)
+        elif mistake.refuted_by and self.zones[mistake.zone].rule not in ("lane", "narrow"):
+            zone = self.zones[mistake.zone]
+            yield from self._gates.proposals(zone, mistake.refuted_by == "crosses", rng)
+
+    @cached_property
+    def _gates(self) -> gates.Gates:
+        return gates.Gates(self.site)
+
+    def _block(self, boxes: tuple[Obstacle, ...]) -> "RouteTask":
+        """A copy that serves only to plan."""
+        return self._with(site=self.site.blocked(boxes))
+
+    def _grader_with(self, boxes: tuple[Obstacle, ...]) -> Grader:
+        return self.grader.blocked(self._blocked(boxes).site, boxes) if boxes else self.grader
+
+    def _plan_round(self, boxes: tuple[Obstacle, ...], *ends: float) -> Floats:
+        return (self._blocked(boxes) if boxes else self)._plan(*ends)
 
     def _plan(self, *ends: float) -> Floats:
         site, start, goal = self.site, ends[:2], ends[2:]

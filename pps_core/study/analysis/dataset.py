@@ -5,12 +5,13 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 
+from pps_core.study.participants.crew import Entry, readout
 from pps_core.study.participants.status import Statuses, WorkerStatus
 from pps_core.study.records import Event, Frozen, Refresher, Turn, Verdict
 from pps_core.study.storage.backup import snapshot
+from pps_core.study.storage.findings import lessons_of
 from pps_core.study.storage.migrations import FORMAT, migrate
 from pps_core.study.storage.reader import Reader
 from pps_core.study.storage.roster import Member, Roster
@@ -33,9 +34,7 @@ class Record:
         return self.turns[-1].basis.reason if self.turns[-1].step.kind == "done" else ""
 
     def lessons(self) -> list[list[Turn]]:
-        """Its turns, parted where each refresher begins."""
-        firsts = [1, *(event.number for event in self.events if event.kind == "refresher")]
-        return [self.turns[a - 1 : b - 1] for a, b in pairwise([*firsts, len(self.turns) + 1])]
+        return lessons_of(self.turns, self.events)
 
     def descriptions(self, task: str, study: Frozen) -> dict[str, str]:
         """Of a task's candidates, with those that this person's refreshers added."""
@@ -58,6 +57,10 @@ class Archive:
         self._log, self._statuses, self._now = log, Statuses(log), time.time()
         self.study, self.versions = log.frozen, log.versions
         self.members = Roster(log).members(self._now)
+
+    def crew(self) -> list[Entry]:
+        """As the crew page has it."""
+        return readout(self._log, Roster(self._log), self._statuses).workers
 
     def record(self, member: Member) -> Record:
         log, id_ = self._log, member.id

@@ -17,7 +17,8 @@ from pps_core.study.schema import Schema
 from pps_core.study.steps import confidence
 from pps_core.study.steps.kind import Context, Screen
 from pps_core.study.steps.kinds import kind_of, screen
-from pps_core.tutor import Tutor
+from pps_core.tutor import Query, Tutor
+from pps_core.tutor.events import UNSURE, Unsure
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Block(ABC):
     teaches: int | None = None  # the candidate taught from this block on, if it names one
     length = 1  # the most steps that it takes, apart from confidence ratings
     keys: Sequence[Key] = ()  # of its checks and subscales
-    focus: Sequence[Sequence[int]] = ()  # in a refresher, the arguments of `Tutor.focus`
+    focus: Sequence[Sequence[str]] = ()  # in a refresher, the arguments of `Tutor.focus`
 
     def __init__(self, settings: Mapping[str, Any], task: Any, training: bool = False) -> None:
         self.settings, self.training = settings, training
@@ -73,6 +74,8 @@ class Block(ABC):
     def grade(self, turn: Turn, reply: Reply) -> Reply:
         """The reply with its score and its finding. It refuses one that answers nothing."""
         kind = kind_of(turn)
+        if reply.value == UNSURE and self.takes_unsure and kind.question(turn):
+            return replace(reply, score=0.0)
         kind.check(turn.step, reply.value)
         if finding := kind.finding(self._task, turn, reply.value):
             return replace(reply, score=float(finding.right), finding=finding)
@@ -83,7 +86,14 @@ class Block(ABC):
 
     def absorb(self, at: Position, tutor: Tutor, turn: Turn, reply: Reply) -> None:
         """Tell the tutor of a finished step. A demonstration counts only once it is confirmed."""
-        kind_of(turn).absorb(tutor, turn, reply)
+        if reply.value != UNSURE:
+            kind_of(turn).absorb(tutor, turn, reply)
+        elif tutor.takes_unsure and (question := kind_of(turn).question(turn)):
+            tutor.observe(Unsure(question))
+
+    @property
+    def takes_unsure(self) -> bool:
+        return self.training and self.tutored
 
     def check_answers(self) -> list[tuple[Step, Any]]:
         """For bots: each step that has checks, and what passes them; a survey's, by field."""
@@ -101,7 +111,10 @@ class Block(ABC):
 
     def screen(self, event: Any, section: str, policy: int) -> Screen:
         """The step for a tutor's question or demonstration, while `policy` is taught."""
-        return screen(event, Context(self.task, self.settings, self.training, section, policy))
+        step, basis = screen(
+            event, Context(self.task, self.settings, self.training, section, policy)
+        )
+        return replace(step, unsure=self.takes_unsure and isinstance(event, Query)), basis
 
     def each(self, key: str, read: Callable[[Any], Entry]) -> list[Entry]:
         """Read the entries of a setting, so that a mistake in one gets its own line."""

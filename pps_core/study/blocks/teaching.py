@@ -98,9 +98,9 @@ class Lesson(Block):
         self.refresh(briefings(self.task) if self.training else [])
 
     def refresh(self, notices: list[Step], *focus: Sequence[str]) -> None:
-        """Begin with these notices. `focus` names the candidates for `Tutor.focus`, if any."""
+        """Begin with these notices. `focus` names the items for `Tutor.focus`, if any."""
         self.briefings, self.length = notices, len(notices) + self.settings["steps"]
-        self.focus = [self.task.numbered(names) for names in focus]
+        self.focus = focus
 
     def present(self, at: Position, tutor: Tutor) -> Screen | None:
         if at.index < len(self.briefings):

@@ -17,7 +17,7 @@ Keys = tuple[str | int, ...]
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # Keys that may be amended: at the top of the file, in a check, anywhere in a step, and a step's
 # lists, whose entries may be reworded where they stand.
-TOP = "format title welcome done languages login delivery on_abort ready_days training"
+TOP = "format title welcome done languages login delivery on_abort ready_days follow_ups training"
 IN_CHECKS = "title", "text", "code", "link"
 IN_STEPS = "title", "text", "ask", "watch", "label", "caption"
 LISTS = "options", "choices", "objectives", "wrong", "scale", "slider"

@@ -18,6 +18,7 @@ from pps_core.study.definition.nesting import Steps
 from pps_core.study.definition.review import check_codes, concerns, review
 from pps_core.study.definition.study import Arm, Study
 from pps_core.study.messages import Step, Welcome
+from pps_core.study.records import FOLLOW_UPS
 from pps_core.study.schema import study_schema
 from pps_core.study.steps import confidence
 
@@ -77,6 +78,7 @@ def study_of(
         built_in=path in BUILT_IN.values(),
         training=data["training"],
         ready_days=data.get("ready_days"),
+        follow_ups=tuple(sorted(set(data.get("follow_ups", FOLLOW_UPS)))),
         welcome=_welcome(data, languages),
         admit=tuple(data.get("admit", ())),
         pilot_prefix=data["pilot_prefix"],
@@ -98,8 +100,8 @@ def study_of(
     )
     if study.training and not study.lessons:
         raise document.error(["training"], "a training needs a `lesson` under `steps`; add one")
-    if study.ready_days and not study.training:
-        raise document.error(["ready_days"], "only a training has verdicts; add `training: true`")
+    for key in {"ready_days", "follow_ups"} & data.keys() if not study.training else ():
+        raise document.error([key], "only a training has verdicts; add `training: true`")
     if study.checks and study.training:
         problem = "a training excludes nobody; ask these under `questions`, or remove `training`"
         raise document.error(["checks"], problem)

@@ -106,6 +106,14 @@ def concerns(document: Document, study: Study) -> Iterator[str]:
                 yield str(document.error(keys, f"{{{name}}} is sent as it stands; use {known}"))
         if keys[-1] == "link" and re.search(r"\?.*\?\w+=\{", text):
             yield str(document.error(keys, "the ID after a second ? will be lost; write & there"))
+    for lesson in study.lessons if study.training else ():
+        if lesson.task.lacks:
+            yield str(document.error(["tasks", lesson.settings["task"]], lesson.task.lacks))
+        for arm in study.arms:
+            tutor = study.tutor(arm, lesson.settings["task"], block=lesson)
+            if not tutor.takes_unsure:
+                problem = f"{tutor.method} does not test mastery, so it gives no verdict; use trace"
+                yield str(document.error(["training"], problem))
     named = {key.check for block in study.blocks for key in block.keys}
     for check in study.checks:
         if check not in named:

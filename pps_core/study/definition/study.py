@@ -1,5 +1,6 @@
 """A study file, read and checked."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -39,6 +40,7 @@ class Study:
     built_in: bool
     training: bool
     ready_days: float | None  # for how long a verdict of ready holds
+    follow_ups: tuple[float, ...]  # days
     welcome: Welcome
     admit: tuple[str, ...]
     pilot_prefix: str
@@ -91,9 +93,17 @@ class Study:
         return ", ".join(dict.fromkeys(used)) or NO_METHOD
 
     def tutor(
-        self, arm: str, task_name: str, taught: int | None = None, block: Block | None = None
+        self,
+        arm: str,
+        task_name: str,
+        taught: int | None = None,
+        block: Block | None = None,
+        person: str = "",
     ) -> Tutor:
-        """A new tutor. All share one seed, so two people's lessons differ only by their answers."""
+        """A new tutor. In a training its seed is the `person`'s own.
+
+        In research all share one, so two people's lessons differ only by their answers.
+        """
         task, chosen = self.tasks[task_name], self.arms[arm]
         if block and "method" in block.settings:
             chosen = Arm(block.settings["method"], block.settings["options"])
@@ -102,7 +112,9 @@ class Study:
             options["prior"] = np.full(len(task.names), (1 - TRUST_IN_PREVIOUS) / len(task.names))
             options["prior"][task.previous] += TRUST_IN_PREVIOUS
         method = chosen.method or "generic"  # for fixed demonstrations, which any method can show
-        return Tutor(task, method, self.seed, self.quiz_size, self.horizon, **options)
+        seed = zlib.crc32(person.encode()) if self.training else self.seed
+        options["training"] = self.training
+        return Tutor(task, method, seed, self.quiz_size, self.horizon, **options)
 
     @property
     def illustrations(self) -> list[Illustration]:

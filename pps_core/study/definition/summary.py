@@ -9,7 +9,9 @@ from pps_core.study.records import TaskSummary
 from pps_core.teachable import Teachable
 
 
-def summary(task: Teachable, languages: Sequence[Catalogue] = ()) -> TaskSummary:
+def summary(
+    task: Teachable, languages: Sequence[Catalogue] = (), training: bool = False
+) -> TaskSummary:
     zones = task.zone_summaries()
     return TaskSummary(
         task.title,
@@ -20,6 +22,9 @@ def summary(task: Teachable, languages: Sequence[Catalogue] = ()) -> TaskSummary
         {key: sha256(repr(facts).encode()).hexdigest() for key, facts in task.behaviour().items()},
         task.labels(),
         task.caveats,
+        task.fingerprint,
+        {fact.name: sha256(fact.basis.encode()).hexdigest() for fact in task.facts if training},
+        task.runs() if training else (),
     )
 
 

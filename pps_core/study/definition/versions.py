@@ -16,7 +16,7 @@ from pathlib import Path
 from pps_core.changes import pairs
 from pps_core.errors import InputError
 from pps_core.study.definition import amendments, fingerprints
-from pps_core.study.definition.changes import Changes
+from pps_core.study.definition.changes import Changes, places_changed
 from pps_core.study.definition.loader import study_of_text
 from pps_core.study.definition.study import Study
 from pps_core.study.definition.summary import summary
@@ -35,7 +35,10 @@ def first_version(study: Study, time: float) -> Frozen:
         secrets.token_hex(16),
         study.dropout_minutes,
         {arm: study.methods(arm) for arm in study.arms},
-        {name: summary(task, study.languages) for name, task in study.tasks.items()},
+        {
+            name: summary(task, study.languages, study.training)
+            for name, task in study.tasks.items()
+        },
         tuple(dict.fromkeys(lesson.settings["task"] for lesson in study.lessons)),
         fingerprints.VERSION,
         study.built_in,
@@ -43,6 +46,7 @@ def first_version(study: Study, time: float) -> Frozen:
         time=time,
         admitted=amendments.admitted(study.text),
         ready_days=study.ready_days,
+        follow_ups=study.follow_ups,
         orders={arm: orders for arm in study.arms if (orders := study.orders(arm))[1:]},
         checks={name: check.rule for name, check in study.checks.items()},
     )
@@ -75,6 +79,8 @@ def continued(
             folder,
             old.name,
         )
+    if old.training and not study.training:  # format 1 had no key for it
+        study = with_tasks(replace(study, training=True), study.tasks)
     new = replace(first_version(study, time), salt=old.salt, training=old.training)
     substance, amended = amendments.compare(old.text, study.text)
     prints = _fingerprints(study, old.fingerprint_version)
@@ -86,14 +92,21 @@ def continued(
             " another study; use a new data folder for it. If it is the same training, change only"
             " one of its name, its titles and its floor at a time"
         )
+    known = {name: task.facts for name, task in old.tasks.items() if task.fingerprint}
+    changed += [
+        name for name, task in new.tasks.items() if known.get(name, task.facts) != task.facts
+    ]
     if changed and (not old.training or (study.built_in and study.name != old.name)):
         raise InputError(
             f"{folder} holds answers to the study {old.name!r}, and {changed[0]} has changed since"
             f"{f' ({str(substance[0]).rstrip(chr(46))})' if substance else ''}; use a new data"
             " folder, or undo the change (`pps export` writes out the study file as it was)"
         )
-    if not changed and old.fingerprint_version < fingerprints.VERSION:
+    if not changed and len(known) < len(old.tasks):
         old = _completed(old, new)
+    new = replace(
+        new, tasks={name: _compared(name, new, study, [*earlier, old]) for name in new.tasks}
+    )
     said = [*_in_tasks(old, new), *map(str, [*substance, *amended]), *_in_admit(old, new)]
     if said or changed:
         said = said or ["The task has changed, in no way that alters what the robot does."]
@@ -106,9 +119,6 @@ def continued(
     else:  # the same lesson, of which more or less may now be known
         tasks = {n: replace(task, caveats=new.tasks[n].caveats) for n, task in old.tasks.items()}
         old = replace(old, tasks=tasks)
-    # A released training has no `training: true`. It runs as it did, until its first change.
-    if old.training and not study.training and old.edition > 1:
-        study = with_tasks(replace(study, training=True), study.tasks)
     return [*earlier, old], study
 
 
@@ -125,6 +135,19 @@ def _is_same_training(old: Frozen, new: Frozen) -> bool:
         return {version.name}, {(version.title, task.title) for task in tasks}, floors
 
     return sum(bool(a & b) for a, b in zip(marks(old), marks(new), strict=True)) >= 2
+
+
+def _compared(name: str, new: Frozen, study: Study, earlier: Sequence[Frozen]) -> TaskSummary:
+    """A task's summary, with whether the robot keeps the routes of each earlier version."""
+    task = new.tasks[name]
+    olds = {old.fingerprint: old for v in earlier if (old := v.tasks.get(name)) and old.runs}
+    if earlier[-1].tasks.get(name, task).fingerprint == task.fingerprint:
+        return replace(task, keeps=earlier[-1].tasks.get(name, task).keeps)
+    keeps = {
+        key: key == task.fingerprint or study.tasks[name].keeps(old.runs, places_changed(old, task))
+        for key, old in olds.items()
+    }
+    return replace(task, keeps=keeps)
 
 
 def with_tasks(study: Study, tasks: Mapping[str, Teachable]) -> Study:

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 from threading import RLock
 
+from pps_core.errors import Cause, Refusal
 from pps_core.study.participants.status import DUE, NOT_YET, Statuses, Stumble, WorkerStatus
 from pps_core.study.records import Verdict
 from pps_core.study.storage.reader import Reader
@@ -28,6 +29,9 @@ class Entry:
     version: int | None  # that they last passed
     passed_at: float | None
     until: float | None  # when being ready runs out
+    follow_up_opens: float | None
+    follow_up_overdue: float | None
+    referred: bool  # they go on only once the trainer lets them
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class Attempt:
 
     verdict: Verdict
     mistakes: list[tuple[str, bool]]
+    follow_up: bool
 
 
 class Crew:
@@ -68,12 +73,23 @@ class Crew:
         with self._lock:
             session = self._writer.roster.spellings(participant).get(participant, 0)
             verdicts, found = self._writer.verdicts(session), self._writer.mistakes(session)
+            plans = [self._writer.lesson(session, verdict.began)[1] for verdict in verdicts]
         return [
             Attempt(
-                verdict, [(p.description, done) for n, _, p, done in found if n == verdict.number]
+                verdict,
+                [(p.description, done) for n, _, p, done in found if n == verdict.number],
+                bool(plan and plan.follow_up),
             )
-            for verdict in verdicts
+            for verdict, plan in zip(verdicts, plans, strict=True)
         ]
+
+    def clear(self, participant: str) -> None:
+        """Let someone who was referred to the trainer go on."""
+        with self._lock, self._writer.transaction():
+            session = self._writer.roster.spellings(participant).get(participant, 0)
+            if not self._writer.is_referred(session):
+                raise Refusal(Cause.NOT_FOUND, "nobody with this ID is waiting for their trainer")
+            self._writer.note(session, "cleared")
 
     def news(self) -> list[str]:
         """Lines to print at the start: what has just changed, and who is due."""
@@ -115,6 +131,9 @@ def readout(log: Reader, roster: Roster, statuses: Statuses) -> Readout:
                 passed.version if passed else None,
                 passed.time if passed else None,
                 status.until,
+                status.follow_up.opens if status.follow_up else None,
+                status.follow_up.overdue if status.follow_up else None,
+                status.referred,
             )
         )
     versions = [

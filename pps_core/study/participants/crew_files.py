@@ -6,14 +6,26 @@ from collections.abc import Iterable
 from pps_core.files.cells import clock, table_writer
 from pps_core.study.participants.crew import Entry
 
-COLUMNS = "id", "name", "team", "status", "since", "version", "passed_at", "until", "why"
+COLUMNS = (
+    "id",
+    "name",
+    "team",
+    "status",
+    "since",
+    "version",
+    "passed_at",
+    "until",
+    "why",
+    "follow_up_opens",
+    "follow_up_overdue",
+)
 
 
 def crew_csv(workers: Iterable[Entry]) -> bytes:
     text = io.StringIO(newline="")
     write = table_writer(text, COLUMNS)
     for worker in workers:
-        times = {key: vars(worker)[key] for key in ("since", "passed_at", "until")}
+        times = {key: vars(worker)[key] for key in ("since", "passed_at", "until", *COLUMNS[-2:])}
         clocks = {key: time and clock(time, "seconds") for key, time in times.items()}
         write([vars(worker) | clocks | {"id": worker.participant}])
     return text.getvalue().encode("utf-8-sig")

@@ -2,6 +2,7 @@
 
 A worker is due when a version that they have met since they last passed differs from the present
 one in what the robot does. So a change that is undone before they return makes nobody due.
+They are due too once a follow-up is overdue, or if they leave one in which they answered wrongly.
 """
 
 from collections import defaultdict
@@ -11,11 +12,11 @@ from functools import cache
 
 from pps_core.changes import ZoneSummary, pairs, rule_of
 from pps_core.study.definition.changes import Changes
+from pps_core.study.participants.follow_ups import DAY, FollowUp, next_follow_up
 from pps_core.study.records import Pitfall, Verdict
 from pps_core.study.storage.reader import Reader
 
 READY, DUE, NOT_YET = "ready", "due", "not yet"
-DAY = 86_400.0  # seconds
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class WorkerStatus:
     until: float | None = None  # when their last whole lesson runs out
     known: tuple[int, ...] = ()  # the versions that they have met, from that pass on
     finished: bool = False  # whether they ever reached a verdict
+    follow_up: FollowUp | None = None  # the next
+    referred: bool = False  # they go on only once their trainer lets them
+
+    def may_check(self, now: float) -> bool:
+        return self.status == READY and bool(self.follow_up and now >= self.follow_up.opens)
 
     def needs_everything(self, now: float) -> bool:
         return self.passed is None or (self.until is not None and now >= self.until)
@@ -61,9 +67,17 @@ class Statuses:
         until = whole.time + days * DAY if days and whole else None
         found = WorkerStatus(READY, last.time, "Passed.", passed, until, known, finished=True)
         if not last.ready:
-            what = "lesson" if last.whole else "refresher"
-            return replace(found, status=NOT_YET, why=f"Did not pass the last {what}.")
-        reasons = []
+            what = "lesson" if last.whole else "refresher or check"
+            why = f"Did not pass the last {what}."
+            if referred := log.is_referred(session):
+                why = "Was referred to the trainer, as corrections did not help."
+            return replace(found, status=NOT_YET, why=why, referred=referred)
+        check = next_follow_up(log.frozen.follow_ups, log.passes(session), log.versions[0].upgraded)
+        found, reasons = replace(found, follow_up=check), []
+        if check and now >= check.overdue:
+            reasons.append((check.overdue, "A follow-up check is overdue."))
+        if missed := log.first_miss(session, last.number):
+            reasons.append((missed, "Has missed a question since, and has not made up for it."))
         if said := self._changes(known):
             reasons.append((self._differing_since(known), " ".join(said)))
         if until is not None and now >= until:
@@ -73,18 +87,19 @@ class Statuses:
         why = " ".join(words for _, words in reasons)
         return replace(found, status=DUE, since=min(reasons)[0], why=why)
 
-    def mistakes(self, session: int, worker: WorkerStatus) -> dict[Pitfall, bool]:
-        """Those of the last lesson that was passed and of any since, and if each was corrected.
+    def mistakes(self, session: int) -> dict[Pitfall, bool]:
+        """All that they ever made, the latest first, and whether each was corrected.
 
         Zones have today's names, and any that has changed is left out.
         """
-        rows = self._log.mistakes(session, worker.passed.number if worker.passed else 0)
-        return {
+        rows = self._log.mistakes(session)
+        found = {
             replace(pitfall, zone=zone.name if zone else ""): corrected
             for _, version, pitfall, corrected in rows
             for zone in [self._zones(version, pitfall.task).get(pitfall.zone)]
             if zone or not pitfall.zone
         }
+        return dict(reversed(found.items()))
 
     def stumbles(self, sessions: Container[int]) -> list[Stumble]:
         """The commonest first. A mistake about a zone counts while that zone is as it was."""

@@ -25,6 +25,7 @@ from pps_core.study.runtime.dispatch import Booking, Dispatcher, Stage
 from pps_core.study.runtime.robot import NoRobot, Robot
 from pps_core.study.runtime.sessions import Session, Sessions, trim
 from pps_core.study.steps.kinds import KINDS
+from pps_core.study.storage.findings import since_whole
 from pps_core.study.storage.roster import MARKS, Member
 from pps_core.study.storage.schema import to_json
 from pps_core.study.storage.writer import Writer
@@ -62,6 +63,7 @@ class Transcript:
     turns: list[Turn]
     study: Frozen  # the version that it began on
     refresher: Refresher | None
+    lessons: list[list[Turn]]  # from the last whole one on
 
 
 class Engine:
@@ -224,12 +226,14 @@ class Engine:
         raise Refusal(Cause.NOT_FOUND, "no participant has this ID")
 
     def lesson(self, participant: str) -> Transcript:
-        """A person's latest."""
+        """A person's latest in which they have answered a question, if there is one."""
         with self.lock:
             member, writer = self.member(participant), self.writer
-            began, refresher = writer.lesson(member.id)
-            turns = writer.turns(member.id, began)
-            return Transcript(member.arm, turns, writer.versions[turns[0].version - 1], refresher)
+            lessons = since_whole(writer.turns(member.id), writer.events(member.id))
+            turns = lessons[-1]
+            refresher = writer.lesson(member.id, turns[0].step.number)[1]
+            version = writer.versions[turns[0].version - 1]
+            return Transcript(member.arm, turns, version, refresher, lessons)
 
     def release(self, participant: str) -> None:
         """Sign a person's tablet out, so that their ID resumes on the next to present it."""

@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass, replace
 
-from pps_core.scene import Floor, Place
+from pps_core.scene import Floor, Obstacle, Place
 from pps_core.study.records import Assessment, Reply, TaskSummary, Turn
 from pps_core.study.runtime.engine import Engine
 from pps_core.study.runtime.robot import RobotStatus
 from pps_core.study.steps.kinds import KINDS
-from pps_core.study.storage.findings import Found, found_mistakes, situation
+from pps_core.study.storage.findings import (
+    Found,
+    ItemEvidence,
+    found_mistakes,
+    item_evidence,
+    situation,
+)
 from pps_core.study.storage.roster import Member
 from pps_core.tutor.routes import wording
 
@@ -39,24 +45,25 @@ class Point:
     drawn: tuple[Place, ...]
     route: tuple[Place, ...]
     finding: str
+    obstacles: tuple[Obstacle, ...]
 
     @classmethod
     def of(cls, turn: Turn, reply: Reply, task: TaskSummary) -> "Point":
         step, basis, kind = turn.step, turn.basis, KINDS[turn.step.kind]
         assert reply.assessment
-        right = () if basis.correct is None else (basis.correct, *basis.as_good)
         return cls(
             step.number,
             step.kind,
             basis.reason,
-            reply.assessment,
+            replace(reply.assessment, counts=()),
             " \N{EM DASH} ".join(filter(None, [step.title, situation(step, task.floor)])),
-            kind.words(step, reply.value),
-            " or ".join(kind.words(step, choice) for choice in right),
+            kind.answer(turn, reply.value),
+            kind.expected(turn),
             reply.score,
             reply.value if basis.route and isinstance(reply.value, tuple) else step.drawn,
             basis.route or step.route,
             wording.finding(reply.finding, task.descriptions) if reply.finding else "",
+            step.obstacles,
         )
 
 
@@ -70,6 +77,7 @@ class BeliefHistory:
     floor: Floor | None  # of a route task
     mistakes: list[Found]
     points: list[Point]
+    items: list[ItemEvidence]  # from the last whole lesson on
 
 
 @dataclass(frozen=True)
@@ -116,5 +124,15 @@ class Monitor:
             found = found_mistakes(turns, name, descriptions)
             tutored = (t for t in turns if t.basis.task == name and t.reply and t.reply.assessment)
             listens = any(study.listens(lesson.arm, turn.basis) for turn in tutored)
-            courses.append(BeliefHistory(name, descriptions, listens, floor, found, points))
+            courses.append(
+                BeliefHistory(
+                    name,
+                    descriptions,
+                    listens,
+                    floor,
+                    found,
+                    points,
+                    item_evidence(lesson.lessons, name),
+                )
+            )
         return [course for course in courses if course.points]

@@ -10,11 +10,18 @@ from pps_core.study.definition.study import Study
 from pps_core.study.messages import Step
 from pps_core.study.records import Assessment, Basis, Reply, Turn
 from pps_core.study.runtime.tutors import Tutors
-from pps_core.study.runtime.verdict import verdict
+from pps_core.study.runtime.verdict import REFERRED, verdict
 from pps_core.study.steps.kinds import KINDS
+from pps_core.tutor.events import UNSURE
 
 LONGEST_STEP = 300.0  # seconds; any more is a break, which a lesson's budget does not pay for
-FEEDBACK = {1.0: say("That was right."), 0.0: say("That was not what the robot does.")}  # by score
+FEEDBACK = {
+    "right": say("That was right."),
+    "wrong": say("That was not what the robot does."),
+    "unsure": say("It is better to say so than to guess."),
+    "": "",
+}
+CLEARED = "cleared"  # the section of the page from which someone who was referred goes on
 
 
 class Protocol:
@@ -31,13 +38,13 @@ class Protocol:
     ) -> None:
         self.study = study
         self._seed = f"{study.seed}/{person}"
-        self._tutors = Tutors(study)
-        self._told: dict[str, list[int]] = {}  # the candidates that were corrected, latest first
+        self._tutors = Tutors(study, f"{self._seed}/{first}")
+        self._told: dict[str, list[str]] = {}  # the items that were corrected, latest first
         self._missed = Counter[str]()  # by check
         self._unrated: Turn | None = None  # a question whose confidence rating comes next
         self._number = first
         self._progress = 0.0  # of the last step, below which it never falls within a try
-        self._feedback = ""
+        self._result = ""  # of the last answer
         self._retrying = False
         self._place, self._at = 0, Position(seed=f"{self._seed}/0")
         self.assign(arm, order)
@@ -99,9 +106,9 @@ class Protocol:
         self._unrated = None
         if turn.basis.rates:
             return
-        self._feedback = ""
+        self._result = ""
         if turn.step.again:
-            self._try_again()
+            self._try_again(turn.basis.section == CLEARED)
             return
         if (place := self._course.index(turn.basis.block)) != self._place:
             self._enter(place)
@@ -111,9 +118,11 @@ class Protocol:
         for tutor in self._tutors.hearing(block) if block.tutored else ():
             block.absorb(self._at, tutor, turn, reply)
         if block.tutored and self.study.training:
-            self._feedback = "" if reply.score is None else FEEDBACK[reply.score]
-            corrected = block.task.numbered(turn.basis.corrects)
-            self._told[name] = [*corrected, *self._told.get(name, ())]
+            if reply.score is not None:
+                self._result = (
+                    UNSURE if reply.value == UNSURE else "right" if reply.score else "wrong"
+                )
+            self._told[name] = [*turn.basis.corrects, *self._told.get(name, ())]
         self._missed.update(key.check for key in turn.basis.keys if key.name in reply.missed)
         if block.rating and reply.score is not None:
             self._unrated = turn
@@ -130,14 +139,15 @@ class Protocol:
         return Assessment.of(self._tutors.of(block)) if block.tutored else None
 
     def ready(self) -> bool | None:
-        """Whether every lesson is mastered; None if a method ignores answers."""
+        """Whether every lesson is mastered; None if one gives no verdict."""
         tutors = [self._tutors.of(lesson) for lesson in self.study.lessons]
-        return all(t.mastered for t in tutors) if all(t.listens for t in tutors) else None
+        return all(t.mastered for t in tutors) if all(t.certifies for t in tutors) else None
 
     def _numbered(self, step: Step) -> Step:
         """Feedback waits for the rating, which it would spoil."""
-        feedback = "" if self._unrated else self._feedback
-        return self.study.translated(replace(step, number=self._number, feedback=feedback))
+        result = "" if self._unrated else self._result
+        step = replace(step, number=self._number, feedback=FEEDBACK[result], result=result)
+        return self.study.translated(step)
 
     def _rating(self, time: float, rated: Turn) -> Turn:
         of, page = rated.basis, self.study.blocks[rated.basis.block].rating
@@ -159,11 +169,14 @@ class Protocol:
         elif self.study.training:
             lessons = [(lesson, self._tutors.of(lesson)) for lesson in self.study.lessons]
             page = verdict(page, lessons, self._told)
+            if page.ready is False and not page.again:
+                basis = replace(basis, section=REFERRED)
         return Turn(time, self._numbered(page), basis)
 
-    def _try_again(self) -> None:
+    def _try_again(self, cleared: bool) -> None:
+        """The count of each item goes on."""
         self._retrying, self._progress = True, 0.0
-        for tutor in self._tutors:
+        for tutor in self._tutors if cleared else ():
             tutor.renew()
         self._enter(0)
 

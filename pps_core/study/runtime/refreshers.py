@@ -1,4 +1,4 @@
-"""A returning worker's lesson: what changed, then questions on that and on their own mistakes."""
+"""A returning worker's lesson: on what has changed, or a short follow-up on what they remember."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -15,6 +15,12 @@ from pps_core.study.records import Frozen, Pitfall, Refresher
 from pps_core.teachable import Teachable
 
 KEPT = 8  # tasks that were built for people who knew earlier versions
+CHECK = Step(
+    0,
+    "notice",
+    say("A quick check"),
+    say("A few questions follow, to see that you still know the robot. They take about a minute."),
+)
 
 
 class Skipped(Block):
@@ -38,11 +44,12 @@ class Refreshers:
     ) -> Refresher:
         """For someone who has met the versions `known`.
 
-        `earlier` has their mistakes, and whether each was corrected.
+        `earlier` has their mistakes, the latest first, and whether each was corrected. If nothing
+        has changed and they need no `whole` lesson, it is a follow-up.
         """
         latest = self._versions[-1]
         changes = {name: self._changes(known, name) for name in latest.lessons}
-        whole = whole or not any(changes.values())
+        follow_up = not (whole or any(changes.values()))
         focus, fixed, added = {}, {}, []
         for name, changed in changes.items():
             task = self._task(name, changed)
@@ -52,18 +59,18 @@ class Refreshers:
                 for candidate, words in zip(task.names, task.descriptions, strict=True)
                 if latest.tasks[name].descriptions.get(candidate) != words
             ]
-            if changed and not whole and not changed.aspects:
+            if not whole and not changed.aspects:
                 own = {
                     candidate: corrected
                     for pitfall, corrected in earlier.items()
                     if pitfall.task == name
-                    for candidate in _today(pitfall, task.names, zones)
+                    for candidate in _today(pitfall, zones)
                 }
                 remaining = (candidate for candidate in own if not own[candidate])
-                focus[name] = tuple(dict.fromkeys([*task.former_ideas(changed.zones), *remaining]))
+                former = task.former_ideas(changed.zones) if changed.zones else ()
+                focus[name] = tuple(dict.fromkeys([*former, *changed.facts, *remaining]))
                 fixed[name] = tuple(candidate for candidate in own if own[candidate])
-        skipped = tuple(name for name in changes if not (whole or changes[name]))
-        return Refresher(known, focus, skipped, fixed, tuple(added), finished)
+        return Refresher(known, focus, (), fixed, tuple(added), finished, follow_up)
 
     def study(self, refresher: Refresher) -> Study:
         study, blocks = self._study, []
@@ -91,25 +98,30 @@ class Refreshers:
     def _with_former_rules(self, name: str, changes: Changes) -> Teachable:
         """After a change of more than zones, the old rules may have no place on the floor."""
         task = self._study.tasks[name]
-        return task if changes.aspects else task.with_former_rules(changes.zones)
+        return (
+            task
+            if changes.aspects
+            else task.with_former_rules(changes.zones).with_facts(task.facts)
+        )
 
 
-def _today(pitfall: Pitfall, names: Sequence[str], zones: Mapping[str, str]) -> list[str]:
+def _today(pitfall: Pitfall, zones: Mapping[str, str]) -> list[str]:
     """The candidate of a mistake; or, if its name has gone with its zone's, all of that zone's."""
-    if pitfall.name in names and zones.get(pitfall.name, "") == pitfall.zone:
+    if not pitfall.zone or zones.get(pitfall.name) == pitfall.zone:
         return [pitfall.name]
     return [name for name, zone in zones.items() if zone == pitfall.zone]
 
 
 def _notices(lesson: Lesson, changes: Changes, focused: bool) -> list[Step]:
     """What changed, and before a whole lesson its usual briefing."""
-    briefing = lesson.briefings[-1:]
+    briefing = lesson.briefings
     if not changes:
-        return briefing
+        return [CHECK] if focused else briefing
     task, zones = lesson.task, () if "floor" in changes.aspects else changes.zones
     text = paragraphs(
         *(ASPECTS[aspect] for aspect in changes.aspects),
         *(_told(task, pair) for pair in zones),
+        *(fact.truth for fact in task.facts if fact.name in changes.facts),
         say("A few questions follow on this, and on what you found hard before.")
         if focused
         else "",

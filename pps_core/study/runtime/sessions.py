@@ -8,32 +8,54 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from pps_core.language import say
+from pps_core.scene import Choice
 from pps_core.study.definition.checks import addressed
 from pps_core.study.messages import Join, Step
 from pps_core.study.participants.assignment import assign
-from pps_core.study.participants.status import DUE, READY, Statuses
+from pps_core.study.participants.status import DUE, NOT_YET, READY, Statuses
 from pps_core.study.records import Basis, Event, Refresher, Reply, Turn, Verdict
-from pps_core.study.runtime.protocol import Protocol
+from pps_core.study.runtime.protocol import CLEARED, Protocol
 from pps_core.study.runtime.refreshers import KEPT, Refreshers
+from pps_core.study.runtime.verdict import REFERRED
 from pps_core.study.storage.schema import to_json
 from pps_core.study.storage.writer import Writer
 
 MAX_CACHED = 2000  # sessions kept in memory; any other is rebuilt from the log when it returns
-CUT_SHORT = (
+
+
+def _page(title: str, text: str, ready: bool, button: str = "") -> Step:
+    choices = (Choice(button),) * bool(button)
+    return Step(0, "done", title, text, 1.0, choices=choices, ready=ready, again=bool(button))
+
+
+CUT_SHORT = _page(
     say("The lesson has changed"),
     say(
         "The site or the lesson has changed since you began, so that lesson has ended."
         " You can begin the new one, now or later."
     ),
+    False,
+    say("Begin the lesson"),
 )
-OUTDATED = (
+OUTDATED = _page(
     say("Time for a refresher"),
     say(
         "The site has changed since your last lesson, or that was too long ago."
         " You can take a refresher, now or later."
     ),
+    False,
+    say("Begin the refresher"),
 )
-STILL_READY = say("You are ready"), say("What you learnt in your last lesson holds again.")
+CHECK_OPEN = _page(
+    say("Time for a quick check"),
+    say("It takes about a minute, and keeps you ready."),
+    True,
+    say("Begin the check"),
+)
+MAY_GO_ON = _page(say("Not ready yet"), say("Your trainer has let you go on."), False, say("Go on"))
+STILL_READY = _page(
+    say("You are ready"), say("What you learnt in your last lesson holds again."), True
+)
 
 
 @dataclass(eq=False)
@@ -68,7 +90,8 @@ class Sessions:
             *answered, current = turns = writer.turns(id_, began)
             protocol = None
             overtaken = writer.versions[turns[0].version - 1].edition != writer.frozen.edition
-            if not overtaken and (current.step.kind != "done" or current.step.again):
+            goes_on = current.step.again or current.basis.section == REFERRED
+            if not overtaken and (current.step.kind != "done" or goes_on):
                 protocol = self._protocol(id_, began, refresher)
                 for turn in answered:
                     if turn.reply:
@@ -112,25 +135,30 @@ class Sessions:
             return False
         now = time.time()
         worker = self.statuses.of(session.id, now)
-        status = worker.status
-        # The last page of a released training had no verdict, and offered no other try.
-        stranded = self._study.training and worker.finished and not session.turn.step.again
-        due = status == DUE or (
-            status != READY and (session.is_due or session.overtaken or stranded)
-        )
-        if due and returning:
+        if worker.referred:
+            return False
+        status, step = worker.status, session.turn.step
+        cleared = session.turn.basis.section == REFERRED and not session.overtaken
+        # The last page of a training of format 1 had no verdict, and offered no other try.
+        stranded = worker.finished and not step.again
+        due = status == DUE or worker.may_check(now)
+        due |= status != READY and (session.is_due or session.overtaken or stranded)
+        if cleared:
+            page = MAY_GO_ON
+        elif due and returning:
             page = None
-        elif due and not session.is_due:
-            page = OUTDATED if status == DUE and at_end else CUT_SHORT
-        elif status == READY and (session.is_due or not at_end):
+        elif due and not (session.is_due and step.ready == (status == READY)):
+            page = CUT_SHORT if status == NOT_YET or not at_end else OUTDATED
+            page = CHECK_OPEN if status == READY else page
+        elif not due and status == READY and (session.is_due or not at_end):
             page = STILL_READY
         else:
             return False
         with self._writing(session):
             if not at_end:
-                self._judge(session.id, session.turn.step.number + 1, now, None)
+                self._judge(session.id, step.number + 1, now, None)
             if page:
-                self._close(session, now, *page, ready=not due)
+                self._close(session, now, page, CLEARED if cleared else "due" if due else "done")
             else:
                 self._refresh(session, now)
         return not page
@@ -145,17 +173,16 @@ class Sessions:
 
     def _refresh(self, session: Session, now: float) -> None:
         writer, worker = self._writer, self.statuses.of(session.id, now)
-        earlier = self.statuses.mistakes(session.id, worker)
+        earlier = self.statuses.mistakes(session.id)
         whole, number = worker.needs_everything(now), session.turn.step.number + 1
         refresher = self._refreshers.plan(worker.known, earlier, whole, worker.finished)
         writer.add_event(session.id, Event(now, number, "refresher", to_json(refresher)))
         session.protocol = self._protocol(session.id, number, refresher)
         session.turn, session.overtaken = self._present(session.id, session.protocol, now), False
 
-    def _close(self, session: Session, now: float, title: str, text: str, ready: bool) -> None:
-        number = session.turn.step.number + 1
-        step = Step(number, "done", title, text, progress=1.0, ready=ready, again=not ready)
-        basis = Basis(len(self._study.blocks), "done" if ready else "due")
+    def _close(self, session: Session, now: float, page: Step, section: str) -> None:
+        step = replace(page, number=session.turn.step.number + 1)
+        basis = Basis(len(self._study.blocks), section)
         session.turn = Turn(
             now, self._study.translated(step), basis, version=len(self._writer.versions)
         )
@@ -186,6 +213,8 @@ class Sessions:
         writer.add_step(id_, turn)
         if turn.step.kind == "done" and writer.frozen.training:
             self._judge(id_, turn.step.number, now, protocol.ready())
+        if turn.basis.section == REFERRED:
+            writer.add_event(id_, Event(now, turn.step.number, "referred"))
         return turn
 
     def _judge(self, id_: int, number: int, now: float, ready: bool | None) -> None:

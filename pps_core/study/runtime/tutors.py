@@ -10,8 +10,8 @@ from pps_core.tutor import Tutor
 class Tutors:
     """Each hears all that is asked and shown on its task, except in another condition."""
 
-    def __init__(self, study: Study) -> None:
-        self._study = study
+    def __init__(self, study: Study, person: str) -> None:
+        self._study, self._person = study, person
         self._made: dict[tuple[str, ...], Tutor] = {}
         self.taught: dict[str, int] = {}  # by task, where a block has named a candidate
 
@@ -25,7 +25,7 @@ class Tutors:
     def of(self, block: Block) -> Tutor:
         if block.tutor_key not in self._made:
             task = block.settings["task"]
-            tutor = self._study.tutor(self._arm, task, self.taught.get(task), block)
+            tutor = self._study.tutor(self._arm, task, self.taught.get(task), block, self._person)
             self._made[block.tutor_key] = tutor
             for other in self._blocks:
                 if other.tutor_key == block.tutor_key and other.focus:

@@ -6,40 +6,57 @@ from dataclasses import replace
 from pps_core.language import joined, paragraphs, say, say_count
 from pps_core.study.blocks.teaching import Lesson
 from pps_core.study.messages import Step
+from pps_core.teachable import Teachable
 from pps_core.tutor import Tutor
 
 MOST_REVIEWED = 8  # rules
-REFERRED = say("Some answers are still wrong. Please go through them with your trainer.")
+REFERRED = "referred"  # the section of the last page of someone who needs their trainer
+ASK_TRAINER = say("Some answers are still wrong. Please go through them with your trainer.")
 
 
 def verdict(
-    done: Step, lessons: Sequence[tuple[Lesson, Tutor]], told: Mapping[str, list[int]]
+    done: Step, lessons: Sequence[tuple[Lesson, Tutor]], told: Mapping[str, list[str]]
 ) -> Step:
     """The study's own last page, with the verdict before its text.
 
-    Its code and link are for those who are ready. `told` has, by task, the candidates that were
-    corrected. A method that ignores answers gives no verdict.
+    Its code and link are for those who are ready. `told` has, by task, the items that were
+    corrected. Someone who is not ready gets the map with all its rules.
     """
-    if not lessons or not all(tutor.listens for _, tutor in lessons):
-        return done
+    if not lessons or not all(tutor.certifies for _, tutor in lessons):
+        return replace(done, text=paragraphs(say("This lesson gives no verdict."), done.text))
     failed = [(lesson, tutor) for lesson, tutor in lessons if not tutor.mastered]
     rules = []
     for lesson, tutor in failed or lessons:
-        remaining = list(tutor.mistakes) if failed else []
-        rules += lesson.task.rules(remaining or told.get(lesson.settings["task"], []))
-    rules = list(dict.fromkeys(rules))[:MOST_REVIEWED]
+        names = [tally.item.name for tally in tutor.unlearnt] or told.get(
+            lesson.settings["task"], []
+        )
+        rules += _truths(lesson.task, tutor, names)
+    rules = list(dict.fromkeys(filter(None, rules)))[:MOST_REVIEWED]
     if not failed:
         known = say("Your answers show that you know what the robot will do.")
         review = joined("\n- ", [say("Keep in mind:"), *rules]) if rules else ""
         text = paragraphs(known, review, done.text)
         return replace(done, title=say("You are ready"), text=text, ready=True)
-    lesson, tutor = failed[0]
-    why = REFERRED if tutor.stuck else _out_of_time(lesson)
+    lesson, referred = failed[0][0], any(tutor.stuck for _, tutor in failed)
     rules = rules or [say("The rules at the start of the lesson.")]
-    review = joined("\n- ", [say("To review:"), *rules])
-    text = paragraphs(why, review, say("You can try again, now or later."))
-    title = say("Not ready yet")
-    return replace(done, title=title, text=text, ready=False, again=True, code="", link="")
+    text = paragraphs(
+        ASK_TRAINER if referred else _out_of_time(lesson),
+        joined("\n- ", [say("To review:"), *rules]),
+        say("Your trainer can then let you go on.")
+        if referred
+        else say("You can try again, now or later."),
+    )
+    page = replace(done, title=say("Not ready yet"), text=text, code="", link="")
+    if lesson.task.layout and (shown := [b for b in lesson.task.briefings() if b.note.marks]):
+        frames, marks = shown[-1].frames, shown[-1].note.marks
+        page = replace(page, task=lesson.settings["task"], frames=frames, marks=marks)
+    return replace(page, ready=False, again=not referred)
+
+
+def _truths(task: Teachable, tutor: Tutor, names: Sequence[str]) -> list[str]:
+    others = {tally.item.name: tally.item.truth for tally in (*tutor.evidence, *tutor.unlearnt)}
+    ruled = (task.rules(task.numbered([name])) or [others.get(name, "")] for name in names)
+    return [truth for each in ruled for truth in each]
 
 
 def _out_of_time(lesson: Lesson) -> str:

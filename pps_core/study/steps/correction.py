@@ -20,17 +20,21 @@ class CorrectionStep(DemonstrationStep):
         return bool(turn.step.route)
 
     def screen(self, event: Correction, context: Context) -> Screen:
-        task, trip = context.task, Trip(event.route[0], event.route[-1])
+        task, trip = context.task, Trip(event.route[0], event.route[-1], event.obstacles)
         paces = task.site.paces(np.array(event.route))
         step = trip_step(task, self.name, context.settings.get("watch", WATCH), trip)
         step = replace(step, route=event.route, paces=tuple(paces.tolist()))
         if context.training:
             zones = task.zones_of(event.corrects)
-            window = task.window(trip.start, trip.goal, event.drawn, zones)
+            zones += [
+                zone for zone in task.site.zones if zone.rule == event.rule and zone not in zones
+            ]
+            window = task.window(trip.start, trip.goal, trip.obstacles, event.drawn, zones)
             note = Note(event.text, tuple(zone.mark() for zone in zones), window)
-            step = replace(noted(step, note), drawn=event.drawn)
+            step = replace(noted(step, note), drawn=event.drawn, rule=event.rule)
         corrects = tuple(task.names[k] for k in event.corrects)
         return step, Basis(section=context.section, corrects=corrects, reason=event.reason)
 
     def absorb(self, tutor: Tutor, turn: Turn, reply: Reply) -> None:
-        tutor.show(Correction(turn.step.route, tuple(tutor.task.numbered(turn.basis.corrects))))
+        corrects = tuple(tutor.task.numbered(turn.basis.corrects))
+        tutor.show(Correction(turn.step.route, corrects, rule=turn.step.rule))

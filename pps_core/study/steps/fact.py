@@ -1,18 +1,16 @@
 """A question that the task writes about one of its `facts`, and the page that corrects it."""
 
 from dataclasses import replace
-from typing import Any
 
-from pps_core.study.messages import Value
 from pps_core.study.records import Basis, Reply, Turn
-from pps_core.study.steps.kind import Context, Screen, graded, paged
+from pps_core.study.steps.kind import Context, GradedKind, Screen, paged
 from pps_core.study.steps.notice import NoticeStep
 from pps_core.study.steps.question import ChoiceStep
 from pps_core.tutor import Tutor
-from pps_core.tutor.events import Evidence, FactCorrection, FactQuestion, Finding
+from pps_core.tutor.events import FactCorrection, FactQuestion
 
 
-class FactStep(ChoiceStep):
+class FactStep(GradedKind, ChoiceStep):
     event = FactQuestion
 
     def made(self, turn: Turn) -> bool:
@@ -23,12 +21,8 @@ class FactStep(ChoiceStep):
         basis = replace(_basis(event, context), correct=quiz.right[0], as_good=quiz.right[1:])
         return replace(paged(self.name, quiz.page), choices=quiz.choices), basis
 
-    def finding(self, task: Any, turn: Turn, value: Value) -> Finding:
-        return graded(_question(turn), task, value)
-
-    def absorb(self, tutor: Tutor, turn: Turn, reply: Reply) -> None:
-        assert reply.finding
-        tutor.observe(Evidence(_question(turn), reply.finding))
+    def question(self, turn: Turn) -> FactQuestion:
+        return _question(turn)
 
 
 class FactCorrectionStep(NoticeStep):

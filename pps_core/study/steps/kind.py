@@ -13,7 +13,7 @@ from pps_core.study.messages import MAX_TEXT, Step, Value
 from pps_core.study.records import Basis, Reply, Turn
 from pps_core.teachable import Page
 from pps_core.tutor import Query, Tutor
-from pps_core.tutor.events import Finding
+from pps_core.tutor.events import UNSURE, Evidence, Finding
 
 Json = dict[str, Any]
 Screen = tuple[Step, Basis]  # the protocol fills in the number, the progress and the task
@@ -51,6 +51,10 @@ class Kind(ABC):
     def guess(self, step: Json, rng: random.Random) -> Any:
         """A valid answer at random, to a step as it comes over HTTP."""
 
+    def question(self, turn: Turn) -> Query | None:
+        """The tutor's question that a step asks, from what the log holds of it."""
+        return None
+
     def score(self, basis: Basis, value: Value) -> float | None:
         """From 0 to 1, where the step's basis alone says what is right."""
         return None
@@ -66,6 +70,14 @@ class Kind(ABC):
         """The answer as the person saw it, if it is made of choices."""
         return ""
 
+    def expected(self, turn: Turn) -> str:
+        """The right answers, in the same words."""
+        right = () if turn.basis.correct is None else (turn.basis.correct, *turn.basis.as_good)
+        return " or ".join(self.words(turn.step, choice) for choice in right)
+
+    def answer(self, turn: Turn, value: Value) -> str:
+        return "Not sure" if value == UNSURE else self.words(turn.step, value)
+
     def typed(self, step: Step, value: Value) -> list[int]:
         """Which entries of the answer are the person's own words."""
         return []
@@ -75,11 +87,22 @@ class Kind(ABC):
         return iter(())
 
 
-def graded(question: Query, task: Any, value: Value) -> Finding:
-    try:
-        return question.evidence(task, value).finding
-    except InputError as error:
-        raise Refusal(Cause.INVALID, str(error)) from None
+class GradedKind(Kind):
+    """A question that its task grades. The log keeps the finding, so a replay grades nothing."""
+
+    @abstractmethod
+    def question(self, turn: Turn) -> Query: ...
+
+    def finding(self, task: Any, turn: Turn, value: Value) -> Finding:
+        try:
+            return self.question(turn).evidence(task, value).finding
+        except InputError as error:
+            raise Refusal(Cause.INVALID, str(error)) from None
+
+    def absorb(self, tutor: Tutor, turn: Turn, reply: Reply) -> None:
+        assert reply.finding
+        drawn = reply.value if turn.basis.route and isinstance(reply.value, tuple) else ()
+        tutor.observe(Evidence(self.question(turn), reply.finding, drawn))
 
 
 def noted(step: Step, note: Note) -> Step:

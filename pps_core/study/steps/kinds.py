@@ -11,6 +11,7 @@ from pps_core.study.steps.notice import ConsentStep, DoneStep, NoticeStep
 from pps_core.study.steps.question import QuestionStep
 from pps_core.study.steps.ranking import RankingStep
 from pps_core.study.steps.route import RouteStep
+from pps_core.study.steps.select import SelectStep
 from pps_core.study.steps.survey import SurveyStep
 from pps_core.study.steps.zone_question import ZoneQuestionStep
 
@@ -24,6 +25,7 @@ ALL: tuple[Kind, ...] = (
     ZoneQuestionStep(),
     QuestionStep(),
     RouteStep(),
+    SelectStep(),
     CorrectionStep(),
     DemonstrationStep(),
     SurveyStep(),

@@ -48,5 +48,8 @@ class QuestionStep(ChoiceStep):
             basis = replace(basis, dissent=tuple(c for c in enumerate(chosen) if c[1] != correct))
         return step, basis
 
+    def question(self, turn: Turn) -> Question:
+        return Question(turn.basis.states[0])
+
     def absorb(self, tutor: Tutor, turn: Turn, reply: Reply) -> None:
         tutor.observe((turn.basis.states[0], reply.value))

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,21 +11,20 @@ from pps_core.files.cells import Row, as_json
 from pps_core.language import say
 from pps_core.maps import lines
 from pps_core.study.messages import Step, Value
-from pps_core.study.records import Basis, Reply, Turn
-from pps_core.study.steps.kind import Context, Json, Kind, Screen, graded, require
-from pps_core.tutor import Tutor
-from pps_core.tutor.events import Finding
-from pps_core.tutor.routes import Evidence, Trip
+from pps_core.study.records import Basis, Turn
+from pps_core.study.steps.kind import Context, GradedKind, Json, Screen, require
+from pps_core.tutor.routes import Trip
 
 
-class RouteStep(Kind):
+class RouteStep(GradedKind):
     name, event, table = "route", Trip, "drawings"
 
     def screen(self, event: Trip, context: Context) -> Screen:
         title = context.settings.get("ask", say("Draw where the robot will go"))
-        route = lines.as_places(lines.simplified(context.task.route(event.start, event.goal), 0.02))
+        route = context.task.route(event.start, event.goal, event.obstacles)
+        places = lines.as_places(lines.simplified(route, 0.02))
         step = trip_step(context.task, self.name, title, event)
-        return step, Basis(section=context.section, route=route)
+        return step, Basis(section=context.section, route=places, tests=event.tests)
 
     def check(self, step: Step, value: Value) -> None:
         """Grading checks the places against the floor."""
@@ -36,19 +36,18 @@ class RouteStep(Kind):
         bend = [round(rng.uniform(west, east), 2), round(rng.uniform(south, north), 2)]
         return [step["start"], *[bend] * rng.randrange(2), step["goal"]]
 
-    def finding(self, task: Any, turn: Turn, value: Value) -> Finding:
-        return graded(_trip(turn.step), task, value)
-
-    def absorb(self, tutor: Tutor, turn: Turn, reply: Reply) -> None:
-        assert reply.finding and isinstance(reply.value, tuple)
-        tutor.observe(Evidence(_trip(turn.step), reply.finding, reply.value))
+    def question(self, turn: Turn) -> Trip:
+        step = turn.step
+        assert step.start and step.goal
+        return Trip(step.start, step.goal, step.obstacles, turn.basis.tests)
 
     def rows(self, turn: Turn) -> Iterator[Row]:
         if (reply := turn.reply) and (found := reply.finding):
-            trip = _trip(turn.step)
+            trip = self.question(turn)
             yield {
                 **dict(zip(("start_x", "start_y"), trip.start, strict=True)),
                 **dict(zip(("goal_x", "goal_y"), trip.goal, strict=True)),
+                "obstacles": as_json(trip.obstacles) if trip.obstacles else None,
                 "drawn": as_json(lines.as_places(np.array(reply.value))),
                 "route": as_json(turn.basis.route),
                 "right": found.right,
@@ -61,10 +60,6 @@ class RouteStep(Kind):
 
 
 def trip_step(task: Any, kind: str, title: str, trip: Trip) -> Step:
-    frames, window = (task.frame(),), task.window(trip.start, trip.goal)
-    return Step(0, kind, title, frames=frames, start=trip.start, goal=trip.goal, window=window)
-
-
-def _trip(step: Step) -> Trip:
-    assert step.start and step.goal
-    return Trip(step.start, step.goal)
+    step = Step(0, kind, title, frames=(task.frame(),), start=trip.start, goal=trip.goal)
+    window = task.window(trip.start, trip.goal, trip.obstacles)
+    return replace(step, obstacles=trip.obstacles, window=window)

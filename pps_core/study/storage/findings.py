@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from pps_core.maps import lines
 from pps_core.scene import Floor
 from pps_core.study.messages import Step
-from pps_core.study.records import Pitfall, Refresher, TaskSummary, Turn
+from pps_core.study.records import Count, Event, Pitfall, Refresher, TaskSummary, Turn
+from pps_core.study.storage.schema import from_json
+from pps_core.tutor.mastery import MISAPPLIED, MISSAID, TOLD
 
 LIKELY = (
     0.5  # the probability after a wrong move at which a mistake counts as found, if uncorrected
@@ -23,6 +26,64 @@ class Found:
     status: str  # corrected or remaining
 
 
+@dataclass(frozen=True)
+class ItemEvidence:
+    """One item on the evidence page."""
+
+    truth: str
+    marks: list[str]  # of each lesson that tested it, in order
+    rule: str  # what the last of those asked of it
+    met: bool
+
+
+def lessons_of(turns: list[Turn], events: Sequence[Event]) -> list[list[Turn]]:
+    """A person's turns, parted where each refresher or follow-up begins."""
+    firsts = [1, *(event.number for event in events if event.kind == "refresher")]
+    return [turns[a - 1 : b - 1] for a, b in pairwise([*firsts, len(turns) + 1])]
+
+
+def since_whole(turns: list[Turn], events: Sequence[Event]) -> list[list[Turn]]:
+    """Their last whole lesson and those after it. One that is only opened is left out."""
+    plans = [None, *(from_json(e.detail, Refresher) for e in events if e.kind == "refresher")]
+    kept: list[list[Turn]] = []
+    for plan, lesson in zip(plans, lessons_of(turns, events), strict=True):
+        if not kept or any(turn.reply and turn.reply.score is not None for turn in lesson):
+            kept = [*kept, lesson] if plan and plan.focus else [lesson]
+    return kept
+
+
+def counts(turns: Sequence[Turn], task: str) -> dict[str, Count]:
+    """Each item's latest, by name. Only a lesson by the mastery rule has any."""
+    views = (t.reply.assessment for t in turns if t.basis.task == task and t.reply)
+    return {count.name: count for view in views if view for count in view.counts}
+
+
+def item_evidence(lessons: Sequence[Sequence[Turn]], task: str) -> list[ItemEvidence]:
+    """From a whole lesson and those after it. Items that are not met come first."""
+    history: dict[str, list[Count]] = {}
+    for turns in lessons:
+        for name, count in counts(turns, task).items():
+            if count.marks or count.needs[0]:
+                history.setdefault(name, []).append(count)
+    found = [
+        ItemEvidence(
+            last.truth or f"Not: {last.mistake}",
+            [c.marks for c in each],
+            _rule(*last.needs),
+            last.met,
+        )
+        for each in history.values()
+        for last in each[-1:]
+    ]
+    return sorted(found, key=lambda item: item.met)
+
+
+def _rule(answers: int, applied: int) -> str:
+    if not answers:
+        return "none wrong"
+    return f"{answers} right in a row" + f", {applied} of them applied" * bool(applied)
+
+
 def found_mistakes(
     turns: Sequence[Turn], task: str, descriptions: Mapping[str, str]
 ) -> list[Found]:
@@ -31,6 +92,21 @@ def found_mistakes(
     assessed = [turn for turn in assessed if turn.basis.taught == assessed[-1].basis.taught]
     corrections = Counter(name for turn in assessed for name in turn.basis.corrects)
     first: dict[str, int] = {}
+    if latest := counts(assessed, task):
+        for turn in assessed:
+            for name, count in counts([turn], task).items():
+                if {MISAPPLIED, MISSAID} & set(count.marks) and TOLD in latest[name].marks:
+                    first.setdefault(name, turn.step.number)
+        return [
+            Found(
+                name,
+                descriptions.get(name, latest[name].mistake),
+                step,
+                latest[name].marks.count(TOLD),
+                "corrected" if latest[name].met else "remaining",
+            )
+            for name, step in first.items()
+        ]
     remaining: set[str] = set()
     for turn in assessed:
         reply = turn.reply
@@ -43,7 +119,11 @@ def found_mistakes(
         elif reply.score == 1:
             gone = remaining
         first |= {name: turn.step.number for name in sorted(shown) if name not in first}
-        remaining = set() if reply.assessment.mastered else remaining - (gone - set(held)) | shown
+        remaining = (
+            set()
+            if reply.assessment.mastered and reply.score == 1
+            else remaining - (gone - set(held)) | shown
+        )
     return [
         Found(
             name,

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -71,7 +72,7 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     study |= {"fingerprint_version": 1, "built_in": built_in, "training": training, "time": began}
     db.execute("UPDATE study SET definition = ?", [json.dumps(study, ensure_ascii=False)])
     ends = db.execute("SELECT session, number, time FROM steps WHERE kind = 'done'").fetchall()
-    for session, number, time in ends if training else ():
+    for session, number, ended in ends if training else ():
         ready = all(
             db.execute(MASTERED, [study["tasks"][task]["robot"], session, task]).fetchone() == (1,)
             for task in study["lessons"]
@@ -79,7 +80,7 @@ def _to_format_2(db: sqlite3.Connection) -> None:
         db.execute(
             "INSERT INTO verdicts SELECT ?1, ?2, ?3, 1, ?4, 1, 1, count(score), total(score = 1)"
             " FROM answers WHERE session = ?1",
-            [session, number, time, ready],
+            [session, number, ended, ready],
         )
 
 
@@ -93,8 +94,14 @@ def _was_training(study: dict[str, Any]) -> bool:
 def _to_format_3(db: sqlite3.Connection) -> None:
     """Each line is one change to what is stored."""
     _rename_corrected(db)
+    _begin_follow_ups(db)
     _hash_cards(db)
     _restore_workers_taken_for_pilots(db)
+
+
+def _begin_follow_ups(db: sqlite3.Connection) -> None:
+    """Those who passed long ago get the usual time for their first."""
+    db.execute("UPDATE study SET definition = json_set(definition, '$.upgraded', ?)", [time.time()])
 
 
 def _hash_cards(db: sqlite3.Connection) -> None:

@@ -190,6 +190,25 @@ class Reader:
         row = self.db.execute(f"{query} LIMIT 1", [session]).fetchone()
         return row and _verdict(*row)
 
+    def passes(self, session: int) -> list[float]:
+        """The times of the last whole lesson that was passed, and of every pass since."""
+        rows = self.db.execute(
+            "SELECT time FROM verdicts WHERE session = ?1 AND ready AND number >= (SELECT"
+            " coalesce(max(number), 0) FROM verdicts WHERE session = ?1 AND ready AND whole)"
+            " ORDER BY number",
+            [session],
+        )
+        return [time for (time,) in rows]
+
+    def first_miss(self, session: int, after: int) -> float | None:
+        """The time of the first wrong or unsure answer after a step."""
+        query = "SELECT min(time) FROM answers WHERE session = ? AND number > ? AND score < 1"
+        return self._first(query, session, after)
+
+    def is_referred(self, session: int) -> bool:
+        query = "SELECT kind FROM events WHERE session = ? AND kind IN ('referred', 'cleared')"
+        return self._first(f"{query} ORDER BY id DESC", session) == "referred"
+
     def versions_met(self, session: int, first: int) -> tuple[int, ...]:
         """In order: those of the verdicts from the step `first` on, and of any lesson since."""
         rows = self.db.execute(

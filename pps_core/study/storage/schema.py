@@ -24,7 +24,16 @@ from pps_core.scene import (
     Spot,
 )
 from pps_core.study.messages import Field, Step
-from pps_core.study.records import Assessment, Basis, Frozen, Key, Pitfall, Refresher, TaskSummary
+from pps_core.study.records import (
+    Assessment,
+    Basis,
+    Count,
+    Frozen,
+    Key,
+    Pitfall,
+    Refresher,
+    TaskSummary,
+)
 from pps_core.tutor.events import Finding
 
 Record = TypeVar("Record")
@@ -45,7 +54,7 @@ def _fields(plain: str, **records: type | ByName) -> dict[str, type | ByName | N
 SCHEMA = {
     Step: _fields(
         "number kind title text progress task code link start goal route paces drawn zone window"
-        " goes_on feedback ready again translations",
+        " obstacles rule zones unsure result goes_on feedback ready again translations",
         frames=Frame,
         choices=Choice,
         fields=Field,
@@ -64,22 +73,26 @@ SCHEMA = {
     Mark: _fields("label boxes rule text former"),
     Basis: _fields(
         "block section task states actions correct as_good route corrects taught reason condition"
-        " dissent method test gain item rates",
+        " dissent method test gain item rates zones tests",
         keys=Key,
     ),
     Key: _fields("name check subscale reverse"),
-    Assessment: _fields("taught belief comprehension mastered fits mistakes summary"),
+    Assessment: _fields("taught belief comprehension mastered fits mistakes summary", counts=Count),
+    Count: _fields("name truth mistake marks needs met"),
     Finding: _fields("right shows refutes fault place"),
     Frozen: _fields(
         "name title text fingerprints fingerprint_version salt dropout_minutes arms lessons"
-        " built_in training time edition changes admitted ready_days orders checks",
+        " built_in training time edition changes admitted ready_days orders checks follow_ups"
+        " upgraded",
         tasks=ByName(TaskSummary),
     ),
     TaskSummary: _fields(
-        "title descriptions robot rest labels caveats", floor=Floor, zones=ZoneSummary
+        "title descriptions robot rest labels caveats fingerprint facts runs keeps",
+        floor=Floor,
+        zones=ZoneSummary,
     ),
-    ZoneSummary: _fields("name label rule boxes pace mistakes wordings"),
-    Refresher: _fields("known focus skipped corrected finished", added=Pitfall),
+    ZoneSummary: _fields("name label rule boxes pace mistakes wordings real"),
+    Refresher: _fields("known focus skipped corrected finished follow_up", added=Pitfall),
     Pitfall: _fields("task zone name description"),
     Floor: _fields("columns rows robot cell x y yaw radius", areas=Area),
     Area: _fields("kind label colour boxes"),

@@ -15,8 +15,6 @@ from pps_core.tutor.model import Model
 from pps_core.tutor.options import distribution, whole
 
 TIE = 1e-9  # scores this close to the best are as good
-FORGOTTEN = 0.001  # in a refresher, the first belief in all the mistakes that were ruled out
-RELAPSE = 0.03  # and in each that the person once held
 
 
 @dataclass(eq=False, kw_only=True)
@@ -58,13 +56,6 @@ class Method(Model):
         self.quiz += ((state, action),)
         if len(self.quiz) == self.quiz_length:
             self.end_quiz()
-
-    def focus(self, mistakes: list[int], mended: list[int]) -> None:
-        belief = np.full(len(self.belief), FORGOTTEN / len(self.belief))
-        belief[mended] += RELAPSE
-        belief[mistakes] += 0.5 / max(len(mistakes), 1)
-        belief[self.taught] += 0.5
-        self.belief = belief / belief.sum()
 
     def start_quiz(self, size: int) -> None:
         self.end_quiz()

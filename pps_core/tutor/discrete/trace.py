@@ -92,14 +92,6 @@ class Trace(Method):
             self._begin(self.belief, np.maximum(held, unchecked))
             self._believe(self.posterior.with_habits_of(before))
 
-    def focus(self, mistakes: list[int], mended: list[int]) -> None:
-        """Their earlier lesson has also all but excluded ideas of their own."""
-        super().focus(mistakes, mended)
-        self._begin(self.belief, np.zeros(len(self.belief)), unforeseen=0.0)
-        weights = self.posterior.weights.copy()
-        weights[:, :STRAYING] *= self.risk
-        self._believe(replace(self.posterior, weights=weights / weights.sum()))
-
     def renew(self) -> None:
         self.patience = Patience()
 
@@ -179,11 +171,11 @@ class Trace(Method):
         words = wording.description(self.task, self.posterior, self.mistakes(), *judged)
         return f"{words} {wording.STUCK}" if self.stuck() else words
 
-    def _begin(self, belief: Floats, held: Floats, unforeseen: float = UNFORESEEN) -> None:
+    def _begin(self, belief: Floats, held: Floats) -> None:
         """Start from a (K,) belief, with each mistake at least as probable as in `held`."""
         self.variants: Variants = variants(self.task, self.taught)
         task, taught = self.variants.task, self.variants.taught
-        given = (1 - unforeseen) * belief + unforeseen / len(belief)
+        given = (1 - UNFORESEEN) * belief + UNFORESEEN / len(belief)
         one = self.variants.spread(given)
         one[taught] += np.delete(given, self.variants.owner).sum()  # those that are never wrong
         several = np.maximum(_independent(one, taught), self.variants.spread(held))

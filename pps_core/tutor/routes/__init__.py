@@ -1,5 +1,5 @@
 """Choosing trips, questions about zones and corrections, on a route task."""
 
-from pps_core.tutor.routes.events import Correction, Evidence, RuleQuestion, Trip
+from pps_core.tutor.routes.events import Correction, RuleQuestion, Trip, ZoneSelection
 
-__all__ = ["Correction", "Evidence", "RuleQuestion", "Trip"]
+__all__ = ["Correction", "RuleQuestion", "Trip", "ZoneSelection"]

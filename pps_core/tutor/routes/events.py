@@ -11,8 +11,8 @@ from pps_core.errors import InputError, unknown
 from pps_core.language import say
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
-from pps_core.scene import Place
-from pps_core.tutor.events import Finding, Query
+from pps_core.scene import Obstacle, Place
+from pps_core.tutor.events import Evidence, Finding, Query
 from pps_core.tutor.options import whole
 
 MAX_PLACES = 1000  # in a drawing
@@ -23,22 +23,18 @@ END = say("the route must end at the goal, and it is {distance} m away; draw it 
 
 
 @dataclass(frozen=True)
-class Evidence:
-    question: "Trip | RuleQuestion"
-    finding: Finding
-    drawn: tuple[Place, ...] = ()
-
-
-@dataclass(frozen=True)
 class Trip(Query):
     """Draw where the robot will go. The answer is 2 to 1,000 places, from start to goal."""
 
     start: Place
     goal: Place
+    obstacles: tuple[Obstacle, ...] = ()
+    # The items that it was made to test. They give the answer away.
+    tests: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def evidence(self, task: RouteTask, answer: Any) -> Evidence:
         drawn = self._joined(task, answer)
-        reading = task.grader.read(drawn, task.route(self.start, self.goal))
+        reading = task.grade(drawn, self.start, self.goal, self.obstacles)
 
         def named(zones: tuple[int, ...], refuted_by: str, most: int | None = None) -> list[str]:
             kinds = ([m for m in task.mistakes_of[z] if m.refuted_by == refuted_by] for z in zones)
@@ -47,6 +43,9 @@ class Trip(Query):
         shows = named(reading.missed, "avoids", 1) + named(reading.dodged, "crosses", 1)
         refutes = named(reading.avoids, "avoids") + named(reading.crosses, "crosses")
         right = not (shows or reading.fault)
+        if self.obstacles or self.tests:  # short cuts were worked out for the clear floor
+            made = [task.mistakes[k - 1] for k in task.numbered(self.tests) if right]
+            refutes = [name for m in made for name in named((m.zone,), m.refuted_by)]
         finding = Finding(right, tuple(shows), tuple(refutes), reading.fault, reading.place)
         return Evidence(self, finding, lines.as_places(drawn))
 
@@ -86,6 +85,30 @@ class RuleQuestion(Query):
 
 
 @dataclass(frozen=True)
+class ZoneSelection(Query):
+    """Which of these zones have this rule? Answer with a list of their names, perhaps none."""
+
+    rule: str
+    zones: tuple[str, ...]
+
+    def evidence(self, task: RouteTask, answer: Any) -> Evidence:
+        if not isinstance(answer, list | tuple | set):
+            raise InputError("send a list of the zones' names, which may be empty")
+        for name in answer:
+            if name not in self.zones:
+                raise InputError(unknown("zone", str(name), self.zones))
+        shows: list[str] = []
+        refutes: list[str] = []
+        for zone, mistakes in zip(task.zones, task.mistakes_of, strict=True):
+            if zone.name in self.zones:
+                has, chosen = zone.rule == self.rule, zone.name in answer
+                believed = "none" if has else self.rule
+                about = [m.name for m in mistakes if m.believed == believed or (has and chosen)]
+                (refutes if has == chosen else shows).extend(about)
+        return Evidence(self, Finding(not shows, tuple(shows), tuple(refutes)))
+
+
+@dataclass(frozen=True)
 class Correction:
     """A demonstration: the robot drives `route`, from its start all the way to its goal."""
 
@@ -94,3 +117,5 @@ class Correction:
     drawn: tuple[Place, ...] = ()  # the person's route on the same trip, if they drew one
     text: str = field(default="", compare=False)  # for the person
     reason: str = field(default="", compare=False)  # why it was chosen; not for participants
+    obstacles: tuple[Obstacle, ...] = ()
+    rule: str = ""  # every zone that has this one is shown too

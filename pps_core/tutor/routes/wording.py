@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from pps_core.domains.routes.task import RouteTask
 from pps_core.language import joined, say
 from pps_core.maps import lines
-from pps_core.tutor.discrete.wording import MOST_NAMED
 from pps_core.tutor.events import Finding
 
 FAULTS = {"obstacle": "runs through an obstacle", "detour": "takes a long way round"}
+ALL_SHOWN = say("The map shows every area with this rule.")
+NONE_HAS = say("No area has this rule.")
 ADVICE = {
     "obstacle": say("Your route runs through an obstacle. The robot has to go round it."),
     "detour": say("Your route is a long way round. The robot takes the shortest way that it may."),
@@ -16,9 +17,18 @@ ADVICE = {
 }
 
 
-def correction(task: RouteTask, candidates: Sequence[int], fault: str) -> str:
-    """One sentence for each zone, each a paragraph."""
-    return joined("\n\n", (zone.sentence for zone in task.zones_of(candidates))) or ADVICE[fault]
+def correction(task: RouteTask, candidates: Sequence[int], fault: str = "", rule: str = "") -> str:
+    """One sentence for each zone, each a paragraph. With a `rule`, all its zones are in view."""
+    sentences = [zone.sentence for zone in task.zones_of(candidates)]
+    if rule:
+        sentences.append(ALL_SHOWN if sentences else NONE_HAS)
+    return joined("\n\n", sentences) or ADVICE[fault]
+
+
+def reason(task: RouteTask, found: Finding | None) -> str:
+    """Why a correction is shown."""
+    descriptions = dict(zip(task.names, task.descriptions, strict=True))
+    return finding(found, descriptions) if found else "This person was not sure."
 
 
 def finding(found: Finding, descriptions: Mapping[str, str]) -> str:
@@ -28,12 +38,3 @@ def finding(found: Finding, descriptions: Mapping[str, str]) -> str:
         return f"The route {FAULTS[found.fault]}{where}, which fits no known mistake."
     ideas = ", and ".join(descriptions.get(name, name) for name in found.shows)
     return ideas and f"This person {ideas}{f' (the route goes wrong{where})' * bool(where)}."
-
-
-def description(task: RouteTask, held: Sequence[int], unproven: int, fits: bool) -> str:
-    """Where a person who is not yet ready stands."""
-    ideas = [task.descriptions[candidate] for candidate in held[:MOST_NAMED]]
-    ideas += [f"holds {len(held) - MOST_NAMED} more mistakes"] * (len(held) > MOST_NAMED)
-    words = [f"This person probably {', and '.join(ideas)}."] * bool(held)
-    words += ["Many of their routes fit no known mistake."] * (not fits)
-    return " ".join([*words, f"Zones yet to be proved: {unproven} of {len(task.zones)}."])

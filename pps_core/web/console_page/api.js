@@ -28,5 +28,6 @@ export const enlist = async (file, options) =>
   (await request(`crew/import?${new URLSearchParams(options)}`, file)).json();
 export const join = (record, participant) => json("crew/join", { record, participant });
 export const lessons = (participant) => json("crew/lessons", { participant });
+export const clear = (participant) => json("crew/clear", { participant });
 export const card = (participant) => json("crew/card", { participant });
 export const revoke = (participant) => json("crew/revoke", { participant });

@@ -2,6 +2,7 @@
 
 import { html } from "../static/dom.js";
 import { drawChart } from "./chart.js";
+import { itemTable } from "./items.js";
 import { drawSteps } from "./steps.js";
 import { tag } from "./view.js";
 
@@ -14,7 +15,7 @@ function mistake({ name, description, status }) {
 
 export function drawCourse(course) {
   const { task, listens, mistakes, points } = course;
-  const { mastered, fits, summary } = points.at(-1).assessment;
+  const { mastered, fits, summary, belief } = points.at(-1).assessment;
   const scores = points.map(({ score }) => score).filter((score) => score !== null);
   const tally = `${scores.filter((score) => score === 1).length} of ${scores.length} answers right`;
   const verdict = [
@@ -30,7 +31,8 @@ export function drawCourse(course) {
       html("h4", {}, "Mistakes found"),
       html("ul", { class: "mistakes" }, mistakes.map(mistake)),
     ],
-    listens && drawChart(course),
+    itemTable(course.items),
+    listens && Object.keys(belief).length > 0 && drawChart(course),
     html("h4", {}, "Steps ", scores.length > 0 && html("span", { class: "hint" }, tally)),
     drawSteps(course),
   );

@@ -4,7 +4,7 @@ import { byId, html, setText, sleep, useIcons } from "../static/dom.js";
 import * as api from "./api.js";
 import "./importing.js";
 import { cardOf, evidenceOf, printSheets } from "./sheets.js";
-import { attempt, day, download, redraw, statusTag } from "./view.js";
+import { attempt, day, download, followUp, redraw, statusTag } from "./view.js";
 import { showWorker } from "./worker.js";
 
 const PERIOD = 5000; // milliseconds between updates
@@ -39,7 +39,9 @@ function row(worker) {
     html("bdi", {}, nameOf(worker)),
   );
   const id = name && name !== participant && html("small", { class: "hint" }, participant);
-  const lasting = until ? `Until ${day(until)}.` : "";
+  const lasting = [followUp(worker, crew.now), until && `Until ${day(until)}.`]
+    .filter(Boolean)
+    .join(" ");
   return html(
     "tr",
     {},

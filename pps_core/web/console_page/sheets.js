@@ -3,8 +3,9 @@
 import { byId, html, setText } from "../static/dom.js";
 import { qrCode } from "./addresses.js";
 import * as api from "./api.js";
+import { itemTable } from "./items.js";
 import { pictures } from "./steps.js";
-import { attempt, day, statusTag } from "./view.js";
+import { attempt, day, followUp, statusTag } from "./view.js";
 
 const MOST = { lessons: 5, mistakes: 5, drawings: 15, questions: 10 }; // which fills one page
 const RESULTS = { true: "Passed", false: "Not passed", null: "No verdict" };
@@ -62,10 +63,10 @@ function table(headings, rows) {
 }
 
 function history(lessons) {
-  const rows = lessons.map(({ verdict: { time, version, whole, asked, correct, ready } }) => [
+  const rows = lessons.map(({ verdict: { time, version, whole, asked, correct, ready }, follow_up: check }) => [
     day(time),
     version,
-    whole ? "Whole lesson" : "Refresher",
+    whole ? "Whole lesson" : check ? "Follow-up" : "Refresher",
     `${correct} of ${asked}`,
     RESULTS[ready],
   ]);
@@ -80,15 +81,17 @@ function history(lessons) {
   ];
 }
 
-function answers({ floor, points }) {
+function answers({ floor, points, items }) {
   const { draw, sprite } = pictures(floor);
   const [drawings, questions] = ["route", "question"].map((k) =>
     points.filter((p) => p.kind === k),
   );
-  const result = ({ score }) => (score === 1 ? "Right" : "Wrong");
+  const result = ({ score, answer }) => (score === 1 ? "Right" : answer === "Not sure" ? answer : "Wrong");
   const figure = (point) => html("figure", {}, draw(point), html("figcaption", {}, result(point)));
-  const rows = questions.map((point) => [point.question, point.answer, result(point)]);
+  // A pass from before there were items has only its last questions to show.
+  const rows = (items.length ? [] : questions).map((point) => [point.question, point.answer, result(point)]);
   return [
+    itemTable(items),
     sprite,
     heading(
       "Routes drawn in the latest lesson, dashed beside the robot's",
@@ -121,11 +124,11 @@ export async function evidenceOf({ title, versions, now }, worker) {
     { class: "evidence" },
     html("h3", {}, "Training record: ", html("bdi", {}, name || participant)),
     html("p", { class: "hint" }, facts.filter(Boolean).join(" · ")),
-    html("p", {}, statusTag(status), `since ${day(since)}.`, passed, lasting),
+    html("p", {}, statusTag(status), `since ${day(since)}.`, passed, lasting, " ", followUp(worker, now)),
     status !== "ready" && html("p", { class: "why" }, why),
     caveats(versions, version),
     history(lessons),
-    courses.slice(-1).flatMap(answers),
+    courses.flatMap(answers).flat(),
     html("p", { class: "signatures" }, html("span", {}, "Worker"), html("span", {}, "Trainer")),
   );
 }

@@ -5,7 +5,7 @@ import * as camera from "../static/drawing/camera.js";
 import { lineEntry } from "../static/drawing/legend.js";
 import { bounds, floorShape, fromPlace } from "../static/drawing/shapes.js";
 import { zoneNames } from "../static/drawing/signs.js";
-import { endShapes, footprints, inUnits, line } from "../static/drawing/trip.js";
+import { endShapes, footprints, inUnits, line, obstacleShapes } from "../static/drawing/trip.js";
 import { percent, tag } from "./view.js";
 
 const PICTURE = { width: 400, height: 220 }; // pixels
@@ -19,7 +19,7 @@ export const followsUpdate = (points, index) =>
   index > 0 && points[index].assessment.taught !== points[index - 1].assessment.taught;
 
 /** A person's route beside the robot's, on the floor with the id `ground`. */
-function picture(floor, ground, { number, drawn, route }) {
+function picture(floor, ground, { number, drawn, route, obstacles }) {
   const points = [...drawn, ...route].map((place) => fromPlace(floor, place));
   const wanted = camera.overlap(camera.span(points, inUnits(floor, MARGIN)), bounds(floor));
   const scale = camera.fit(wanted, PICTURE);
@@ -32,6 +32,7 @@ function picture(floor, ground, { number, drawn, route }) {
     "svg",
     { class: "trip", viewBox: camera.viewBox(view), role: "img", "aria-label": label },
     svg("use", { href: `#${ground}` }),
+    obstacleShapes(floor, obstacles),
     line(floor, "driven", route).element,
     line(floor, "drawn", drawn).element,
     zoneNames(floor, [], view, points[0], [], lines),

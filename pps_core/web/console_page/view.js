@@ -51,3 +51,9 @@ const DAYS = new Intl.DateTimeFormat([], { dateStyle: "medium" });
 export const day = (seconds) => DAYS.format(1000 * seconds);
 
 export const statusTag = (status) => tag(status, { ready: "done", due: "dropout" }[status]);
+
+/** A worker's next follow-up check, in words. */
+export function followUp({ follow_up_opens: opens, follow_up_overdue: overdue }, now) {
+  if (!opens) return "";
+  return opens > now ? `Next check from ${day(opens)}.` : `A check is open, until ${day(overdue)}.`;
+}

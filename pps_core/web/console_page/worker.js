@@ -40,6 +40,12 @@ function panel(crew, worker) {
     html(
       "div",
       { class: "row" },
+      worker.referred &&
+        html(
+          "button",
+          { class: "primary", onclick: () => attempt("Releasing", () => api.clear(participant)) },
+          "Let them go on",
+        ),
       printing("Print the evidence", evidenceOf),
       forCards,
       erasure.start,

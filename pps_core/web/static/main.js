@@ -10,6 +10,7 @@ import { question } from "./screens/question.js";
 import { ranking } from "./screens/ranking.js";
 import { consent, done, failure, notice } from "./screens/reading.js";
 import { route } from "./screens/route.js";
+import { select } from "./screens/select.js";
 import { start } from "./screens/start.js";
 import { survey } from "./screens/survey.js";
 import * as device from "./session.js";
@@ -17,11 +18,12 @@ import * as shell from "./shell.js";
 
 // Each takes (step, { floor, draft, limits, submit, stop, handOver }), both in the reader's
 // language, and returns { element, update? }.
-const SCREENS = { question, route, demonstration, notice, consent, survey, ranking, done };
+const SCREENS = { question, route, select, demonstration, notice, consent, survey, ranking, done };
 
 let card = device.takeCard(); // one that was scanned, and is yet to be used
 
 const HEARTBEAT = 400; // milliseconds between polls while a robot performs
+const WAITING = 3000; // and while someone waits for their trainer to let them go on
 const ACKNOWLEDGE = 180; // milliseconds for which a tapped button stays lit
 
 const OUTDATED = say(
@@ -41,14 +43,16 @@ async function after(session, sending, number) {
   }
 }
 
+const waitsForTrainer = ({ ready, again }) => ready === false && !again;
+
 /** Keep a robot's demonstration alive and its screen current. Returns any step that replaces it. */
 async function follow(session, step, update) {
   let latest = step;
-  while (latest.busy) {
-    await session.during(sleep(HEARTBEAT));
+  while (latest.busy || waitsForTrainer(latest)) {
+    await session.during(sleep(latest.busy ? HEARTBEAT : WAITING));
     latest = await session.during(api.heartbeat(session.token));
     if (latest.number !== step.number) return latest;
-    update(latest);
+    if (step.busy) update(latest);
   }
   return null;
 }
@@ -69,7 +73,7 @@ async function present(session, step, welcome) {
     const worded = translated(latest);
     const title = worded.title || translated(welcome).title;
     screen = SCREENS[step.kind](
-      { ...worded, title, feedback: step.remark ? say(step.remark) : worded.feedback },
+      { ...worded, title, ...(step.remark && { feedback: say(step.remark), result: "" }) },
       {
         floor: floor && translated(floor),
         draft: device.draftOf(step),

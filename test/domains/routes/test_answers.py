@@ -6,7 +6,7 @@ import pytest
 from pps_core import InputError, Tutor, load_task
 from pps_core.domains.routes.answer_file import answers_path, save_answers, trips_to_ask
 from pps_core.maps import lines
-from pps_core.simulation.workers import make_worker
+from pps_core.simulation.learners.workers import make_worker
 from pps_core.tutor.routes import Correction
 
 ZONES = [{"name": "bay", "box": [[3, 4], [5, 6]], "rule": "keep_out"}]

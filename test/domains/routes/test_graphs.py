@@ -5,14 +5,14 @@ import json
 import numpy as np
 import pytest
 import yaml
+from pps_core.simulation.route_lessons import teach
 from serving import pps
 
 from pps_core import InputError, load_task
 from pps_core.domains.routes.graph.entries import entries
 from pps_core.maps import lines
-from pps_core.simulation.route_lessons import teach
+from pps_core.simulation.learners.workers import make_worker
 from pps_core.simulation.teachers import Teacher
-from pps_core.simulation.workers import make_worker
 from pps_core.tutor.routes import Trip
 
 # A ring round the hall, with a rung across its middle. Its south side is one way, to the east.

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 from serving import assert_refused, pps
 
-from pps_core.simulation.workers import make_worker
+from pps_core.simulation.learners.workers import make_worker
 from pps_core.study.analysis.export import export
 from pps_core.study.analysis.report import report
 from pps_core.tutor.routes import Correction, RuleQuestion, Trip

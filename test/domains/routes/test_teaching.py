@@ -4,16 +4,16 @@ import json
 
 import numpy as np
 import pytest
+from pps_core.simulation.route_lessons import teach
+from pps_core.tutor.routes.mastery import SILENCES, Proof
 from serving import pps
 
 from pps_core import InputError, Tutor
 from pps_core.maps import lines
-from pps_core.simulation.route_lessons import teach
+from pps_core.simulation.learners.workers import make_worker
 from pps_core.simulation.teachers import Teacher
-from pps_core.simulation.workers import make_worker
 from pps_core.tutor.events import Finding
 from pps_core.tutor.routes import Correction, Evidence, RuleQuestion, Trip
-from pps_core.tutor.routes.mastery import SILENCES, Proof
 
 
 def lesson(task, worker, **options):

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from pps_core import Tutor, load_task
-from pps_core.simulation.kinds import make_learner
+from pps_core.simulation.learners.kinds import make_learner
 from pps_core.tutor import Question
 
 EXAMPLES = Path(__file__).parents[3] / "examples"

@@ -7,7 +7,7 @@ import pytest
 
 from pps_core import load_task
 from pps_core.errors import InputError
-from pps_core.simulation.logs import read_log
+from pps_core.inference.logs import read_log
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 POLICY = np.array([0, 3, 3, 3, 0, 0, 0, 0, 3, 1, 0, 0, 0, 2, 1, 0])

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from pps_core import Question, Task, Tutor, load_task
-from pps_core.simulation.kinds import make_learner
-from pps_core.simulation.learners import Copier, Habits, Misconception, Tosser
+from pps_core.simulation.learners.kinds import make_learner
+from pps_core.simulation.learners.policies import Copier, Habits, Misconception, Tosser
 from pps_core.tutor.discrete.patience import REPEATS
 
 EXAMPLES = Path(__file__).parents[3] / "examples"

@@ -4,16 +4,20 @@ A drawing stands for the way along the links that lies nearest to it, an allowed
 """
 
 from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 
+from pps_core.domains.routes import obstacles
 from pps_core.domains.routes.grader import AS_SHORT, NOT_FAR_OFF, SLACK, Grade, farthest
 from pps_core.domains.routes.graph.zones import Lane
 from pps_core.domains.routes.network import ON_LANE, Indexes, Network
 from pps_core.domains.routes.pool import HAND
+from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.zones import Mask, Zone
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
+from pps_core.scene import Obstacle
 
 CLEAR = 1.1  # times the length of a short cut that a way must have, to have forgone it
 
@@ -21,6 +25,7 @@ CLEAR = 1.1  # times the length of a short cut that a way must have, to have for
 class LaneGrader:
     def __init__(self, network: Network, zones: Sequence[Zone]) -> None:
         self.network, self.zones = network, zones
+        self.boxes: tuple[Obstacle, ...] = ()
         lanes = {z: zone for z, zone in enumerate(zones) if isinstance(zone, Lane)}
         self.whole = next(z for z, lane in lanes.items() if lane.rule == "lane")
         self.lanes = {z: lane for z, lane in lanes.items() if z != self.whole}
@@ -37,8 +42,16 @@ class LaneGrader:
         self.costly = np.isin(self.owners, costly)
         self.known = np.where(self.costly | np.isinf(network.costs), network.costs, network.lengths)
 
+    def blocked(self, site: RouteSite, boxes: tuple[Obstacle, ...]) -> "LaneGrader":
+        """For the `site` that these obstacles make of its own."""
+        assert site.network
+        other = copy(self)
+        other.network, other.boxes = site.network, boxes
+        other.known = np.where(np.isinf(site.network.costs), np.inf, self.known)
+        return other
+
     def read(self, drawn: Floats, route: Floats) -> Grade:
-        """Grader a drawing of the trip on which the robot takes `route`."""
+        """Grade a drawing of the trip on which the robot takes `route`."""
         network = self.network
         start, goal = network.nearest(route[[0, -1]])
         drawn = lines.simplified(
@@ -47,6 +60,9 @@ class LaneGrader:
         place, its = farthest(drawn, route), network.way(network.costs, start, goal)
         if lines.length(drawn) > 6 * (lines.length(route) + 5):
             return Grade(fault="detour", place=place)
+        fine = lines.divided(drawn, 0.1)
+        if len(hit := fine[obstacles.within(fine, self.boxes)]):
+            return Grade(fault="obstacle", place=lines.as_places(hit)[0])
         off = lines.distances(network.along(9).reshape(-1, 2), drawn).reshape(9, -1)
         nearness = network.lengths * np.tile(0.01 + (off**2).mean(axis=0), 2)
         for allowed in np.isfinite(network.costs), self._believable():

@@ -1,17 +1,19 @@
 """A route task whose robot follows a route graph."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from pps_core.changes import ZoneChange
+from pps_core.domains.routes import obstacles
 from pps_core.domains.routes.graph import zones
 from pps_core.domains.routes.graph.entries import entries
 from pps_core.domains.routes.graph.grader import LaneGrader
 from pps_core.domains.routes.navfn.planner import STRIDE, TOLERANCE
 from pps_core.domains.routes.network import Network
+from pps_core.domains.routes.pool import LONGEST, Proposal
 from pps_core.domains.routes.task import RouteTask
 from pps_core.domains.routes.zones import Zone, ZoneMistake
 from pps_core.errors import InputError
@@ -32,6 +34,7 @@ class LaneTask(RouteTask):
 
     zone_type = zones.Lane
     how_to_draw = HOW_TO_DRAW_LANES
+    longest = 2 * LONGEST
 
     @property
     def network(self) -> Network:
@@ -58,6 +61,40 @@ class LaneTask(RouteTask):
         """Beside a trip, the zone of all the lanes need not be in view."""
         named = [zone for zone in zones if zone is not self.site.zones[0] or not len(places)]
         return super().view_of(places, named, margin)
+
+    def _proposals(
+        self, mistake: ZoneMistake | None, rng: np.random.Generator
+    ) -> Iterator[Proposal]:
+        """Trips beside a lane, with the other ways blocked in turn until one is a clear detour."""
+        lane = self.zones[mistake.zone] if mistake else self.zones[0]
+        if not isinstance(lane, zones.Lane) or (mistake and not mistake.refuted_by):
+            return
+        if mistake and lane is self.zones[0]:  # every trip with a bend tests this
+            return
+        network, known = self.network, self.grader.known
+        closes = mistake is not None and mistake.refuted_by == "crosses"
+        theirs = (lane.closed if closes else lane.overlooked)(network, known) if mistake else known
+        for link in rng.choice(lane.links, 12):
+            away = np.linalg.norm(network.nodes - network.nodes[network.links[link], None], axis=2)
+            noise = rng.uniform(0, rng.uniform(5, 60), away.shape)
+            ends = rng.permutation((away + noise).argmin(axis=1))
+            boxes: list[Floats] = []
+            fewest = rng.integers(not mistake, 3)
+            while len(boxes) < 4:
+                walls = obstacles.checked(boxes)
+                shut = np.isinf(network.blocked(walls, self.site.parameters.inscribed).costs)
+                shut &= np.isfinite(network.costs)
+                its, way = (network.way(np.where(shut, np.inf, c), *ends) for c in (known, theirs))
+                way = way if mistake else network.way(known, *ends)
+                if not len(its) or not len(way):
+                    break
+                differs = len(np.setdiff1d(way, its)) > 0
+                if differs and len(boxes) >= fewest:
+                    yield Proposal(network.line(way), walls)
+                # Block the way round the lane; and while they agree, the way that they share.
+                other = np.setdiff1d(*((way, its) if closes else (its, way))) if differs else its
+                middle = network.nodes[network.arcs[rng.choice(other if len(other) else its)]]
+                boxes.append(np.round(middle.mean(axis=0) + np.array([[-0.5], [0.5]]), 2))
 
     def _plan(self, *ends: float) -> Floats:
         network, places = self.network, np.reshape(ends, (2, 2))

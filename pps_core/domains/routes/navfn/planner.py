@@ -6,6 +6,7 @@ directions, and its path is then pulled taut under the same prices, which takes 
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -74,6 +75,15 @@ class Planner:
         table = self._numbered
         return csr_matrix((costs[table.data - 1], table.indices, table.indptr), shape=table.shape)
 
+    def repriced(self, prices: NDArray[np.float32], changed: NDArray[np.bool_]) -> "Planner":
+        """The same roadmap on prices that differ only beside the (N,) `changed` nodes."""
+        other, table = copy(self), self._numbered[np.flatnonzero(changed)]
+        other.terrain, other.costs = Terrain(self.floor, prices, self.floor.cell), self.costs.copy()
+        edges = np.unique(table.data) - 1
+        other.costs[edges] = other.terrain.costs(*self.nodes[self.edges[edges]].swapaxes(0, 1))
+        other.roads, other._tree = other.priced(other.costs), self._tree
+        return other
+
     def over_edges(self, raster: NDArray[Any], reduce: Any) -> NDArray[Any]:
         """(E,): a raster's values along each edge, reduced by a function such as np.max."""
         count = math.ceil(4 * SPACING / self.floor.cell)
@@ -141,7 +151,8 @@ class Planner:
             )
         if np.isfinite(self.terrain.prices[pixels(self.floor, place)]):
             return place
-        nearest = self.nodes[self.nearest(place)]
+        nodes = self.nodes[np.isfinite(self.terrain.prices[pixels(self.floor, self.nodes)])]
+        nearest = nodes[np.hypot(*(nodes - place).T).argmin()] if len(nodes) else place + np.inf
         if math.dist(nearest, place) > TOLERANCE:
             raise InputError(
                 f"the {what} {lines.named(place)} is in an obstacle or a keep-out zone; the nearest"

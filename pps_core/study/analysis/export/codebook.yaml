@@ -21,11 +21,11 @@ answers:
   participant: *participant
   step: &step The step's number in this person's session, from 1.
   value: >-
-    The answer as it was sent, in JSON: true, the index of a choice from 0, or a list of texts or places.
+    The answer as it was sent, in JSON: true, the index of a choice from 0, a list of texts or places, or "unsure".
     De-identified, typed texts are "[removed]".
   role: *role
   arm: *arm
-  kind: question, route, demonstration, notice, consent, survey or ranking; done for another try.
+  kind: question, route, select, demonstration, notice, consent, survey or ranking; done for another try.
   block: &block The block of the study file that gave this step, from 0, counting through any groups.
   section: &section >-
     quiz for the tutor's questions; action, teamwork or ranking for the test; otherwise example,
@@ -98,6 +98,7 @@ drawings:
   version: *version
   language: *language
   condition: *condition
+  obstacles: JSON list of the trip's temporary obstacles, each a box as [[x0, y0], [x1, y1]].
 mistakes:
   participant: *participant
   role: *role
@@ -207,13 +208,39 @@ beliefs:
   task: *task
   candidate: One of the 32 likeliest candidates, or the taught one.
   probability: That the person believes in it, by the tutor's estimate.
+selections:
+  participant: *participant
+  step: *step
+  role: *role
+  task: *task
+  rule: The rule whose zones were to be selected.
+  offered: JSON list of the names of the zones on offer.
+  selected: JSON list of those that the person selected.
+  expected: JSON list of those that have the rule.
+  right: true if the two are the same.
+  shows: JSON list of the candidates whose mistake it makes.
+  finding: The same in words.
+  seconds: From showing the step to the answer, by the tablet's clock.
+items:
+  participant: *participant
+  role: *role
+  task: *task
+  first_step: The number of the lesson's first step.
+  item: The name of something that the mastery rule tested.
+  truth: What is to be known.
+  marks: >-
+    One letter for each answer on it. R and r are right, W and w wrong; a capital applied the rule.
+    ? is "Not sure", ! an explanation, and - a right answer that did not count.
+  needed: The right answers in a row that it needed in the end.
+  applied: How many of those had to apply it.
+  met: true if it had them.
 verdicts:
   participant: *participant
   step: In training, the number of the last page of one try at a lesson.
   role: *role
   version: The version of the study that it was taken on.
   ready: true if it was passed; empty if a change of the site cut it short.
-  whole: false for a refresher that asked only about changes and earlier mistakes.
+  whole: false for a follow-up, and for a refresher on what had changed.
   first_step: The number of the lesson's first step.
   asked: How many questions were answered since then.
   correct: How many of them rightly.

@@ -14,7 +14,7 @@ from pps_core.study.analysis.export.rows import answered, order, where, who
 from pps_core.study.participants.status import READY
 from pps_core.study.records import Frozen
 from pps_core.study.steps.kinds import ALL, kind_of
-from pps_core.study.storage.findings import found_mistakes
+from pps_core.study.storage.findings import counts, found_mistakes
 from pps_core.tutor.routes import wording
 
 
@@ -47,7 +47,7 @@ def answers(study: Frozen, session: Record) -> Iterator[Row]:
         yield row | {
             "value": as_json(reply.value),
             "kind": turn.step.kind,
-            "choice": kind_of(turn).words(turn.step, reply.value),
+            "choice": kind_of(turn).answer(turn, reply.value),
             "right_value": right,
             "right_choice": None if right is None else labels[right],
             "as_good": as_json(turn.basis.as_good) if turn.basis.as_good else None,
@@ -92,6 +92,15 @@ def mistakes(study: Frozen, session: Record) -> Iterator[Row]:
                 yield who(session) | {"task": task, "candidate": found.name} | vars(found)
 
 
+def items(study: Frozen, session: Record) -> Iterator[Row]:
+    for task in study.tasks:
+        for lesson in session.lessons():
+            for count in counts(lesson, task).values():
+                row = {"task": task, "first_step": lesson[0].step.number, "item": count.name}
+                needs = dict(zip(("needed", "applied"), count.needs, strict=True))
+                yield who(session) | row | vars(count) | needs
+
+
 def scores(study: Frozen, session: Record) -> Iterator[Row]:
     marks, named = defaultdict(list), measures.names(session.turns)
     for turn in session.turns:
@@ -113,7 +122,7 @@ def scores(study: Frozen, session: Record) -> Iterator[Row]:
 def assessments(study: Frozen, session: Record) -> Iterator[Row]:
     for row, _, reply in answered(session):
         if view := reply.assessment:
-            yield row | vars(view) | {"probability": view.belief[view.taught]}
+            yield row | vars(view) | {"probability": view.belief.get(view.taught)}
 
 
 def beliefs(study: Frozen, session: Record) -> Iterator[Row]:
@@ -162,6 +171,7 @@ OF_EACH_PERSON: dict[str, Callable[[Frozen, Record], Iterator[Row]]] = {
         answers,
         demonstrations,
         mistakes,
+        items,
         scores,
         assessments,
         beliefs,

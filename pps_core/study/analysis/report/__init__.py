@@ -9,6 +9,7 @@ import jinja2
 from pps_core.study.analysis import dataset
 from pps_core.study.analysis.measures import QUIZ
 from pps_core.study.analysis.report import drawings, figures, statistics
+from pps_core.study.analysis.report.readiness import of_crew
 from pps_core.study.analysis.report.results import Results
 
 NO_VALUE = "\N{EN DASH}"
@@ -21,6 +22,9 @@ def report(data: Path) -> str:
         for member in archive.members:
             if member.role in results:
                 results[member.role].add(archive.record(member))
+        if archive.study.training:
+            appraised, crew = results["participant"].readiness, archive.crew()
+            appraised.update({task: of_crew(crew, each) for task, each in appraised.items()})
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,

@@ -10,7 +10,7 @@ from scipy import ndimage
 from pps_core.domains.routes.navfn.terrain import pixels
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
-from pps_core.scene import Floor, Place
+from pps_core.scene import Floor, Obstacle, Place
 from pps_core.study.analysis.dataset import Record
 from pps_core.tutor.routes import wording
 
@@ -27,6 +27,7 @@ class Drawing:
     right: bool
     place: Place | None
     finding: str
+    obstacles: tuple[Obstacle, ...]
 
     @property
     def view(self) -> str:
@@ -55,6 +56,7 @@ class Gallery:
                 found.right,
                 found.place,
                 wording.finding(found, descriptions),
+                turn.step.obstacles,
             )
             for turn in session.turns
             if turn.basis.task == task

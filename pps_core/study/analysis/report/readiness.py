@@ -1,15 +1,23 @@
 """Whether each person is ready, on what evidence, and which mistakes remain."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from pps_core.study.analysis.dataset import Record
-from pps_core.study.participants.status import DUE
+from pps_core.study.participants.crew import Entry
+from pps_core.study.participants.status import DUE, READY
 from pps_core.study.records import Frozen, Reply, TaskSummary, Turn
 from pps_core.study.runtime.protocol import LONGEST_STEP
-from pps_core.study.runtime.verdict import REFERRED
-from pps_core.study.storage.findings import Found, found_mistakes, situation
+from pps_core.study.runtime.verdict import ASK_TRAINER
+from pps_core.study.storage.findings import (
+    Found,
+    ItemEvidence,
+    found_mistakes,
+    item_evidence,
+    since_whole,
+    situation,
+)
 from pps_core.tutor.routes import wording
 
 CERTIFYING = ("trace",)  # other methods count a demonstration as learnt without checking
@@ -32,6 +40,7 @@ class Appraisal:
     mistakes: list[tuple[str, float]]  # that remain: description, probability
     corrected: list[Found]
     misses: list[str]  # the latest wrong answers that no later right one in that state made good
+    items: list[ItemEvidence]
 
 
 def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
@@ -43,10 +52,8 @@ def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
         return None
     if session.failed or (status == "done" and not tutored and not study.training):
         return None
-    lessons = (
-        turns for turns in session.lessons()[::-1] if any(t.basis.task == task for t in turns)
-    )
-    turns, worker = next(lessons, []), session.status
+    lessons, worker = since_whole(session.turns, session.events), session.status
+    turns = next((each for each in lessons[::-1] if any(t.basis.task == task for t in each)), [])
     answered = [(t, t.reply) for t in turns if t.reply and t.reply.assessment]
     answered = [(turn, reply) for turn, reply in answered if turn.basis.task == task]
     view = answered[-1][1].assessment if answered else None
@@ -59,15 +66,17 @@ def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
         reply.score for _, reply in takewhile(lambda p: p[1].score is not None, answered[::-1])
     ]
     summary = replace(study.tasks[task], descriptions=session.descriptions(task, study))
-    if worker and worker.status == DUE:
-        why = f"Is due for a refresher. {worker.why}"
+    if worker and worker.finished:
+        why = "" if worker.status == READY else "Is due. " * (worker.status == DUE) + worker.why
+    elif worker and status == "done":
+        why = "The lesson gave no verdict."
     elif view is None:
         why = "Has not begun."
     elif view.taught != summary.robot:
         why = "Has not been taught the robot's present policy."
     elif view.mastered:
         why = ""
-    elif status == "done" and session.turns[-1].step.text.startswith(REFERRED):
+    elif status == "done" and session.turns[-1].step.text.startswith(ASK_TRAINER):
         why = "Was referred to the trainer, as corrections did not help."
     elif status == "done":
         why = "The time or the steps ran out before the answers showed mastery."
@@ -75,15 +84,17 @@ def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
         why = "Is still training." if status == "active" else "Stopped before the end."
     if why and view and not view.fits:
         why += " The answers fit no known mistake; go through them together."
-    found = found_mistakes(turns, task, summary.descriptions)
+    found = [f for each in lessons for f in found_mistakes(each, task, summary.descriptions)]
+    found = list({f.name: f for f in found}.values())
+    summary.descriptions.update((f.name, f.description) for f in found)
     remaining = {f.name: 0.0 for f in found if f.status == "remaining"} | (
-        view.mistakes if view else {}
+        view.mistakes if view and not worker else {}
     )
     return Appraisal(
         session.member.participant,
         ready=not why,
         why=why or "The answers show mastery.",
-        probability=view.belief[view.taught] if view and view.fits else None,
+        probability=view.belief[view.taught] if view and view.fits and not worker else None,
         right=marks.count(1),
         asked=len(marks),
         streak=len(list(takewhile(bool, reversed(marks)))),
@@ -95,7 +106,31 @@ def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
         mistakes=[(summary.descriptions.get(k, k), p) for k, p in remaining.items()],
         corrected=[f for f in found if f.name not in remaining],
         misses=list(dict.fromkeys(_misses(answered, summary)))[-MISSES_SHOWN:],
+        items=item_evidence(lessons, task),
     )
+
+
+def of_crew(crew: Sequence[Entry], appraised: Sequence[Appraisal]) -> list[Appraisal]:
+    """Everyone on the crew page, under the same names and with the same verdicts."""
+    known, found = {each.participant: each for each in appraised}, []
+    for worker in crew:
+        unbegun = Appraisal("", False, worker.why, None, 0, 0, 0, 0, 0, 0, 0.0, [], [], [], [])
+        name = (
+            f"{worker.name} ({worker.participant})"
+            if worker.name not in ("", worker.participant)
+            else worker.participant
+        )
+        one = known.get(worker.participant, unbegun)
+        ready = worker.status == READY
+        found.append(
+            replace(
+                one,
+                participant=name,
+                ready=ready,
+                why=one.why if one.ready == ready else worker.why,
+            )
+        )
+    return found
 
 
 def _misses(answered: list[tuple[Turn, Reply]], task: TaskSummary) -> Iterator[str]:

@@ -155,6 +155,8 @@ class Results:
         }
         for (task, condition), last in views.items():
             assert last
+            if not last.belief:  # a training
+                continue
             turns = [
                 turn
                 for turn in session.turns

@@ -80,10 +80,15 @@ export const lineEntry = (style, label) =>
   entry(svg("path", { class: style, d: "M-48 0h96" }), label);
 
 /** Only a question has a key to its marks. Any other step says them in words. */
-export function legend(floor, { kind, frames, marks, route, drawn }) {
+export function legend(floor, { kind, frames, marks, route, drawn, obstacles }) {
   const rules = marks.filter(({ rule, former }) => kind === "question" && rule && !former);
   const entries = [
     route.length > 0 && lineEntry("driven", say("The robot's route")),
+    obstacles.length > 0 &&
+      entry(
+        svg("g", { class: "obstacle" }, svg("rect", { x: -46, y: -24, width: 92, height: 48 })),
+        say("Blocked today"),
+      ),
     drawn.length > 0 && lineEntry("drawn", say("Your route")),
     ...groups(rules, ({ rule }) => rule).map(([{ rule }]) =>
       entry(signOf(rule), say(RULES[rule].name)),

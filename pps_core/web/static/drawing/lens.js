@@ -23,6 +23,7 @@ export class Lens {
 
   #fingers = new Map();
   #gesture = null;
+  #pen = null; // its pointer
   #target; // the rectangle in view, until the person moves it
 
   constructor(board, { whole, home, closest }, changed) {
@@ -109,6 +110,12 @@ export class Lens {
 
   #press(event) {
     if (event.button || !this.view) return;
+    // A hand that rests on the screen while a pen is in use is no finger.
+    if (event.pointerType === "touch" && this.#fingers.has(this.#pen)) return;
+    if (event.pointerType === "pen") {
+      this.#pen = event.pointerId;
+      this.#fingers.clear();
+    }
     this.board.setPointerCapture(event.pointerId);
     const at = { x: event.clientX, y: event.clientY };
     this.#fingers.set(event.pointerId, at);

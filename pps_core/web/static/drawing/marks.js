@@ -2,7 +2,7 @@
 
 import { svg } from "../dom.js";
 import { say } from "../language.js";
-import { contains, ends, middle } from "./camera.js";
+import { clamp, contains, distance, ends, middle } from "./camera.js";
 import { extent } from "./outline.js";
 import { areaShape, outline, rectangle, use } from "./shapes.js";
 
@@ -41,6 +41,14 @@ export function signOf(rule) {
 export const extentOf = (floor, { boxes }) => rectangle(floor, extent(boxes));
 
 const cellsOf = ({ boxes }) => boxes.reduce((sum, [, , width, height]) => sum + width * height, 0);
+
+/** The smallest mark under a point, or else a small one within `reach` of it. */
+export function markAt(floor, marks, at, reach = 0) {
+  const gap = (box) => distance(at, { x: clamp(at.x, box.x, box.x + box.width), y: clamp(at.y, box.y, box.y + box.height) });
+  const away = (mark) => Math.min(...mark.boxes.map((box) => gap(rectangle(floor, box))));
+  const near = marks.map((mark) => [away(mark), mark]).filter(([metres]) => metres <= reach);
+  return near.sort(([a, one], [b, other]) => a - b || cellsOf(one) - cellsOf(other))[0]?.[1];
+}
 
 function holds(floor, mark, zone) {
   if (!mark.boxes.length || !zone.boxes.length || mark.former) return false;
@@ -119,5 +127,7 @@ export function markLayer(floor, marks) {
     svg("defs", {}, patterns),
     layered.map(([, shape]) => shape),
   );
-  return { element, show };
+  const choose = (chosen) =>
+    shapes.forEach((shape, index) => shape.classList.toggle("chosen", chosen.includes(marks[index])));
+  return { element, show, choose };
 }

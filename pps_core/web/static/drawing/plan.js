@@ -7,7 +7,7 @@ import { Lens } from "./lens.js";
 import { extentOf, markLayer } from "./marks.js";
 import { bounds, centre, cornersOf, floorShape, fromPlace, itemShape, placed } from "./shapes.js";
 import { itemNames, nameBeside, zoneNames } from "./signs.js";
-import { END, body, driver, endShapes, footprints, inUnits, line } from "./trip.js";
+import { END, body, driver, endShapes, footprints, inUnits, line, obstacleShapes } from "./trip.js";
 
 const CLOSEST = 70; // pixels to a metre, beyond which only the person zooms
 const ITEM = 20; // pixels
@@ -27,12 +27,18 @@ export function bearing([fromX, fromY], [toX, toY]) {
 }
 
 /** The plan in words, for those who cannot see it. */
-function description(floor, { start, goal, marks }) {
+function description(floor, { start, goal, marks, obstacles }) {
   const [width, depth] = [floor.columns, floor.rows].map((cells) => Math.round(cells * floor.cell));
   const names = marks.map(({ label }) => label).join(", ");
   return [
     say("A map of the site, {width} by {depth} metres", { width, depth }),
     start && say("The goal is {bearing} from the start", { bearing: bearing(start, goal) }),
+    ...obstacles.map(([from, to]) =>
+      say("Blocked from {from} to {to} of the start", {
+        from: bearing(start, from),
+        to: bearing(start, to),
+      }),
+    ),
     names && say("Marked: {names}", { names }),
   ]
     .filter(Boolean)
@@ -79,6 +85,7 @@ export function plan(floor, given) {
 
   // The floor has a layer of its own, so that it is not painted again while the robot moves.
   const shape = floorShape(floor, marked.element);
+  shape.append(obstacleShapes(floor, step.obstacles));
   const ground = svg("svg", { "aria-hidden": "true" }, shape);
   const words = { class: "top", role: "img", "aria-label": description(floor, step) };
   const top = svg("svg", words, run?.trail, theirs, signs, ink, terminals, run?.robot);
@@ -138,6 +145,7 @@ export function plan(floor, given) {
     element,
     seek: (position) => run?.seek(position),
     find,
+    choose: marked.choose,
     across,
     lens,
     board,

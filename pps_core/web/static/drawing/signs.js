@@ -109,12 +109,11 @@ function ways(text, part, view, sign) {
       .filter((look) => fits(extentOf(...look)))
       .map((look) => [...look, spotsIn(part, extentOf(...look), view, upright)]);
   };
-  // A name may spill over a part that still shows round it. Beside it, it might be a neighbour's.
+  // A name may spill over its part. Beside it, it might be a neighbour's.
   const narrowest = looks.at(-1);
   const over = [...narrowest, [middle(part)]];
   const beside = [...looks[0], spotsBeside(part, extentOf(...looks[0])[0], view)];
-  const shows = Math.min(...room) > 1.5 * FONT && room[0] > extentOf(...narrowest)[0] / 2;
-  return { on: [...within(false), ...within(true), ...(shows ? [over] : [])], beside };
+  return { on: [...within(false), ...within(true), over], beside };
 }
 
 /** Whether a name of this extent in pixels would hide an obstacle in `part`, such as a pillar. */
@@ -169,10 +168,8 @@ export function zoneNames(floor, marks, view, focus, taken, lines = []) {
     // From the best to the last resort: the ways to try, and what they must keep off.
     const attempts = [
       [clearOfWalls, [...lines, ...neighbours]],
-      [[beside], [...lines, ...parts]],
       [on, neighbours],
-      [[beside], neighbours],
-      [style && few ? [...on, beside] : [], []],
+      [style && few ? [...on, beside] : on.slice(-1), []],
     ];
     for (const [tried, avoided] of attempts) {
       for (const [set, signed, spots] of tried) {

@@ -1,7 +1,7 @@
 // A trip on a plan: its two ends, the person's line, the robot's route and the robot on it.
 
 import { svg } from "../dom.js";
-import { around, distance } from "./camera.js";
+import { around, distance, span } from "./camera.js";
 import { apart, between } from "./outline.js";
 import { CELL, fromPlace, placed, pointList, use } from "./shapes.js";
 
@@ -18,6 +18,12 @@ export function line(floor, style, places = []) {
   };
   set(places);
   return { element: svg("g", {}, parts), set };
+}
+
+/** Temporary obstacles, each by two corners in metres. */
+export function obstacleShapes(floor, obstacles) {
+  const shape = (corners) => svg("rect", span(corners.map((place) => fromPlace(floor, place))));
+  return svg("g", { class: "obstacle" }, obstacles.map(shape));
 }
 
 /** The robot at its true size, facing east. */

@@ -3,8 +3,16 @@
 import { html, icon, paragraphs } from "../dom.js";
 import { say } from "../language.js";
 
-const feedbackLine = ({ feedback }) =>
-  feedback && html("p", { id: "feedback", dir: "auto" }, feedback);
+const RESULTS = { right: "check", wrong: "delete" };
+
+const feedbackLine = ({ feedback, result }) =>
+  feedback &&
+  html(
+    "p",
+    { id: "feedback", class: result, dir: "auto" },
+    result in RESULTS && icon(RESULTS[result]),
+    feedback,
+  );
 
 /** A page of text, with anything else below it. */
 export function sheet(step, ...below) {
@@ -33,6 +41,10 @@ export function stage(step, label, drawing, ...controls) {
 }
 
 export const buttons = (...children) => html("div", { class: "buttons" }, ...children);
+
+/** Only a training's questions have it. */
+export const notSure = ({ unsure }, submit) =>
+  unsure && html("button", { class: "unsure", onclick: () => submit("unsure") }, say("Not sure"));
 
 /** Without `onclick` it submits its form. */
 export function continueButton(onclick) {

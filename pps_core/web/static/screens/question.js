@@ -6,7 +6,7 @@ import { contains } from "../drawing/camera.js";
 import { draw } from "../drawing/draw.js";
 import { leadUp } from "../drawing/pictures.js";
 import { rectangle } from "../drawing/shapes.js";
-import { stage } from "./parts.js";
+import { buttons, notSure, stage } from "./parts.js";
 import { rules, sign } from "./rules.js";
 import { moveIcon } from "./runs.js";
 
@@ -55,6 +55,7 @@ export function question(step, { floor, submit }) {
   const choices = html("div", group, keys);
   const drawing = draw(floor, step);
   const controls = [rules(step, floor, drawing), choices, leadUp(step, drawing, keys)];
+  if (step.unsure) controls.push(buttons(notSure(step, submit)));
   answerByTap(step, floor, drawing, keys);
   return { element: stage(step, say("New question"), drawing, controls) };
 }

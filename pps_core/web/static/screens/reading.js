@@ -47,6 +47,26 @@ export function consent(step, { submit }) {
   return { element: sheet(step, buttons(decline, agree), dialog) };
 }
 
+/** The step with only the marks whose rules its text names, if it names any. */
+function toReview(step) {
+  const marks = step.marks.filter(({ text }) => step.text.includes(text));
+  return marks.length ? { ...step, marks } : step;
+}
+
+/** A button that opens the briefing's map again. */
+function allRules(step, floor) {
+  const dialog = html("dialog", { class: "whole", "aria-label": say("All the rules") });
+  function open() {
+    const page = { ...step, title: say("All the rules"), text: "", feedback: "" };
+    const drawing = draw(floor, page);
+    const close = html("button", { class: "primary", onclick: () => dialog.close() }, say("Back"));
+    dialog.replaceChildren(stage(page, "", drawing, rules(page, floor, drawing), buttons(close)));
+    dialog.showModal();
+  }
+  dialog.addEventListener("close", () => dialog.replaceChildren());
+  return html("div", { class: "buttons" }, html("button", { onclick: open }, say("All the rules")), dialog);
+}
+
 /** The end of a study, or a training's verdict with what to review. */
 export function done(step, { floor, submit, handOver }) {
   const code = html(
@@ -57,18 +77,19 @@ export function done(step, { floor, submit, handOver }) {
   );
   const link = html("a", { class: "button primary", href: step.link }, say("Complete the study"));
   const next = html("button", { onclick: handOver }, say("Hand over to the next person"));
-  const retry = { class: step.ready ? "again" : "again primary", onclick: () => submit(true) };
+  const retry = { class: "again primary", onclick: () => submit(true) };
+  const again = step.choices[0]?.label ?? say("Try again");
   const below = [
     step.code && code,
     buttons(
       handOver && next,
-      step.again && html("button", retry, icon("replay"), say("Try again")),
+      step.again && html("button", retry, icon("replay"), again),
       /^https?:\/\//i.test(step.link) && link,
     ),
   ];
-  const drawing = hasDrawing(step, floor) && draw(floor, step);
+  const drawing = hasDrawing(step, floor) && draw(floor, toReview(step));
   const element = drawing
-    ? stage(step, "", drawing, rules(step, floor, drawing), below)
+    ? stage(step, "", drawing, allRules(step, floor), below)
     : sheet(step, rules(step), below);
   element.classList.add("end");
   element.dataset.ready = step.ready;

@@ -8,8 +8,8 @@ import { loupe } from "../drawing/loupe.js";
 import { bearing } from "../drawing/plan.js";
 import { bounds, fromPlace, placed, pointList, rectangle, toPlace } from "../drawing/shapes.js";
 import { inUnits, line } from "../drawing/trip.js";
-import { buttons, stage } from "./parts.js";
-import { Sketch, snagOf } from "./sketch.js";
+import { buttons, notSure, stage } from "./parts.js";
+import { Sketch, blocks, snagOf } from "./sketch.js";
 
 // Pixels within which a touch is on the goal, or on the line's end. A tap may mean a near corner.
 const FINGER = { drag: 24, tap: 18 };
@@ -50,12 +50,13 @@ function advice(sketch, { close, coarse, snagged }) {
 }
 
 /** The pen's place in words: its zone or obstacle, and the way to where it is going. */
-function whereabouts(floor, pen, sketch) {
+function whereabouts(floor, pen, sketch, obstacles) {
   const at = fromPlace(floor, pen);
   const under = floor.areas.filter(({ boxes }) =>
     boxes.some((box) => contains(rectangle(floor, box), at)),
   );
   const names = under.map(({ label, kind }) => say("In {place}.", { place: label || kind }));
+  if (blocks(obstacles, pen)) names.push(say("In {place}.", { place: say("Blocked today") }));
   const way = say(toward(sketch).bearing, { bearing: bearing(pen, sketch.target) });
   return [...names, way].join(" ");
 }
@@ -102,7 +103,7 @@ export function route(step, { floor, draft, submit }) {
   function changed() {
     pen = null;
     magnifier.hide();
-    snagged = snagOf(floor, sketch.places);
+    snagged = snagOf(floor, sketch.places, step.obstacles);
     snag.toggleAttribute("hidden", !snagged);
     if (snagged) snag.setAttribute("transform", placed(fromPlace(floor, snagged)));
     paint(sketch.places);
@@ -148,7 +149,7 @@ export function route(step, { floor, draft, submit }) {
     pen = placeOf(fromPlace(floor, [x + east * stride, y + north * stride]));
     paint(sketch.joined ? sketch.places : [...sketch.places, pen]);
     if (lens.close || !contains(lens.view, lens.focus())) lens.follow(lens.focus());
-    tell(whereabouts(floor, pen, sketch));
+    tell(whereabouts(floor, pen, sketch, step.obstacles));
   }
 
   function onkeydown(event) {
@@ -184,5 +185,6 @@ export function route(step, { floor, draft, submit }) {
   board.addEventListener("keydown", onkeydown);
   board.addEventListener("focus", () => board.matches(":focus-visible") && tell(say(KEYS)));
   changed();
-  return { element: stage(step, say("New trip"), drawing, status, buttons(undo, clear, send)) };
+  const keys = buttons(undo, clear, notSure(step, submit), send);
+  return { element: stage(step, say("New trip"), drawing, status, keys) };
 }

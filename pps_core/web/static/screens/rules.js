@@ -2,10 +2,8 @@
 
 import { html, svg } from "../dom.js";
 import { say } from "../language.js";
-import { contains } from "../drawing/camera.js";
 import { groups } from "../drawing/legend.js";
-import { RULES, signOf } from "../drawing/marks.js";
-import { rectangle } from "../drawing/shapes.js";
+import { RULES, markAt, signOf } from "../drawing/marks.js";
 
 const MAX_SENTENCES = 8; // beyond that, a group lists names, and tells of the one that is tapped
 const ORDER = [...Object.keys(RULES), "", "former"];
@@ -55,10 +53,7 @@ export function rules({ marks, text }, floor = null, drawing = null) {
   }
 
   if (drawing?.lens) {
-    drawing.lens.tapped = (at) => {
-      const isUnder = ({ boxes }) => boxes.some((box) => contains(rectangle(floor, box), at));
-      find(told.findLast(isUnder) ?? null);
-    };
+    drawing.lens.tapped = (at) => find(markAt(floor, told, at) ?? null);
   }
   const sorted = [...told].sort((a, b) => ORDER.indexOf(groupOf(a)) - ORDER.indexOf(groupOf(b)));
   const content = brief

@@ -3,16 +3,19 @@
 import { apart, between, nearestOn, simplified } from "../drawing/outline.js";
 import { fromPlace, onWall } from "../drawing/shapes.js";
 
-const MAX_PLACES = 1000; // as in study/steps.py
+const MAX_PLACES = 1000; // as in tutor/routes/events.py
 const MAX_UNDO = 200;
 
 const SWAY = [-5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5].map((tenths) => tenths / 10); // metres
 
 const rounded = (place) => place.map((metres) => Math.round(1000 * metres) / 1000);
 
+export const blocks = (obstacles, [x, y]) =>
+  obstacles.some(([[west, south], [east, north]]) => west <= x && x <= east && south <= y && y <= north);
+
 /** The first place where a line meets a wall that no slip of the hand would clear, if any. */
-export function snagOf(floor, places) {
-  const free = (x, y) => !onWall(floor, fromPlace(floor, [x, y]));
+export function snagOf(floor, places, obstacles = []) {
+  const free = (x, y) => !onWall(floor, fromPlace(floor, [x, y])) && !blocks(obstacles, [x, y]);
   let open = SWAY.map(() => true); // how far to either side the hand may have meant to be
   for (const [index, to] of places.slice(1).entries()) {
     const [from, length] = [places[index], apart(places[index], to)];

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from pps_core import estimates, load_task
 from pps_core.domains.drawing import draw_floor, draw_frame
 from pps_core.scene import Frame
-from pps_core.simulation import paper, schoolyard
-from pps_core.simulation.kinds import PRIORS
+from pps_core.simulation.learners.kinds import PRIORS
+from pps_core.simulation.papers import paper, schoolyard
 from pps_core.simulation.style import BLUE, GREY, ORANGE, PURPLE, RED, Pen, panels
 from pps_core.simulation.teachers import Teacher
 

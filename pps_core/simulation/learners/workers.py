@@ -3,7 +3,7 @@
 Their planning shares the roadmap's code with the robot, and nothing with the grader.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -11,60 +11,26 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from pps_core.domains.routes import obstacles
 from pps_core.domains.routes.graph.task import LaneTask
 from pps_core.domains.routes.graph.zones import Lane
 from pps_core.domains.routes.navfn.planner import Planner
 from pps_core.domains.routes.navfn.terrain import pixels
 from pps_core.domains.routes.task import RouteTask
-from pps_core.domains.routes.zones import BARRED
+from pps_core.domains.routes.zones import BARRED, ZoneMistake
 from pps_core.errors import InputError, unknown
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
-from pps_core.scene import Place
+from pps_core.simulation.learners.traits import KINDS, ON_ROUTES, Traits
 from pps_core.tutor.cache import per_task
-from pps_core.tutor.routes import Correction, RuleQuestion, Trip
+from pps_core.tutor.events import UNSURE, FactQuestion, Query
+from pps_core.tutor.routes import Correction, RuleQuestion, Trip, ZoneSelection
 
 FORBIDDEN = (
     200.0  # the price of a zone that a worker thinks is barred, should there be no way round
 )
 AVOIDED = 3.0  # and of one that they think is avoided
 PATCH = 4.0  # metres over which an error in perceived cost stays much the same
-SAME_WAY = 1.0  # metres of gap, within which a prediction is right
-
-
-@dataclass(frozen=True)
-class Ways:
-    """How a worker believes, draws and learns."""
-
-    mistakes: tuple[int, int] = (0, 0)  # the fewest and the most that they begin with
-    learning: float = 0.9  # the chance of dropping a mistake when a correction names its zone
-    eye: float = 0.05  # the standard deviation of perceived cost
-    wobble: float = 0.1  # metres, likewise
-    lapse: float = 0.05  # the share of answers given with the rules forgotten
-    lapse_by_zone: bool = False  # each zone is forgotten by itself, with that chance
-    copies: float = 0  # follows a shown route that is this many metres from both ends of a trip
-    parrots: bool = False  # repeats a rule that was told when asked for it, and draws as before
-    avoids: bool = False  # thinks that the robot keeps out of every zone
-    straight: bool = False  # draws straight lines, though they know the rules' names
-    detours: bool = False  # knows each rule's name, and thinks that the robot goes round slow zones
-
-
-KINDS = {
-    "already_right": Ways(),
-    "one_mistake": Ways((1, 1)),
-    "several_mistakes": Ways((2, 3)),
-    "never_learns": Ways((1, 1), learning=0),
-    "copies": Ways((1, 1), learning=0, copies=1.0),
-    "avoids_every_zone": Ways(learning=0, avoids=True),
-    "straight_lines": Ways(learning=0, straight=True),
-    # These break what the tutor assumes.
-    "slow": Ways((1, 3), learning=0.4),
-    "parrots": Ways((1, 1), learning=0, copies=3.0, parrots=True),
-    "clumsy": Ways(eye=0.12, wobble=0.2, lapse=0.1),
-    "detours_round_slow": Ways(detours=True),
-    "never_learns_slow": Ways(learning=0, detours=True),
-    "never_learns_forgetful": Ways((1, 1), learning=0, lapse_by_zone=True),
-}
 
 
 class Sight:
@@ -102,11 +68,12 @@ sight = per_task(Sight)
 class SimulatedWorker:
     """Holds a rule for each zone. `beliefs` has those in which it is not the robot's."""
 
-    def __init__(self, task: RouteTask, ways: Ways, rng: np.random.Generator) -> None:
+    def __init__(self, task: RouteTask, ways: Traits, rng: np.random.Generator) -> None:
         self.task, self.ways = task, ways
         self._answering, self._learning = map(np.random.default_rng, rng.integers(2**32, size=2))
-        usual = [mistake for mistake in task.mistakes if mistake.suspected]
-        held = rng.permutation(len(usual))[: rng.integers(ways.mistakes[0], ways.mistakes[1] + 1)]
+        usual = [m for m in task.mistakes if m.suspected != ways.unforeseen and self._may_hold(m)]
+        count = rng.integers(ways.mistakes[0], ways.mistakes[1] + 1)
+        held = rng.permutation(len(usual))[:count]
         self.beliefs = {usual[k].zone: usual[k].believed for k in held}
         for index, zone in enumerate(task.zones):
             if ways.avoids and zone.rule not in BARRED:
@@ -114,69 +81,103 @@ class SimulatedWorker:
             elif ways.detours and zone.rule == "slow" and task.pool.crosses[:, index].any():
                 self.beliefs[index] = "avoid"
         self._shown: list[Floats] = []
-        self._told: set[int] = set()
+        self._right_for = 0  # answers
 
     @property
     def right(self) -> bool:
-        return not self.beliefs and not self.ways.straight
+        return not self.beliefs and not self.ways.straight and self.ways.lapse < 1
 
-    def answer(self, question: Trip | RuleQuestion) -> Any:
-        rng, rules = self._answering, self._rules()
-        chances = rng.random(len(rules) if self.ways.lapse_by_zone else 1)
-        forgotten = np.broadcast_to(chances < self.ways.lapse, len(rules))
+    def start_quiz(self) -> None:
+        """A quiz makes no difference to them."""
+
+    def sleep(self) -> None:
+        self._right_for = 0
+        self._shown = []
+
+    def answer(self, question: Query) -> Any:
+        rng, ways, truth = self._answering, self.ways, [zone.rule for zone in self.task.zones]
+        self._right_for -= 1
+        knows = self._right_for >= 0 or (ways.tosses and rng.random() < 0.5)
+        knows |= (ways.parrots or ways.detours) and not isinstance(question, Trip)
+        rules = [rule if knows else self.beliefs.get(z, rule) for z, rule in enumerate(truth)]
+        lost = rng.random(len(rules) if ways.lapse_by_zone else 1) < ways.lapse
+        if ways.admits and self._matters(question, rules, truth):
+            return UNSURE
         if isinstance(question, Trip):
-            recalled = [
-                "none" if lost else rule for rule, lost in zip(rules, forgotten, strict=True)
-            ]
+            recalled = np.where(lost, "none", np.array(rules, dtype=object)).tolist()
             return self._drawn(self._meant(question, recalled))
-        index = [zone.name for zone in self.task.zones].index(question.zone)
-        if forgotten[index]:
+        if isinstance(question, FactQuestion):
+            quiz = question.quiz(self.task)
+            return int(rng.integers(len(quiz.choices))) if lost[0] else quiz.right[0]
+        if isinstance(question, ZoneSelection):
+            offered = [self._index[name] for name in question.zones]
+            if ways.lapse == 1:
+                return [name for name in question.zones if rng.random() < 0.5]
+            flipped = (
+                np.flatnonzero(lost) if ways.lapse_by_zone else [rng.choice(offered)] * int(lost[0])
+            )
+            chosen = [z for z in offered if (rules[z] == question.rule) != (z in flipped)]
+            return [self.task.zones[z].name for z in chosen]
+        assert isinstance(question, RuleQuestion)
+        if lost[self._index[question.zone] % len(lost)]:
             return int(rng.integers(len(self.task.choices)))
-        names_it = self.ways.detours or (index in self._told and self._shows_in_trips(index))
-        rule = self.task.zones[index].rule if names_it else rules[index]
-        return [choice.rule for choice in self.task.choices].index(rule)
+        return [choice.rule for choice in self.task.choices].index(
+            rules[self._index[question.zone]]
+        )
 
-    def watch(self, correction: Correction) -> None:
-        for zone in (self.task.mistakes[k - 1].zone for k in correction.corrects):
+    def watch(self, correction: Any) -> None:
+        """They learn from the words, and perhaps copy the route."""
+        if not isinstance(correction, Correction):
+            return
+        for zone in [z for z in self.beliefs if self.task.zones[z].sentence in correction.text]:
+            self._right_for = self.ways.lasts
             if self._learning.random() < self.ways.learning:
-                dropped = self.beliefs.pop(zone, None)
-                if dropped and self.ways.detours:  # which is one idea about all slow zones
+                self.beliefs.pop(zone, None)
+                if self.ways.detours:  # which is one idea about all slow zones
                     self.beliefs.clear()
-            if self.ways.parrots:
-                self._told.add(zone)
         if self.ways.copies:
             self._shown.append(np.array(correction.route))
 
-    def predicts(self, start: Place, goal: Place) -> bool:
-        """Whether their beliefs lead to the route that a worker with none of them would plan."""
-        if self.right or self.ways.straight:
-            straight = np.array([start, goal])
-            return self.right or lines.gap(straight, self.task.route(start, goal)) <= SAME_WAY
-        truth = [zone.rule for zone in self.task.zones]
-        theirs, known = (self._planned(start, goal, rules, 1.0) for rules in (self._rules(), truth))
-        return lines.gap(theirs, known) <= SAME_WAY
+    def _may_hold(self, mistake: ZoneMistake) -> bool:
+        """To name a rule that makes no difference to any route would be to know it."""
+        [k] = self.task.numbered([mistake.name])
+        return not self.ways.parrots or bool(self.task.tests[:, k].nnz or self.task.drill(k, 0))
 
-    def _rules(self) -> list[str]:
-        return [self.beliefs.get(index, zone.rule) for index, zone in enumerate(self.task.zones)]
-
-    def _shows_in_trips(self, zone: int) -> bool:
-        """Repeating a rule that makes no difference to any route would be knowing it."""
-        believed = self.beliefs.get(zone)
-        [k] = self.task.numbered(
-            m.name for m in self.task.mistakes_of[zone] if m.believed == believed
-        ) or [0]
-        return bool(self.task.tests[:, k].nnz)
+    def _matters(self, question: Query, rules: list[str], truth: list[str]) -> bool:
+        """Whether their beliefs give another answer than the true rules."""
+        wrong = [z for z, rule in enumerate(rules) if rule != truth[z]]
+        if isinstance(question, Trip):
+            return (
+                bool(wrong)
+                and lines.gap(*(self._planned(question, r, 1.0) for r in (rules, truth))) > 1
+            )
+        if isinstance(question, ZoneSelection):
+            offered = [z for z in wrong if self.task.zones[z].name in question.zones]
+            return any(question.rule in (rules[z], truth[z]) for z in offered)
+        return isinstance(question, RuleQuestion) and self._index[question.zone] in wrong
 
     def _meant(self, trip: Trip, rules: list[str]) -> Floats:
         ends = np.array([trip.start, trip.goal])
         if self.ways.straight:
             return ends
+        if self.ways.lapse == 1:
+            window = self.task.window(trip.start, trip.goal, trip.obstacles)
+            bends = self._answering.uniform(
+                window[:2], window[2:], (self._answering.integers(3), 2)
+            )
+            return np.vstack([ends[0], bends, ends[1]])
         for shown in self._shown:
             if (lines.distances(ends, shown) < self.ways.copies).all():
                 first, last = (int(np.hypot(*(shown - end).T).argmin()) for end in ends)
                 part = shown[first : last + 1] if first <= last else shown[last : first + 1][::-1]
-                return np.vstack([ends[0], part, ends[1]])
-        return self._planned(trip.start, trip.goal, rules, self._perceived())
+                copied = np.vstack([ends[0], part, ends[1]])
+                if not obstacles.within(lines.divided(copied, 0.1), trip.obstacles).any():
+                    return copied
+        return self._planned(trip, rules, self._perceived())
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return {zone.name: index for index, zone in enumerate(self.task.zones)}
 
     def _perceived(self) -> Floats:
         """How much costlier than it is each edge looks, this time."""
@@ -184,7 +185,7 @@ class SimulatedWorker:
         errors = self._answering.normal(0, self.ways.eye, squares.max(axis=0) + 1)
         return np.exp(errors)[tuple(squares.T)]
 
-    def _planned(self, start: Place, goal: Place, rules: list[str], perceived: Any) -> Floats:
+    def _planned(self, trip: Trip, rules: list[str], perceived: Any) -> Floats:
         seen = sight(self.task)
         factors = np.full(len(seen.middles), seen.off_lane if "lane" in rules else 1.0)
         for wanted, price in (
@@ -195,8 +196,14 @@ class SimulatedWorker:
             for edges, rule in zip(seen.touching, rules, strict=True):
                 if rule in wanted:
                     factors[edges] = price
+        if trip.obstacles:
+            near = np.flatnonzero(obstacles.within(seen.middles, trip.obstacles, 1.0))
+            first, last = seen.planner.nodes[seen.planner.edges[near]].swapaxes(0, 1)
+            along = first + np.linspace(0, 1, 5)[:, None, None] * (last - first)
+            room = self.task.site.parameters.inscribed
+            factors[near[obstacles.within(along, trip.obstacles, room).any(axis=0)]] = np.inf
         roads = seen.planner.priced(seen.planner.costs * factors * perceived)
-        ends = np.array(start), np.array(goal)
+        ends = np.array(trip.start), np.array(trip.goal)
         ways = (seen.planner.way(*ends, roads, most) for most in (40 * seen.off_lane, np.inf))
         return next(way for way in ways if way is not None)
 
@@ -224,10 +231,10 @@ class LaneWorker(SimulatedWorker):
     def _perceived(self) -> Floats:
         return np.exp(self._answering.normal(0, self.ways.eye, len(self.task.network.arcs)))
 
-    def _planned(self, start: Place, goal: Place, rules: list[str], perceived: Any) -> Floats:
-        network = self.task.network
+    def _planned(self, trip: Trip, rules: list[str], perceived: Any) -> Floats:
+        network, start, goal = self.task.network, trip.start, trip.goal
         if rules[0] == "none":
-            return self.task.site.planner.route(start, goal)
+            return self.task.site.blocked(trip.obstacles).planner.route(start, goal)
         costs = np.where(np.isinf(network.costs), FORBIDDEN, 1.0) * network.lengths
         for lane, rule in zip(self.task.zones[1:], rules[1:], strict=True):
             if isinstance(lane, Lane):
@@ -236,14 +243,17 @@ class LaneWorker(SimulatedWorker):
                     costs[arcs] = network.lengths[arcs] * (FORBIDDEN if rule in BARRED else 1)
                 if rule in ("avoid", "slow"):
                     costs[arcs] *= AVOIDED if rule == "avoid" else 1 / lane.pace
+        costs[np.tile(obstacles.within(network.along(50), trip.obstacles, 0.2).any(axis=0), 2)] = (
+            np.inf
+        )
         way = network.way(costs * perceived, *network.nearest([start, goal]))
         return network.line(way) if len(way) else np.array([start, goal])
 
 
 def make_worker(kind: str, task: RouteTask, seed: int, **changes: Any) -> SimulatedWorker:
     """A new simulated worker. The same kind and seed give every teacher the same one."""
-    if kind not in KINDS:
-        raise InputError(unknown("learner", kind, KINDS))
+    if kind not in (kinds := KINDS | ON_ROUTES):
+        raise InputError(unknown("learner", kind, kinds))
     return (LaneWorker if isinstance(task, LaneTask) else SimulatedWorker)(
-        task, replace(KINDS[kind], **changes), np.random.default_rng([seed, *kind.encode()])
+        task, replace(kinds[kind], **changes), np.random.default_rng([seed, *kind.encode()])
     )

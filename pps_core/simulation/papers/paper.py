@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from pps_core.discrete.task import Task
 from pps_core.errors import InputError
-from pps_core.simulation.kinds import PRIORS, paper_prior
-from pps_core.simulation.learners import BayesianLearner
+from pps_core.simulation.learners.kinds import PRIORS, paper_prior
+from pps_core.simulation.learners.policies import BayesianLearner
 from pps_core.simulation.lessons import SimulatedLesson
 from pps_core.simulation.teachers import Teacher
 from pps_core.tutor import Explanation, Tutor

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from pps_core.discrete.task import Task
 from pps_core.errors import InputError, unknown
-from pps_core.simulation.generalisers import Generaliser
-from pps_core.simulation.learners import (
+from pps_core.simulation.learners.generalisers import Generaliser
+from pps_core.simulation.learners.policies import (
     BayesianLearner,
     Copier,
     Habits,

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from pps_core.discrete.task import Task
 from pps_core.errors import InputError
-from pps_core.simulation.learners import Habits
+from pps_core.simulation.learners.policies import Habits
 from pps_core.tutor import Explanation
 
 BLUR = 0.15  # the error in seeing a feature, in standard deviations

@@ -1,0 +1,1 @@
+"""Which candidate a log of states and actions follows."""
