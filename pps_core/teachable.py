@@ -62,11 +62,11 @@ class Teachable(ABC):
     domain: ClassVar[str]  # its name in the registry
 
     title: str
-    names: tuple[str, ...]  # of the candidates: short, unique, and stable when a file is edited
-    descriptions: tuple[str, ...]  # of the candidates: each completes "This person ..."
-    robot: int
-    previous: int | None  # the candidate that was true before a software update
-    choices: tuple[Choice, ...]  # the answers that its usual question offers
+    names: tuple[str, ...] = ("robot",)  # of the candidates: short, unique, and stable
+    descriptions: tuple[str, ...] = ("knows the robot",)  # each completes "This person ..."
+    robot: int = 0
+    previous: int | None = None  # the candidate that was true before a software update
+    choices: tuple[Choice, ...] = ()  # the answers that its usual question offers
 
     # What the robot does
 
@@ -78,12 +78,12 @@ class Teachable(ABC):
         Wording is left out. Stored data knows its task by this, so a release must not change it.
         """
 
-    @abstractmethod
     def behaviour(self) -> Mapping[str, object]:
         """All but the zones that decides what the robot does, by the keys of `changes.ASPECTS`.
 
         When one of them differs in a later version, workers are due, unless it `keeps` its runs.
         """
+        return {}
 
     def runs(self) -> tuple[tuple[Place, ...], ...]:
         """Some of the robot's routes, if a small change to its files may leave them as they are."""
@@ -126,9 +126,9 @@ class Teachable(ABC):
     def briefings(self) -> list[Page]:
         """The pages that give a trainee the rules. There is at least one."""
 
-    @abstractmethod
     def rules(self, candidates: Sequence[int]) -> list[str]:
         """The truths that someone who holds these candidates has missed, a sentence each."""
+        return []
 
     @property
     def lacks(self) -> str:

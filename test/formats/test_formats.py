@@ -142,7 +142,7 @@ def test_a_changed_built_in_study_goes_on_as_its_data_began(sample, name):
     then = dataset.read(data).study.text
     with closing(Engine(load_study(name), data)) as engine:
         assert engine.study.text == then != load_study(name).text
-        assert play(engine, "newcomer")[1][-1].ready is None
+        assert play(engine, "newcomer")[1][-1].ready is (False if name == "operator" else None)
 
 
 @only(1)

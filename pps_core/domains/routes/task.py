@@ -61,8 +61,6 @@ class RouteTask(Teachable):
     domain = "route"
     zone_type: type[Zone] = Zone
     how_to_draw = HOW_TO_DRAW
-    robot = 0
-    previous = None
     longest = LONGEST
 
     def __init__(self, site: RouteSite, make_pool: Callable[[RouteSite], TripPool]) -> None:

@@ -1,5 +1,6 @@
 """Simulated people in a training. They know nothing of items or of the mastery rule."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -65,10 +66,12 @@ class Operator:
         return dict.fromkeys(self.task.states[alone[:, action]].tolist(), other)
 
 
-def make_trainee(kind: str, task: Teachable, seed: int) -> Any:
+def make_trainee(kind: str, task: Teachable, seed: int, **changes: Any) -> Any:
     """The same kind and seed give every teacher the same one."""
     if not isinstance(task, Task):
-        return make_worker(kind, task, seed)  # type: ignore[arg-type]
+        return make_worker(kind, task, seed, **changes)  # type: ignore[arg-type]
     if kind not in KINDS:
         raise InputError(unknown("learner", kind, KINDS))
-    return Operator(task, KINDS[kind], np.random.default_rng([seed, *kind.encode()]))
+    return Operator(
+        task, replace(KINDS[kind], **changes), np.random.default_rng([seed, *kind.encode()])
+    )

@@ -5,13 +5,15 @@ import json
 import math
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from serving import assert_refused, pps
 
+from pps_core.domains.routes.obstacles import checked
 from pps_core.simulation.learners.workers import make_worker
 from pps_core.study.analysis.export import export
 from pps_core.study.analysis.report import report
-from pps_core.tutor.routes import Correction, RuleQuestion, Trip
+from pps_core.tutor.routes import Correction, RuleQuestion, Trip, ZoneSelection
 
 
 def take(person, task, worker, most=200):
@@ -20,16 +22,14 @@ def take(person, task, worker, most=200):
     while (step := steps[-1])["kind"] != "done" and len(steps) <= most:
         value = True
         if step["kind"] == "route":
-            value = worker.answer(Trip(tuple(step["start"]), tuple(step["goal"])))
+            ends = tuple(step["start"]), tuple(step["goal"])
+            value = worker.answer(Trip(*ends, checked(step["obstacles"])))
+        elif step["kind"] == "select":
+            value = worker.answer(ZoneSelection(step["rule"], tuple(step["zones"])))
         elif step["kind"] == "question":
             value = worker.answer(RuleQuestion(step["zone"]))
         elif step["kind"] == "demonstration":
-            named = [
-                k
-                for k, m in enumerate(task.mistakes, 1)
-                if task.zones[m.zone].sentence in step["text"]
-            ]
-            worker.watch(Correction(step["route"], tuple(named)))
+            worker.watch(Correction(step["route"], text=step["text"]))
         steps.append(person.answer(value))
     return steps
 
@@ -59,7 +59,7 @@ def test_a_lesson_briefs_hides_the_rules_corrects_and_says_ready(server, worksho
     floor = server.call(f"/api/floors/{steps[0]['task']}").ok()
     assert len({area["colour"] for area in floor["areas"] if area["kind"] == "zone"}) == 1
     for step in steps:
-        if step["kind"] in ("route", "question"):
+        if step["kind"] in ("route", "select", "question"):
             assert not (
                 step["route"] or step["text"] or any(m["rule"] or m["text"] for m in step["marks"])
             )
@@ -78,11 +78,13 @@ def test_not_yet_says_what_to_review_and_another_try_outlasts_a_restart(serve, w
     server, worker = serve("routes"), misser(workshop, learning=0)
     person = server.join("stubborn")
     last = take(person, workshop, worker)[-1]
-    assert (last["ready"], last["again"]) == (False, True)
+    assert (last["ready"], last["again"]) == (False, False)
     assert "To review:\n- The robot keeps out of “welding bay”." in last["text"]
     server.kill()
     server.start()
     worker.beliefs = {}
+    server.console.act("crew/clear", "stubborn")
+    last = person.step = person.current().ok()
     assert person.answer(True)["kind"] == "notice"
     assert person.send(last["number"], True).ok() == person.step
     take(person, workshop, worker, most=1)
@@ -120,7 +122,7 @@ def test_console_export_and_report_hold_each_drawing_and_mistake(serve, workshop
         take(person, workshop, misser(workshop, learning=name == "learns"))
     export(server.data, tmp_path)
     for name, status in ("learns", "corrected"), ("keeps", "remaining"):
-        drawn = [value for value in people[name].confirmed.values() if isinstance(value, list)]
+        drawn = [value for value in people[name].confirmed.values() if np.ndim(value) == 2]
         assert [json.loads(row["drawn"]) for row in rows(tmp_path, "drawings", name)] == drawn
         found = [(row["candidate"], row["status"]) for row in rows(tmp_path, "mistakes", name)]
         assert found == [("misses welding bay", status)]

@@ -24,10 +24,6 @@ from pps_core.study.runtime.monitor import Monitor
 DAY = 86_400
 
 
-def asked(steps):
-    return [step for step in steps if step.kind in ("route", "question")]
-
-
 @pytest.fixture(scope="module")
 def first(tmp_path_factory):
     folder = tmp_path_factory.mktemp("first")
@@ -56,7 +52,7 @@ def test_a_new_rule_makes_a_worker_due_and_is_shown_beside_the_old(site):
         assert "Before: The robot drives through “store” as usual" in notice.text
         assert "Now: The robot keeps out of “store”." in notice.text
         assert [(m.rule, m.former) for m in notice.marks] == [("keep_out", False)]
-        assert rest[-1].ready and {step.zone for step in asked(rest)} <= {"", "store"}
+        assert rest[-1].ready and not engine.crew.attempts("ann")[-1].verdict.whole
         assert (statuses(engine)["ann"].status, statuses(engine)["ann"].version) == ("ready", 2)
         assert train(engine, "ann") == rest[-1:]
 
@@ -77,7 +73,8 @@ def test_the_old_rules_never_pass_and_the_new_ones_do(site, first, change):
     with serving(site, **change) as engine:
         last = train(engine, "ann", first[1])[-1]
         assert (last.ready, statuses(engine)["ann"].status) == (False, "not yet")
-        token = play(engine, "ann")[0]
+        engine.crew.clear("ann")
+        token, [last] = play(engine, "ann")
         engine.answer(token, Answer(last.number, True))
         assert train(engine, "ann")[-1].ready
         assert Monitor(engine).beliefs("ann")[0].mistakes[0].description.startswith("thinks")
@@ -162,13 +159,14 @@ def test_a_refresher_asks_about_earlier_mistakes_and_resumes_after_a_restart(sit
     while not steps or steps[-1].kind != "done":
         with serving(site, store="keep_out") as engine:
             steps += train(engine, "bo", steps=2)[bool(steps) :]
-    assert steps[-1].ready and "crossing" in {step.zone for step in steps}
+    assert steps[-1].ready
     with serving(site, store="keep_out") as engine:
-        assert "crossing" not in {step.zone for step in train(engine, "ann")}
+        plan = engine.writer.lesson(engine.member("bo").id)[1]
+    assert plan.corrected == {"site": ("misses crossing",)}
 
 
 def test_another_floor_plan_takes_a_whole_lesson(site):
-    with serving(site, hall=HALL.replace("#....", "####.", 2)) as engine:
+    with serving(site, hall=HALL.replace("#" + "." * 22, "#" + "." * 20 + "##", 10)) as engine:
         steps = train(engine, "ann")
         assert steps[0].text == "The floor plan has changed."
         assert len(steps[1].marks) == 3 and engine.crew.attempts("ann")[-1].verdict.whole
@@ -176,7 +174,7 @@ def test_another_floor_plan_takes_a_whole_lesson(site):
 
 def test_ready_lasts_from_the_last_whole_lesson(site, monkeypatch):
     now = time.time()
-    with serving(site, "ready_days: 30\n", store="keep_out") as engine:
+    with serving(site, "ready_days: 30\nfollow_ups: []\n", store="keep_out") as engine:
         monkeypatch.setattr(time, "time", lambda: now + 29 * DAY)
         token, _ = play(engine, "ann", knowing(engine.study.tasks["site"]))
         until = statuses(engine)["ann"].until

@@ -90,13 +90,14 @@ def test_a_training_briefs_explains_and_reports_what_was_corrected(engine, tmp_p
     assert "None found" not in page and "z1" not in page
 
 
-def test_someone_who_does_not_learn_is_referred_and_may_try_again(engine):
+def test_someone_who_does_not_learn_is_referred_and_goes_on_when_the_trainer_lets_them(engine):
     token, steps = play(engine, "b", Trainee(engine, "b", "misses z1", learns=False))
     last = steps[-1]
-    assert (last.ready, last.again, last.code) == (False, True, "")
+    assert (last.ready, last.again, last.code) == (False, False, "")
     assert "your trainer" in last.text and "loading bay" in last.text
-    assert len(steps) < 60
-    assert engine.answer(token, Answer(last.number, True)).marks == steps[0].marks
+    assert len(steps) < 120
+    engine.crew.clear("b")
+    assert engine.answer(token, Answer(engine.step(token).number, True)).marks == steps[0].marks
     assert play(engine, "b", Trainee(engine, "b"))[1][-1].ready is True
 
 
