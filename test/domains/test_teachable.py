@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from mapped_sites import write_site
 from serving import pps
 
 from pps_core import Teachable, Tutor, load_task
@@ -16,15 +17,11 @@ from pps_core.study.steps.kinds import screen
 from pps_core.study.storage.schema import from_json, to_json
 
 ROOT = Path(__file__).parents[2]
-SAMPLES = ROOT / "test/formats/2"
 FILES = {
     "grid": "rescue",
     "table": ROOT / "examples/courier/task.yaml",
+    "bank": ROOT / "test/formats/2/bank/task.yaml",
     "route": "routes",
-    **{
-        kind: next(path for path in sorted(SAMPLES.rglob("*.yaml")) if key in path.read_text())
-        for kind, key in (("bank", "situations:"), ("graph", " graph:"))
-    },
 }
 TOY = """
 from pps_core.domains.concerns import Review
@@ -58,20 +55,22 @@ LIGHTS = Domain("lights", "lights", Lights, lambda task: Review(f"{len(task.fact
 """
 
 
-@pytest.fixture(scope="module", params=FILES)
-def kind(request):
-    return request.param
+@pytest.fixture(scope="module", params=[*FILES, "graph"])
+def source(request, tmp_path_factory):
+    if request.param in FILES:
+        return FILES[request.param]
+    return write_site(tmp_path_factory.mktemp("graph"), graph={})
 
 
 @pytest.fixture(scope="module")
-def task(kind):
-    return load_task(FILES[kind], allow_code=True)
+def task(source):
+    return load_task(source, allow_code=True)
 
 
-def test_it_is_known_to_the_registry_and_loads_alike_twice(kind, task):
+def test_it_is_known_to_the_registry_and_loads_alike_twice(source, task):
     assert isinstance(task, Teachable) and task.domain in registry.domains()
     assert registry.review(task).summary.startswith(task.title)
-    again = load_task(FILES[kind], allow_code=True)
+    again = load_task(source, allow_code=True)
     assert (again.fingerprint, again.behaviour()) == (task.fingerprint, task.behaviour())
     assert task.behaviour().keys() <= ASPECTS.keys()
     assert not task.runs() or again.keeps(task.runs(), ())

@@ -64,6 +64,8 @@ def priced(
 def within(places: Floats, boxes: tuple[Obstacle, ...], margin: float = 0.0) -> NDArray[np.bool_]:
     """(...): whether each of the (..., 2) places is in a box that has grown by `margin`."""
     inside = np.zeros(places.shape[:-1], dtype=bool)
-    for low, high in np.reshape(boxes, (-1, 2, 2)):
-        inside |= ((places >= low - margin) & (places <= high + margin)).all(axis=-1)
+    xs, ys = places[..., 0], places[..., 1]
+    for (west, south), (east, north) in boxes:
+        across = (xs >= west - margin) & (xs <= east + margin)
+        inside |= across & (ys >= south - margin) & (ys <= north + margin)
     return inside

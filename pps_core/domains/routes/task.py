@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from hashlib import sha256
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 import numpy as np
@@ -290,10 +290,13 @@ class RouteTask(Teachable):
     def _drill(self, candidate: int, variant: int) -> Drill | None:
         """Another for each `variant`; None if none is found. The grader says what is a fair one.
 
-        For the candidate 0, it tests only that the robot goes round an obstacle.
+        For the candidate 0, it tests only that the robot goes round an obstacle. The variant 0 is
+        sought hardest, since it tells whether there is any.
         """
         mistake = self.mistakes[candidate - 1] if candidate else None
-        for proposal in self._proposals(mistake, np.random.default_rng([candidate, variant])):
+        rng = np.random.default_rng([candidate, variant])
+        rounds = (self._proposals(mistake, rng) for _ in range(1 if variant else 3))
+        for proposal in chain.from_iterable(rounds):
             start, goal = lines.as_places(proposal.way[[0, -1]])
             try:
                 route = self.route(start, goal, proposal.obstacles)

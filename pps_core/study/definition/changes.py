@@ -1,5 +1,6 @@
 """How one version of a task differs from another, in words for the trainer and for the worker."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -67,7 +68,7 @@ def changed_zones(old: TaskSummary, new: TaskSummary) -> list[ZoneChange]:
     for rule in {_rule(zone) for zone in (*before, *after) if zone.rule != "none"}:
         was, now = ([zone for zone in zones if _rule(zone) == rule] for zones in (before, after))
         differs |= _cells(was, then, floor) ^ _cells(now, floor, floor)
-    differs = ndimage.minimum_filter(differs, max(round(SLIVER / floor.cell), 1))
+    differs = ndimage.minimum_filter(differs, math.ceil(SLIVER / floor.cell - 1e-6))
 
     def lies_there(zone: ZoneSummary | None, own: Floor) -> bool:
         return bool(zone and zone.rule != "none" and differs[_cells([zone], own, floor)].any())

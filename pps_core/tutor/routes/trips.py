@@ -16,7 +16,7 @@ from pps_core.tutor.routes.items import WAY
 
 FRESH = 3.0  # metres; a shown route that passes nearer to both ends of a trip could be copied
 FIRST_DRILLS = 8  # people begin at one of so many for each item, so that few need to be made
-TRIED = 24  # drills that are looked at for a fresh one
+TRIED = 5, 24  # drills that are looked at for a fresh one: on open floor, and on lanes
 ROUNDS = 5, 60  # of planning: for each item that is left, and at most
 EFFORT = 100.0  # metres of route that double the cost of a question
 LUCK = 1.25  # the most by which chance raises a trip's worth, so that people get different ones
@@ -136,7 +136,7 @@ class TripChooser:
             return None
         used = sum(name in trip.tests for trip in self.past)
         first, found = (self.seed + candidate) % FIRST_DRILLS + used, []
-        for variant in islice(count(first), TRIED):
+        for variant in islice(count(first), TRIED[bool(self.task.site.network)]):
             if drill := self.task.drill(candidate, variant):
                 found.append(trip := Trip(drill.start, drill.goal, drill.obstacles, (name,)))
                 if trip not in self.past and self._novelty(trip) >= FRESH:

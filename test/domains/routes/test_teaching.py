@@ -4,7 +4,10 @@ import json
 
 import numpy as np
 import pytest
+from serving import pps
 
+from pps_core import InputError, Tutor
+from pps_core.maps import lines
 from pps_core.simulation.learners.workers import make_worker
 from pps_core.simulation.teachers import Teacher
 from pps_core.simulation.verdicts import train
@@ -84,8 +87,9 @@ def test_going_round_a_harmless_zone_is_corrected_within_two_trips(workshop):
 
 
 @pytest.mark.parametrize("kind", ["avoids_every_zone", "straight_lines", "guesses"])
-def test_a_habit_does_not_pass_for_knowledge_however_often_it_is_tried(workshop, kind):
-    assert not train(workshop, Teacher.parse("trace"), make_worker(kind, workshop, 0), 0).passed
+def test_a_habit_does_not_pass_for_knowledge_however_often_it_is_tried(hall, kind):
+    task = hall.task(zones=[{"name": "rug", "box": [[3, 3], [5, 6]]}])
+    assert not train(task, Teacher.parse("trace"), make_worker(kind, task, 0), 0).passed
 
 
 def test_a_correction_names_at_most_three_zones_and_reaches_its_goal(workshop):

@@ -71,11 +71,9 @@ def test_a_new_rule_makes_a_worker_due_and_is_shown_beside_the_old(site):
 )
 def test_the_old_rules_never_pass_and_the_new_ones_do(site, first, change):
     with serving(site, **change) as engine:
-        last = train(engine, "ann", first[1])[-1]
-        assert (last.ready, statuses(engine)["ann"].status) == (False, "not yet")
-        engine.crew.clear("ann")
-        token, [last] = play(engine, "ann")
-        engine.answer(token, Answer(last.number, True))
+        steps = train(engine, "ann", first[1], steps=22)
+        assert [step.result for step in steps].count("wrong") > 1 and steps[-1].kind != "done"
+        assert statuses(engine)["ann"].status == "due"
         assert train(engine, "ann")[-1].ready
         assert Monitor(engine).beliefs("ann")[0].mistakes[0].description.startswith("thinks")
     assert "1 of 1 ready" in report(site / "data")
@@ -162,7 +160,7 @@ def test_a_refresher_asks_about_earlier_mistakes_and_resumes_after_a_restart(sit
     assert steps[-1].ready
     with serving(site, store="keep_out") as engine:
         plan = engine.writer.lesson(engine.member("bo").id)[1]
-    assert plan.corrected == {"site": ("misses crossing",)}
+    assert plan.corrected == {"site": ["misses crossing"]}
 
 
 def test_another_floor_plan_takes_a_whole_lesson(site):

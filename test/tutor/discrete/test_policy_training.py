@@ -61,7 +61,7 @@ def test_a_taxi_driver_who_drives_through_barriers_is_referred():
     task, stands = task_named("taxi"), [(0, 0), (0, 4), (4, 0), (4, 3)]
     labels, wrong = [choice.label for choice in task.choices], {}
     for state in task.states.tolist():
-        row, column, passenger, destination = np.unravel_index(state, (5, 5, 5, 4))
+        _, column, passenger, destination = np.unravel_index(state, (5, 5, 5, 4))
         target = stands[destination if passenger == 4 else passenger][1]
         straight = labels.index("Right" if target > column else "Left")
         if target != column and straight not in task.equally_good(task.robot, state):

@@ -16,7 +16,7 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
 from pps_core.domains.routes import obstacles
-from pps_core.domains.routes.navfn.terrain import centres
+from pps_core.domains.routes.navfn.terrain import Terrain, centres, corridor
 from pps_core.domains.routes.pool import LONGEST, Proposal
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.zones import Mask, Zone
@@ -38,7 +38,8 @@ class Gates:
     def __init__(self, site: RouteSite) -> None:
         self.site, self.step = site, max(round(SQUARE / site.floor.cell), 1)
         self.side = self.step * site.floor.cell
-        self.fits = self._squares(np.isfinite(site.prices(site.unruled())), False)
+        self.unruled = site.prices(site.unruled())
+        self.fits = self._squares(np.isfinite(self.unruled), False)
         self.fits &= self._squares(site.occupancy >= 0, False)
         self.roomy = self._squares(site.planner.terrain.prices < 2.5 * site.greys, False)
         self.greys = self._squares(site.greys, 1.0)
@@ -50,8 +51,11 @@ class Gates:
         rows, columns = np.nonzero(inside)
         if not len(rows):
             return
-        near = np.s_[rows.min() - 1 : rows.max() + 2, columns.min() - 1 : columns.max() + 2]
-        depth = ndimage.distance_transform_edt(inside[near]) * self.side * self.fits[near]
+        near = np.s_[rows.min() - 3 : rows.max() + 4, columns.min() - 3 : columns.max() + 4]
+        outside = self.fits[near] & ~self.barred[near] & ~inside[near]
+        if not outside.any():
+            return
+        depth = ndimage.distance_transform_edt(~outside) * self.side * (self.fits & inside)[near]
         deep = (depth >= min(DEPTH[0], depth.max())) & (depth <= DEPTH[1]) & (depth > 0)
         middles = np.argwhere(deep) + [side.start for side in near]
         for middle in rng.choice(middles, TRIES) if len(middles) else ():
@@ -92,7 +96,16 @@ class Gates:
         way = [_among_least(goals, short[goals], rng)]
         while way[-1] != start:
             way.append(before[way[-1]])
-        return Proposal(places.reshape(-1, 2)[way[::-1]], boxes)
+        line = places.reshape(-1, 2)[way[::-1]]
+        return Proposal(line, boxes) if self._has_room(line, boxes) else None
+
+    def _has_room(self, way: Floats, boxes: Any) -> bool:
+        """Whether the robot could drive a way, but for the rules. Squares miss small obstacles."""
+        floor = self.site.floor
+        prices = obstacles.priced(self.unruled, floor, self.site.parameters, boxes)
+        terrain = Terrain(floor, prices, floor.cell)
+        eased = terrain.cheapest_through(corridor(lines.simplified(way, 0.1), 0.3))
+        return bool(np.isfinite(terrain.along(eased)).all())
 
     def _barrier(self, zone: Zone, middle: Floats, along: int, rng: np.random.Generator) -> Any:
         """A box at each edge of the zone that is near `middle`, on the line along one axis."""
@@ -106,7 +119,10 @@ class Gates:
             edge = distances[np.argmin(np.r_[zone.holds(rows, columns)[:-1], False])]
             under[sign] = edge, site.walls[rows, columns]
         # The robot must fit between the two, however small the zone.
-        back = max(site.parameters.inscribed + 0.3 - (under[-1][0] + under[1][0]) / 2, -0.1)
+        back = max(
+            site.parameters.inscribed + 0.3 - (under[-1][0] + under[1][0]) / 2,
+            rng.uniform(-0.2, 0.25),
+        )
         for sign, (edge, walls) in under.items():
             begin = edge + back
             end = min([begin + rng.uniform(*WING), *distances[walls & (distances > begin)][:1]])
@@ -138,7 +154,7 @@ def blocking(route: Floats, width: float, rng: np.random.Generator) -> Proposal:
 
 
 def _among_least(squares: NDArray[np.intp], values: Floats, rng: np.random.Generator) -> int:
-    return int(rng.choice(squares[np.argsort(values, kind="stable")[:40]]))
+    return int(rng.choice(squares[np.argsort(values, kind="stable")[: rng.choice([30, 300])]]))
 
 
 def _search(prices: Floats, start: int, side: float) -> tuple[Floats, NDArray[np.int32]]:
