@@ -146,6 +146,8 @@ class Tablet:
             return
         if kind == "route":
             self.page.locator(".terminal.to").tap(force=True)
+        if kind == "select":
+            self.rng.choice(self.page.locator(".zones label").all()).tap()
         if kind == "demonstration":
             self.watch()
         for field in self.page.locator(".field").all():

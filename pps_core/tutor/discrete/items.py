@@ -26,6 +26,7 @@ class PolicyItems:
 
     items: tuple[Item, ...]
     candidates: tuple[int, ...]  # of the first items; the others are about an action
+    actions: tuple[int, ...]  # of those others
     tests: csc_matrix  # (N, I): 1 where a right answer is evidence on an item
     places: NDArray[np.float64]  # (N, D): states that are near here look alike
 
@@ -40,6 +41,11 @@ class PolicyItems:
     def rows(self, name: str) -> NDArray[np.integer]:
         column = self.columns[name]
         return self.tests.indices[slice(*self.tests.indptr[column : column + 2])]
+
+    def action(self, name: str) -> int | None:
+        """The one that an item is about, unless it is about a candidate."""
+        index = self.columns.get(name, -1) - len(self.candidates)
+        return self.actions[index] if index >= 0 else None
 
     def tested_in(self, row: int) -> list[int]:
         return self.by_state.indices[slice(*self.by_state.indptr[row : row + 2])].tolist()
@@ -56,9 +62,12 @@ def policy_items(task: Task, taught: int) -> PolicyItems:
             items.append(Item(name, truth, task.descriptions[candidate], applied=2))
             candidates.append(candidate)
             rows.append(_plainest(task, candidate, wrong, good))
+    actions: list[int] = []
     alone = good.sum(axis=1) == 1
     for action, choice in enumerate(task.choices):
-        parts = _parted(np.flatnonzero(good[:, action] & alone), places, REGIONS)
+        taken = task.candidates.policy(taught)[task.states] == action
+        parts = _parted(np.flatnonzero(taken & (alone | ~(taken & alone).any())), places, REGIONS)
+        actions += [action] * len(parts)
         for number, part in enumerate(parts, start=1):
             truth = say(ACTION, action=choice.label, number=number, count=len(parts))
             mistake = f'does not expect "{choice.label}" in some situations'
@@ -68,7 +77,7 @@ def policy_items(task: Task, taught: int) -> PolicyItems:
     starts = np.cumsum([0, *map(len, rows)])
     indices = np.concatenate([np.empty(0, dtype=np.intp), *rows])
     tests = csc_matrix((np.ones(len(indices)), indices, starts), shape=(len(good), len(items)))
-    return PolicyItems(tuple(items), tuple(candidates), tests, places)
+    return PolicyItems(tuple(items), tuple(candidates), tuple(actions), tests, places)
 
 
 def _plainest(task: Task, candidate: int, wrong: Rows, good: NDArray[np.bool_]) -> Rows:

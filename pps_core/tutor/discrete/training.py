@@ -19,6 +19,7 @@ from pps_core.tutor.training import Training
 # What a person has had of a state. A hinted one looks like one that they have met.
 FRESH, HINTED, MET = range(3)
 SAMPLED = 8  # questions in a follow-up
+SILENT = 4  # right answers in a row that are no evidence on an action
 NEAR = 1  # moves from the place that a mistake is about, within which it is plain to see
 
 
@@ -75,7 +76,9 @@ class PolicyTraining(Training, Method):
             repeated = [name for name in tested if not self.tallies[name].met]
             marks = dict.fromkeys(repeated or tested, mastery.UNSURE)
         elif evidence[1] in self.task.equally_good(self.taught, state):
-            counted = {name for name in tested if row in self._fair(name)}
+            # Another move that is as good says nothing of the robot's own.
+            named = (name for name in tested if table.action(name) in (None, evidence[1]))
+            counted = {name for name in named if row in self._fair(name)}
             marks = {n: mastery.APPLIED if n in counted else mastery.UNCOUNTED for n in tested}
             self.to_repeat -= counted - set(self.waiting())
         else:
@@ -85,6 +88,17 @@ class PolicyTraining(Training, Method):
         self.to_repeat |= set(missed)
         self._meet([state])
         return marks
+
+    def observe(self, evidence: Any) -> None:
+        """Someone who keeps choosing another move that is as good is shown the robot's own."""
+        super().observe(evidence)
+        for name, tally in self.tallies.items():
+            marked = tally is not self.before[name] and self.table.action(name) is not None
+            silent = marked and tally.marks.endswith(mastery.UNCOUNTED * SILENT)
+            if silent and not (tally.met or self.owed or name in self.waiting()):
+                told = tally.marked(mastery.TOLD, len(self.asked) - 1)
+                self.tallies = self.tallies | {name: told}
+                self.owed = tuple(self.corrections(evidence, ()))
 
     def show(self, explanation: Any) -> None:
         if not isinstance(explanation, FactCorrection):
@@ -101,7 +115,8 @@ class PolicyTraining(Training, Method):
     def told(self, demonstration: Explanation) -> Iterable[str]:
         named = [self.task.names[candidate] for candidate in demonstration.corrects]
         if self.owed and not named:
-            return [name for name in self.waiting() if not self.task.numbered([name])][-1:]
+            latest = (n for n, t in self.tallies.items() if t.marks[-1:] in tuple(mastery.MISSES))
+            return [name for name in latest if name not in self.facts][-1:]
         return [name for name in named if name in self.tallies and self.tallies[name].misses]
 
     def check(self, explanation: Any) -> None:
@@ -181,12 +196,11 @@ class PolicyTraining(Training, Method):
         theirs[departing] = task.candidates.preferred[followed]
         names = [task.names[k] for k in table.candidates if theirs[k] == action]
         tested = [table.items[column].name for column in table.tested_in(row)]
-        label = task.choices[self.runs.policy[state]].label
         parts = [item.name for item in table.items[len(table.candidates) :]]
 
         def away(name: str) -> tuple[bool, bool, float]:
             near = np.linalg.norm(table.places[table.rows(name)] - table.places[row], axis=1).min()
-            return name not in tested, not name.startswith(f"{label}, "), near
+            return name not in tested, table.action(name) != self.runs.policy[state], near
 
         own = sorted(parts, key=away)[:1]
         return names + own or tested

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pps_core.domains.routes.navfn.terrain import pixels
 from pps_core.domains.routes.task import RouteTask
 from pps_core.errors import InputError, unknown
 from pps_core.language import say
@@ -45,6 +46,9 @@ class Trip(Query):
         right = not (shows or reading.fault)
         if self.obstacles or self.tests:  # short cuts were worked out for the clear floor
             made = [task.mistakes[k - 1] for k in task.numbered(self.tests) if right]
+            under = pixels(task.site.floor, lines.divided(drawn, 0.1))
+            met = [m for m in made if task.zones[m.zone].holds(*under).any()]
+            made = [m for m in made if m.refuted_by == "avoids" or m in met]
             refutes = [name for m in made for name in named((m.zone,), m.refuted_by)]
         finding = Finding(right, tuple(shows), tuple(refutes), reading.fault, reading.place)
         return Evidence(self, finding, lines.as_places(drawn))

@@ -49,12 +49,22 @@ def test_someone_who_knows_is_asked_about_every_action_all_over_the_states(name)
 
 @pytest.mark.parametrize(
     ("name", "label"),
-    [("taxi", "Pick up"), ("cliff_walking", "Right"), ("warehouse_2", "Stay still")],
+    [("taxi", "Pick up"), ("cliff_walking", "Up"), ("warehouse_2", "Stay still")],
 )
 def test_someone_who_never_expects_an_action_is_referred_unless_they_learn(name, label):
     task = task_named(name)
     assert trained(task, never(task, label)).tutor.stuck
     assert trained(task, never(task, label), learning=1).tutor.mastered
+
+
+def test_someone_who_only_ever_says_another_move_that_is_as_good_is_shown_the_robots_own():
+    task = task_named("cliff_walking")
+    person = make_trainee("already_right", task, 0, lapse=0, learning=0)
+    person.mistakes = [{s: task.equally_good(task.robot, s)[-1] for s in task.states.tolist()}]
+    lesson = SimulatedLesson(Tutor(task, training=True, budget=None), person)
+    assert not lesson.run(100) and lesson.demonstrations
+    tallies = lesson.tutor._model.tallies
+    assert [name for name in tallies if not tallies[name].met] == ["Right, part 1"]
 
 
 def test_a_taxi_driver_who_drives_through_barriers_is_referred():

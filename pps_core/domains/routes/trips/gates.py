@@ -75,7 +75,10 @@ class Gates:
         fits = self.fits[window] & ~obstacles.within(places, boxes, margin)
         true = np.where(fits & ~self.barred[window], self.greys[window], np.inf)
         plain = np.where(fits, np.median(self.greys[window]), np.inf)
-        theirs = np.where(inside, np.inf if avoided else plain, true)
+        theirs = np.where(inside, plain, true)
+        if avoided:  # they may go round the barrier more tightly than the robot could
+            tight = self.fits[window] & ~obstacles.within(places, boxes) & ~self.barred[window]
+            theirs = np.where(tight & ~inside, self.greys[window], np.inf)
 
         offsets = places - places[SIDE // 2, SIDE // 2]
         across = offsets[..., 1 - along] * rng.choice([-1, 1])
@@ -97,15 +100,16 @@ class Gates:
         while way[-1] != start:
             way.append(before[way[-1]])
         line = places.reshape(-1, 2)[way[::-1]]
-        return Proposal(line, boxes) if self._has_room(line, boxes) else None
+        tempting = avoided or self._cost(line, boxes) < long[way[0]]
+        return Proposal(line, boxes) if tempting else None
 
-    def _has_room(self, way: Floats, boxes: Any) -> bool:
-        """Whether the robot could drive a way, but for the rules. Squares miss small obstacles."""
+    def _cost(self, way: Floats, boxes: Any) -> float:
+        """To the robot, if it had no rules. The squares miss small obstacles; this does not."""
         floor = self.site.floor
         prices = obstacles.priced(self.unruled, floor, self.site.parameters, boxes)
         terrain = Terrain(floor, prices, floor.cell)
         eased = terrain.cheapest_through(corridor(lines.simplified(way, 0.1), 0.3))
-        return bool(np.isfinite(terrain.along(eased)).all())
+        return float(terrain.along(eased).sum())
 
     def _barrier(self, zone: Zone, middle: Floats, along: int, rng: np.random.Generator) -> Any:
         """A box at each edge of the zone that is near `middle`, on the line along one axis."""
