@@ -16,10 +16,20 @@ def test_worker_who_traces_the_true_routes_on_a_phone_is_ready(shared_server, op
         kinds.append(kind)
         step = person.current().ok()
         if kind == "route":
-            route = task.route(step["start"], step["goal"])
+            route = task.route(step["start"], step["goal"], step["obstacles"])
             places = route[[round(n * (len(route) - 1) / 20) for n in range(21)]]
             tablet.drag(tablet.pixels(floor, places.tolist()))
             tablet.button("Send").tap()
+        elif kind == "select":
+            for name, mark in zip(step["zones"], step["marks"], strict=True):
+                if rules[name] == step["rule"]:
+                    column, row, width, height = mark["boxes"][0]
+                    middle = [
+                        floor["cell"] * (column + width / 2),
+                        floor["cell"] * (row + height / 2),
+                    ]
+                    tablet.page.touchscreen.tap(*tablet.pixels(floor, [middle])[0])
+            tablet.page.locator(".continue").tap()
         elif kind == "question":
             (right,) = (c for c in step["choices"] if c["rule"] == rules[step["zone"]])
             tablet.button(right["label"]).tap()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from mapped_sites import write_site
-from serving import pps
+from serving import ENVIRONMENT, pps
 
 from pps_core import Teachable, Tutor, load_task
 from pps_core.changes import ASPECTS
@@ -111,7 +111,9 @@ def test_a_kind_from_another_package_is_checked_served_and_gives_a_verdict(
     (tmp_path / "task.yaml").write_text("lights: {red: stop, amber: turn, green: go}")
     study = tmp_path / "study.yaml"
     study.write_text("training: true\ntasks: {t: task.yaml}\nsteps: [lesson: {task: t}]")
-    monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{os.environ.get('PYTHONPATH', '')}")
+    monkeypatch.setitem(
+        ENVIRONMENT, "PYTHONPATH", f"{tmp_path}{os.pathsep}{os.environ.get('PYTHONPATH', '')}"
+    )
     assert "3 lights." in pps("check", tmp_path / "task.yaml").stdout
     server = serve(study)
     for name, answers in (

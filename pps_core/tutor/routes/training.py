@@ -22,6 +22,7 @@ from pps_core.tutor.training import MOST_NAMED, Training
 DRAWINGS_FIRST = 6  # questions after the briefing, before the first on the whole map
 FEW = 2  # zones, which are asked about one by one
 OFFERED = 4  # the fewest zones to select among, if the site has them
+OFTEN = 3  # misses, after which only a trip that cannot be copied will do
 SAMPLED = 24  # zones in a follow-up
 DRAWN = 2  # items that a follow-up has drawn
 
@@ -187,6 +188,11 @@ class RouteTraining(Training):
             for question in self.questions
         )
         return sum(prices) + len(self.shown) * self.demonstration_seconds
+
+    def stuck(self) -> bool:
+        """Nor can a lesson tell someone who keeps missing an item from one who copies."""
+        often = (t for t in self.tallies.values() if t.misses - t.excused >= OFTEN and t.left[1])
+        return super().stuck() or any(self.trips.is_spent(tally.item.name) for tally in often)
 
     def fits(self) -> bool:
         drawings = sum(isinstance(question, Trip) for question in self.questions)

@@ -67,6 +67,12 @@ class TripChooser:
         """Whether there is a trip on which someone who has an item wrong is told so."""
         return bool(len(self._fair(name, True)) or self._drill(name))
 
+    def is_spent(self, name: str) -> bool:
+        """Whether every trip that tests an item could be copied from a route that was shown."""
+        drill = self._drill(name)
+        fresh = (self.novelty[self._fair(name, True)] >= FRESH).any()
+        return not (fresh or (drill and self._novelty(drill) >= FRESH))
+
     def choose(
         self,
         needs: Mapping[str, int],

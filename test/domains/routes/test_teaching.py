@@ -174,10 +174,15 @@ def test_calls_that_need_states_are_refused(workshop):
             call()
 
 
-def test_simulate_compares_with_both_baselines(tmp_path):
+def test_simulate_compares_with_both_baselines(hall, tmp_path):
+    rules = "keep_out", "none", "keep_out"
+    zones = [
+        {"name": f"z{n}", "box": [[3 * n, 3], [3 * n + 2, 6]], "rule": r}
+        for n, r in enumerate(rules)
+    ]
     result = pps(
         "simulate",
-        "routes",
+        hall.file(zones=zones),
         "--learner",
         "one_mistake",
         "--runs",
