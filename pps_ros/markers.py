@@ -104,8 +104,8 @@ class Painter:
         return marker
 
     def obstacle(self, box: Obstacle) -> Marker:
-        size = np.subtract(box[1], box[0]) / self.unit
-        return self._shape(Marker.CUBE, np.mean(box, axis=0), (*size, 0.6), OBSTACLE_COLOUR)
+        width, depth = np.subtract(box[1], box[0]) / self.unit
+        return self._shape(Marker.CUBE, np.mean(box, axis=0), (width, depth, 0.6), OBSTACLE_COLOUR)
 
     def pin(self, at: Sequence[float], label: str, colour: str) -> Iterator[Marker]:
         yield self._shape(Marker.CYLINDER, at, (0.5, 0.5, 0.1), colour, 0.08)

@@ -63,7 +63,15 @@ CLOSE_UP = CloseUp(
     (Spot("A", 0.0, 1.0), Spot("B", 2.0, -1.0)),
     ((0.5, 0.0), (1.0, 0.0)),
 )
+CELLS = tuple(
+    Mark(f"Cell {n}", ((15 + 29 * (n % 20), 12 + 56 * (n // 20), 20, 30),)) for n in range(100)
+)
+BLOCKED = (((4.0, -1.0), (4.4, 9.0)),)
 SCREENS = {
+    "selection": on_hall(
+        "select", rule="slow", zones=tuple(f"c{n}" for n in range(100)), marks=CELLS, unsure=True
+    ),
+    "blocked route": on_hall("route", start=START, goal=GOAL, obstacles=BLOCKED, unsure=True),
     "close-up": Step(1, "question", "Where?", choices=(Choice("A"), Choice("B")), closeup=CLOSE_UP),
     "animation": Step(1, "notice", "It stops", closeup=CLOSE_UP),
     "briefing": on_hall("notice", marks=BAYS),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import groupby, product
 from textwrap import fill
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -62,7 +62,8 @@ def train(task: Teachable, teacher: Teacher, learner: Any, seed: int) -> Outcome
     lesson, tries = SimulatedLesson(teacher.tutor(task, learner, seed), learner), 1
     while not lesson.run(STEPS) and tries < TRIES:
         tries += 1
-    tutor, right, later = lesson.tutor, learner.right, []
+    tutor, right = lesson.tutor, learner.right
+    later: list[float] = []
     stayed = passed = tutor.mastered and tutor.certifies
     weak = [tally.item.name for tally in tutor.evidence if tally.misses]
     while stayed and len(later) < FOLLOW_UPS:
@@ -98,12 +99,17 @@ def summarise(kind: str, label: str, outcomes: Sequence[Outcome]) -> Result:
     flags = (
         (o.passed, o.passed and o.tries == 1, o.passed and not o.right, o.stayed) for o in outcomes
     )
-    shares: list[Any] = [estimates.share(each) for each in zip(*flags, strict=True)]
+    passed, at_once, wrongly, stayed = [
+        cast(Estimate, estimates.share(each)) for each in zip(*flags, strict=True)
+    ]
     questions = [o.questions for o in outcomes]
     return Result(
         kind,
         label,
-        *shares[:4],
+        passed,
+        at_once,
+        wrongly,
+        stayed,
         questions=float(np.median(questions)),
         drawn=sum(o.drawings for o in outcomes) / max(sum(questions), 1),
         minutes=estimates.mean([o.seconds / 60 for o in outcomes], least=0),

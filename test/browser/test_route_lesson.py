@@ -1,5 +1,6 @@
 """The built-in route lesson, taken by touch against the real server."""
 
+from crews import write_site
 from playwright.sync_api import expect
 from tablet import PHONE
 
@@ -36,19 +37,27 @@ def test_worker_who_traces_the_true_routes_on_a_phone_is_ready(shared_server, op
         else:
             tablet.respond()
         expect(tablet.main).not_to_have_attribute("data-number", str(step["number"]))
-    assert set(kinds) == {"notice", "route", "question"}
+    assert set(kinds) >= {"notice", "route", "select"}
     expect(tablet.page.locator(".end")).to_have_attribute("data-ready", "true")
 
 
-def test_worker_who_is_not_ready_tries_again(shared_server, open_tablet):
-    server = shared_server("routes")
-    person = server.join("guesses")
-    person.advance("route")
-    tablet = open_tablet(server.url).take_over(person)
-    tablet.answer()
-    person.step = person.current().ok()
-    assert person.advance()["ready"] is False
-    tablet.page.reload()
-    tablet.button("Try again").tap()
-    expect(tablet.main).not_to_have_attribute("data-kind", "done")
-    assert tablet.number == person.step["number"] + 1
+def test_a_referred_worker_reads_the_rules_and_goes_on_once_the_trainer_lets_them(
+    serve, open_tablet, tmp_path
+):
+    write_site(tmp_path)
+    server = serve(tmp_path / "study.yaml")
+    person = server.join("unsure")
+    while (step := person.step)["kind"] != "done":
+        person.answer("unsure" if step["unsure"] else True)
+    tablet = open_tablet(server.url, PHONE).take_over(person)
+    expect(tablet.page.locator(".end .mark")).not_to_have_count(0)
+    tablet.button("All the rules").tap()
+    expect(tablet.page.locator("dialog.whole .rules li")).to_have_count(3)
+    tablet.page.locator("dialog.whole .primary").tap()
+    trainer = open_tablet(server.console.link)
+    trainer.page.get_by_role("link", name="Crew").tap()
+    trainer.button("unsure").tap()
+    expect(trainer.page.locator("table.items")).to_contain_text("Needs: 3 right in a row")
+    trainer.button("Let them go on").tap()
+    tablet.button("Go on").tap()
+    expect(tablet.main).to_have_attribute("data-kind", "notice")

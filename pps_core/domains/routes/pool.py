@@ -60,9 +60,9 @@ class TripPool:
         """(T,): the share of each route's length that a straight line would save."""
         return 1 - np.hypot(*np.diff(self.places[self.ends], axis=1)[:, 0].T) / self.lengths
 
-    def trip(self, index: int) -> tuple[Place, ...]:
-        """Its start and its goal."""
-        return as_places(self.places[self.ends[index]])
+    def trip(self, index: int) -> tuple[Place, Place]:
+        start, goal = as_places(self.places[self.ends[index]])
+        return start, goal
 
     def trips_between(self, start: Place, goal: Place) -> NDArray[np.intp]:
         """The trips that join these two places: one, or none if a caller made them up."""

@@ -17,7 +17,6 @@ from pps_core.domains.routes import obstacles as blocking
 from pps_core.domains.routes import zones as zoning
 from pps_core.domains.routes.former import Vacated, vacated
 from pps_core.domains.routes.grader import Grade, Grader
-from pps_core.domains.routes.graph.zones import Lane
 from pps_core.domains.routes.nearby.briefing import briefing
 from pps_core.domains.routes.nearby.facts import conduct_facts
 from pps_core.domains.routes.nearby.monitor import Monitor, Velocity
@@ -219,7 +218,7 @@ class RouteTask(Teachable):
                 zone.boxes,
                 zone.pace if zone.rule == "slow" else 1.0,
                 tuple(name for name in about if about[name] == zone.name),
-                real=not (isinstance(zone, Lane) and zone.rule in ("keep_out", "lane")),
+                real=zone.is_real,
             )
             for zone in self.site.zones
         )

@@ -77,6 +77,11 @@ class Zone:
     def sentence(self) -> str:
         return say(SENTENCES[self.rule], zone=self.label)
 
+    @property
+    def is_real(self) -> bool:
+        """Whether its rule is one of the robot's, and not something that PPS has drawn."""
+        return True
+
     def mark(self, with_rule: bool = True) -> Mark:
         told = (self.rule, self.sentence) if with_rule else ()
         return Mark(self.label, self.boxes, *told)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from pps_core.discrete.task import Task
 from pps_core.errors import InputError
 from pps_core.tutor.discrete.runs import Runs, runs
-from pps_core.tutor.events import Explanation, Question
+from pps_core.tutor.events import Explanation, Query, Question
 from pps_core.tutor.model import Model
 from pps_core.tutor.options import distribution, whole
 
@@ -85,7 +85,7 @@ class Method(Model):
         """The taught policy's run from each of `task.states`."""
         return runs(self.task, self.taught, self.horizon)
 
-    def choose_question(self) -> Question:
+    def choose_question(self) -> Query:
         """The best question, but no state twice in one quiz while another is left."""
         scores = self.question_scores()
         repeats = self.rows([state for state, _ in self.quiz])

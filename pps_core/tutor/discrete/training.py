@@ -54,7 +54,8 @@ class PolicyTraining(Training, Method):
 
     def sample(self, names: Sequence[str]) -> Mapping[str, int]:
         """Those that a few questions test together."""
-        table, open_, chosen = self.table, np.ones(len(self.table.items)), {}
+        table, open_ = self.table, np.ones(len(self.table.items))
+        chosen: dict[str, int] = {}
         for name in names:
             if open_[table.columns[name]] and len(set(chosen.values())) < SAMPLED:
                 rows = table.rows(name)

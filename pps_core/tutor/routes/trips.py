@@ -138,7 +138,7 @@ class TripChooser:
     def _drill(self, name: str) -> Trip | None:
         """The freshest of this person's next few."""
         candidate = 0 if name == WAY else self.task.numbered([name])[0]
-        if not self.drills or not self.task.drill(candidate, 0):
+        if not self.drills or not (usual := self.task.drill(candidate, 0)):
             return None
         used = sum(name in trip.tests for trip in self.past)
         first, found = (self.seed + candidate) % FIRST_DRILLS + used, []
@@ -147,8 +147,7 @@ class TripChooser:
                 found.append(trip := Trip(drill.start, drill.goal, drill.obstacles, (name,)))
                 if trip not in self.past and self._novelty(trip) >= FRESH:
                     return trip
-        drill = self.task.drill(candidate, 0)
-        found = found or [Trip(drill.start, drill.goal, drill.obstacles, (name,))]
+        found = found or [Trip(usual.start, usual.goal, usual.obstacles, (name,))]
         return max(found, key=lambda trip: (trip not in self.past, self._novelty(trip)))
 
     def _novelty(self, trip: Trip) -> float:

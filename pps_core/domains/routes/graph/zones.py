@@ -41,6 +41,10 @@ class Lane(Zone):
     def sentence(self) -> str:
         return say(SENTENCES[self.rule], label=self.label)
 
+    @property
+    def is_real(self) -> bool:
+        return self.rule not in ("keep_out", "lane")
+
     def overlooked(self, network: Network, costs: Floats) -> Floats:
         """The (2 L,) costs for someone who takes it for a plain lane."""
         arcs, costs = network.both_ways(self.links), costs.copy()

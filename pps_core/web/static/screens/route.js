@@ -26,6 +26,7 @@ const ADVICE = {
   close: say("Tap, or drag from the end of your line. Drag elsewhere to move the map."),
   begin: say("Drag from the start to the goal, or tap points on the way."),
   coarse: say("Zoom in with + for tight spots."),
+  blocked: say("The striped barrier is in the way today."),
 };
 const TOWARD = {
   goal: {
@@ -41,12 +42,13 @@ const TOWARD = {
 };
 const toward = (sketch) => (sketch.backward ? TOWARD.start : TOWARD.goal);
 
-function advice(sketch, { close, coarse, snagged }) {
+function advice(sketch, { close, coarse, snagged, blocked }) {
   if (snagged) return say(ADVICE.snagged);
   if (sketch.joined) return say(ADVICE.joined);
   if (close) return say(ADVICE.close);
   if (!sketch.empty) return say(toward(sketch).onward);
-  return [ADVICE.begin, ...(coarse ? [ADVICE.coarse] : [])].map((text) => say(text)).join(" ");
+  const more = blocked ? [ADVICE.blocked] : coarse ? [ADVICE.coarse] : [];
+  return [ADVICE.begin, ...more].map((text) => say(text)).join(" ");
 }
 
 /** The pen's place in words: its zone or obstacle, and the way to where it is going. */
@@ -97,7 +99,8 @@ export function route(step, { floor, draft, submit }) {
 
   function advise() {
     const coarse = lens.view && lens.view.scale * inUnits(floor, 1) < COARSE;
-    tell(advice(sketch, { close: lens.view && lens.close, coarse, snagged }));
+    const blocked = step.obstacles.length > 0;
+    tell(advice(sketch, { close: lens.view && lens.close, coarse, snagged, blocked }));
   }
 
   function changed() {
