@@ -17,7 +17,7 @@ from pps_core.maps.transforms import Link, Transforms
 
 SOURCES = "tf", "amcl_pose", "plan"  # the best first
 BASES = "base_footprint", "base_link"
-PERIOD = 0.19  # seconds, at least, between the places that are taken from transforms
+PERIOD = 0.2  # seconds, at least, between the places that are taken from transforms
 ONE_ROBOT = 0.5  # metres within which two topics mostly place it
 
 

@@ -248,7 +248,7 @@ CURVE = {"knotVector": [0, 1], "controlPoints": [{"x": 0, "y": 0}, {"x": 6, "y":
         (broken(lif(), "layouts", 0, "nodes", 0, "nodePosition"), "'nodePosition' is missing"),
         (broken(lif(), "layouts", 0, "nodes", 0), "edge 'ab' ends at 'a', which is no node"),
         (broken(lif(), "layouts", 0, "edges", value=[]), "no edge"),
-        (lif(ab={"maxSpeed": "fast"}), "expected a finite number"),
+        (lif(ab={"maxSpeed": "fast"}), "the maxSpeed of edge 'ab' is 'fast'"),
         (lif(ab={"trajectory": CURVE}), "edge 'ab' is no curve"),
         (lif({"a": (0, 0), "b": (9000, 6000)}, ["ab"]), "give its places in metres"),
         (broken(building(), "levels", "L1", "measurements"), "its scale is unknown"),

@@ -14,10 +14,13 @@ from rclpy.task import Future
 from ros.graph import Graph, until
 from ros.robot.rig import RealRig, course, trip
 
+from pps_core.errors import InputError
 from pps_core.maps import lines
 from pps_interfaces.msg import Heartbeat
 from pps_ros import robot_messages as messages
 from pps_ros.driving.geometry import STILL, Pose2D, Velocity, clamp
+from pps_ros.driving.settings import Settings
+from pps_ros.follow_path import Controller
 from pps_ros.map_messages import read_pose
 
 LONG = trip((0, 0), (9, 0))
@@ -111,6 +114,11 @@ def rig(shared_rig):
     nav2.impatient = 0
     yield shared_rig
     print(shared_rig.driver.output)
+
+
+def test_a_path_handler_is_refused_by_a_nav2_that_has_none():
+    with pytest.raises(InputError, match="path_handler_id: this Nav2 has none"):
+        Controller(None, Settings(follow_path="/follow_path", path_handler_id="Narrow"))
 
 
 def test_the_controller_is_given_the_journey_and_then_the_route_piece_by_piece(rig):

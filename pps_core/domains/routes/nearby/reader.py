@@ -160,7 +160,8 @@ def _bodies(
     published = {}
     for node in map(files.node, ("local_costmap", "global_costmap")):
         try:
-            numbers, key = node.numbers("footprint"), "footprint"
+            key = "footprint"
+            numbers = [] if radius and is_placeholder(node.get(key)) else node.numbers(key)
             padding = node.number("footprint_padding", 0.01, -1, 10)
             if len(numbers) >= 6 and not len(numbers) % 2:
                 corners = np.reshape(numbers, (-1, 2))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -64,8 +65,9 @@ def choose(key: str, offered: Mapping[str, str], given: Mapping[str, Any]) -> st
     )
 
 
-def number(value: Any) -> float:
+def number(value: Any, what: str) -> float:
     """Exporters also write numbers as text."""
-    if abs(found := parse_number(str(value))) > 1e8:
-        raise InputError(f"{brief(value)} is too large a number")
-    return found
+    with suppress(InputError):
+        if abs(found := parse_number(str(value))) <= 1e8:
+            return found
+    raise InputError(f"{what} is {brief(value)}; expected a finite number, with no unit")

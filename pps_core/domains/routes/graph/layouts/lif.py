@@ -5,6 +5,7 @@ Its own examples fail its schema, so only what a lesson needs is asked for.
 
 import math
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ def read_lif(path: Path, data: Json, given: Mapping[str, Any]) -> Layout:
     known = {str(node["nodeId"]) for each in layouts.values() for node in each.get("nodes") or ()}
     here = {str(node["nodeId"]): node for node in layout["nodes"]}
     nodes = {id_: node for id_, node in here.items() if _own(node, "Node", vehicle) is not None}
-    places = {id_: _place(node["nodePosition"]) for id_, node in nodes.items()}
+    places = {id_: _at(node) for id_, node in nodes.items()}
     owned = [(e, own) for e in layout["edges"] if (own := _own(e, "Edge", vehicle)) is not None]
     sets = {str(name) for _, own in owned for name in _restriction(own).get("loadSetNames") or ()}
     edges, leaving, moved = [], [], []
@@ -53,7 +54,7 @@ def read_lif(path: Path, data: Json, given: Mapping[str, Any]) -> Layout:
         elif set(ends) <= set(nodes) and (loads := _loads(own, sets)) != frozenset():
             line, missed = _line(name, own.get("trajectory"), np.array([places[e] for e in ends]))
             moved += [name] * missed
-            limit = number(own.get("maxSpeed") or 0)
+            limit = number(own.get("maxSpeed") or 0, f"the maxSpeed of edge {brief(name)}")
             edges.append(Edge(name, line, limit if limit > 0 else math.inf, loads=loads))
     notes = [
         "a LIF file does not say how the fleet manager picks among routes, so the lesson asks only"
@@ -83,8 +84,12 @@ def _own(thing: Json, kind: str, vehicle: str) -> Json | None:
     return next(own, None) if vehicle and f"vehicleType{kind}Properties" in thing else {}
 
 
-def _place(position: Json) -> tuple[float, float]:
-    return number(position["x"]), number(position["y"])
+def _at(node: Json) -> tuple[float, float]:
+    x, y = (
+        number(node["nodePosition"][axis], f"the {axis} of node {brief(node['nodeId'])}")
+        for axis in "xy"
+    )
+    return x, y
 
 
 def _restriction(own: Json) -> Json:
@@ -104,10 +109,12 @@ def _line(name: str, curve: Json | None, ends: Floats) -> tuple[Floats, bool]:
     """An edge's places, and whether its curve had to be moved."""
     if not curve or not curve.get("controlPoints"):
         return ends, False
-    points = np.array([(*_place(p), number(p.get("weight") or 1)) for p in curve["controlPoints"]])
-    knots = [number(knot) for knot in curve["knotVector"]]
+    read = partial(number, what=f"a number in the trajectory of edge {brief(name)}")
+    given = ((p["x"], p["y"], p.get("weight") or 1) for p in curve["controlPoints"])
+    points = np.array([list(map(read, point)) for point in given])
+    knots = [read(knot) for knot in curve["knotVector"]]
     degree = len(knots) - len(points) - 1
-    stated = number(curve.get("degree") or degree)
+    stated = read(curve.get("degree") or degree)
     ordered = knots == sorted(knots) and knots[degree] < knots[len(points)] if degree > 0 else False
     if not (ordered and stated == degree < len(points) and points[:, 2].min() > 0):
         raise InputError(
@@ -149,10 +156,10 @@ def _landmarks(stations: Any, nodes: Mapping[str, Json], vehicle: str) -> Iterat
             name = str(station.get("stationName") or station.get("stationId") or ids[0])
             icon = "charger" if set(ids) & set(chargers) else "box"
             served.update(ids)
-            yield Landmark(name, _place(nodes[ids[0]]["nodePosition"]), icon)
+            yield Landmark(name, _at(nodes[ids[0]]), icon)
     for id_ in dict.fromkeys(id_ for id_ in chargers if id_ not in served):
         name = str(nodes[id_].get("nodeName") or id_)
-        yield Landmark(name, _place(nodes[id_]["nodePosition"]), "charger")
+        yield Landmark(name, _at(nodes[id_]), "charger")
 
 
 def _unmodelled(owned: list[Json], edges: list[Edge]) -> Iterator[str]:

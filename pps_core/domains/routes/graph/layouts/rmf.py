@@ -26,7 +26,9 @@ def read_rmf(path: Path, data: Yaml, given: Mapping[str, Any]) -> Layout:
     vertices = level["vertices"]
     places = _metres(data, name, [vertex[:2] for vertex in vertices])
     graphs: dict[str, list[Any]] = {}
-    for lane in sorted(level["lanes"], key=lambda lane: number(_value(lane, "graph_idx", "0"))):
+    for lane in sorted(
+        level["lanes"], key=lambda lane: number(_value(lane, "graph_idx", "0"), "a graph_idx")
+    ):
         graphs.setdefault(_value(lane, "graph_idx", "0"), []).append(lane)
     fleet = choose("fleet", {i: _fleet(data, i, graphs[i], vertices) for i in graphs}, given)
     lanes, doors = graphs[fleet], level.get("doors") or ()
@@ -34,7 +36,10 @@ def read_rmf(path: Path, data: Yaml, given: Mapping[str, Any]) -> Layout:
     edges = []
     for lane in lanes:
         line, label = places[_ends(lane, vertices)], f"{lane[0]}-{lane[1]}"
-        limit = max(number(_value(lane, "speed_limit", "0")), 0) or math.inf
+        limit = (
+            max(number(_value(lane, "speed_limit", "0"), f"lane {label}'s speed_limit"), 0)
+            or math.inf
+        )
         wait = DOOR * sum(_cross(line, leaf) for leaf in leaves)
         ways = [line, line[::-1]] if _is(lane, "bidirectional") else [line]
         edges += [Edge(label, way, limit, wait) for way in ways]
@@ -78,10 +83,15 @@ def _is(entry: Sequence[Any], key: str) -> bool:
 
 
 def _ends(entry: Sequence[Any], vertices: Sequence[Any]) -> list[int]:
-    ends = [int(number(end)) for end in entry[:2]]
+    ends = [int(number(end, "a vertex's index")) for end in entry[:2]]
     if not 0 <= min(ends) <= max(ends) < len(vertices):
         raise InputError(f"{ends} names a vertex that its level does not have")
     return ends
+
+
+def _place(entry: Sequence[Any]) -> tuple[float, float]:
+    what = f"a coordinate in {brief(list(entry[:2]))}"
+    return number(entry[0], what), number(entry[1], what)
 
 
 def _icon(vertex: Sequence[Any]) -> str:
@@ -102,11 +112,11 @@ def _system(data: Yaml) -> str:
 
 def _metres(data: Yaml, level: str, places: Sequence[Sequence[str]]) -> Floats:
     """(N, 2): places as a level gives them, in the building's frame."""
-    given = np.array([(number(x), number(y)) for x, y in places])
+    given = np.array([_place(place) for place in places])
     if _system(data) == "cartesian_meters":
         return given
     if _system(data) == "wgs84":  # east and north of the level's first vertex
-        origin = [number(value) for value in data["levels"][level]["vertices"][0][:2]]
+        origin = _place(data["levels"][level]["vertices"][0])
         return (given - origin) * EARTH * np.array([math.cos(math.radians(origin[1])), 1])
     if _system(data) != "reference_image":
         raise InputError(
@@ -123,7 +133,7 @@ def _placing(data: Yaml, name: str) -> tuple[complex, complex]:
     levels = data["levels"]
     reference = data.get("reference_level_name") or next(iter(levels))
     own, theirs = (
-        {mark[2]: complex(number(mark[0]), -number(mark[1])) for mark in marks}
+        {mark[2]: complex(*_place(mark)).conjugate() for mark in marks}
         for marks in (levels[key].get("fiducials") or () for key in (name, reference))
     )
     shared = sorted(own.keys() & theirs.keys())
@@ -140,8 +150,8 @@ def _scale(name: str, level: Yaml) -> float:
     scales = []
     for measured in level.get("measurements") or ():
         ends = (level["vertices"][end][:2] for end in _ends(measured, level["vertices"]))
-        if pixels := math.dist(*([number(value) for value in end] for end in ends)):
-            scales.append(number(_value(measured, "distance", "0")) / pixels)
+        if pixels := math.dist(*map(_place, ends)):
+            scales.append(number(_value(measured, "distance", "0"), "a distance") / pixels)
     if not scales or min(scales) <= 0:
         raise InputError(
             f"level {name} has no measurement, so its scale is unknown; add one in the traffic"
