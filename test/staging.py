@@ -109,8 +109,11 @@ class Stage:
         page.route("**/api/step", lambda route: route.fulfill(json=asdict(step)))
         page.route("**/api/answers", self._answer)
         session = json.dumps({"participant": "staged", "token": "staged"})
-        page.evaluate("session => sessionStorage.setItem('pps.session', session)", session)
-        page.reload()
+        page.add_init_script(
+            f"""if (!sessionStorage.staged) sessionStorage["pps.session"] = {json.dumps(session)};
+            sessionStorage.staged = true;"""
+        )
+        page.goto(tablet.url)
         assert tablet.ready() == step.kind
 
     def _answer(self, route):

@@ -16,6 +16,14 @@ PORTRAIT = {"width": 768, "height": 1024}
 PHONE = {"width": 375, "height": 667}
 SMALL_PHONE = {"width": 375, "height": 553}  # what Safari leaves of an iPhone SE
 TIMEOUT = 120_000  # milliseconds
+# Each window would start two more renderers, which cost more than the page does. This list takes
+# the place of Playwright's, whose entries follow the first line.
+UNWANTED = """
+    WebUIOmniboxPopup WebUIOmniboxAimPopup PreloadTopChromeWebUI SpareRendererForSitePerProcess
+    AimEnabled AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades
+    HttpsFirstBalancedModeAutoEnable LensOverlay MediaRouter NetworkTimeServiceQuerying
+    OptimizationHints PaintHolding PreconnectToSearch ThirdPartyStoragePartitioning Translate
+"""
 
 # While `hurried` is set, each animation frame seems to last a second, so that runs end soon.
 HURRY = """{
@@ -34,6 +42,7 @@ def chromium_options():
     path = next(filter(None, map(shutil.which, names)), None)
     assert path, "no chromium on PATH: install it, or set PPS_CHROMIUM to its path"
     quiet = ["background-networking", "component-update", "sync", "quic", "gpu"]
+    quiet.append(f"features={','.join(UNWANTED.split())}")
     return {"executable_path": path, "args": [f"--disable-{feature}" for feature in quiet]}
 
 
@@ -54,21 +63,25 @@ def violations(page):
 
 
 class Tablet:
-    """A browser of its own, with a touch screen. `errors` gathers its scripts' failures."""
+    """A browser of its own, with a touch screen. `errors` gathers its scripts' failures.
 
-    def __init__(self, browser, url, viewport=LANDSCAPE, **options):
+    Unless it is `opened`, its page is still blank.
+    """
+
+    def __init__(self, browser, url, viewport=LANDSCAPE, opened=True, **options):
         options = {"has_touch": True, "reduced_motion": "reduce", **options}
         self.context = browser.new_context(viewport=viewport, **options)
         self.context.set_default_timeout(TIMEOUT)
         self.context.add_init_script(HURRY)
         self.url, self.errors, self.rng = url, [], random.Random(0)
-        self.open_tab()
+        self.open_tab(opened)
 
-    def open_tab(self):
+    def open_tab(self, opened=True):
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._note)
-        self.page.goto(self.url)
+        if opened:
+            self.page.goto(self.url)
         self.main = self.page.locator("main")
 
     def _note(self, message):

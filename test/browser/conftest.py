@@ -24,7 +24,7 @@ def person(server, request):
 def stage(server, open_tablet):
     """`stage(step)` shows a hand-made step on the real page."""
     return lambda step, floor=HALL, **options: Stage(
-        open_tablet(server.url, **options), step, floor
+        open_tablet(server.url, opened=False, **options), step, floor
     )
 
 

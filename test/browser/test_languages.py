@@ -129,7 +129,7 @@ def test_page_refuses_the_numbers_that_the_server_would(bilingual, open_tablet):
 
 @pytest.mark.parametrize("screen", ["route", "correction", "not yet"])
 def test_german_fits_a_small_phone(shared_server, open_tablet, screen):
-    tablet = open_tablet(shared_server("routes").url, SMALL_PHONE, locale="de-AT")
+    tablet = open_tablet(shared_server("routes").url, SMALL_PHONE, locale="de-AT", opened=False)
     Stage(tablet, SCREENS[screen])
     expect(tablet.page.locator("#switch")).to_contain_text("Nicht Sie?")
     assert tablet.page.evaluate(CLIPPED) == []

@@ -8,7 +8,9 @@ from tablet import PHONE
 
 @pytest.fixture
 def stage(shared_server, open_tablet):
-    return lambda name: Stage(open_tablet(shared_server("quick").url, PHONE), SCREENS[name])
+    return lambda name: Stage(
+        open_tablet(shared_server("quick").url, PHONE, opened=False), SCREENS[name]
+    )
 
 
 def sent(stage):

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 import yaml
 from bags.recorder import drive, record, tf
+from click.testing import CliRunner
 from PIL import Image
-from serving import Server, pps
+from serving import Server
 
 from pps_core import load_task
 from pps_core.cli import main
@@ -40,6 +41,13 @@ def write_depot():
         Path(f"{name}.yaml").write_text(yaml.safe_dump(keys))
 
 
+def pps(*arguments):
+    """What a command prints. It runs in this process, which saves importing PPS each time."""
+    result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+    assert result.exit_code == 0, f"pps {shlex.join(arguments)}: {result.output}"
+    return result.stdout
+
+
 def serve_a_bot(*arguments):
     """`pps serve`, but on loopback and on free ports."""
     options = main.get_command(None, "serve").make_context("serve", list(arguments)).params
@@ -48,8 +56,7 @@ def serve_a_bot(*arguments):
     name = load_study(study, allow_code=options["allow_code"]).name
     server.data = options["data"] or Path("pps-data", name)
     try:
-        played = pps("bots", server.start().url)
-        assert played.returncode == 0, played.stderr
+        pps("bots", server.start().url)
     finally:
         server.kill()
 
@@ -64,9 +71,7 @@ def run_command(line, shared_server):
         route = load_task(arguments[0]).route((3, 10), (27, 10))
         for bag in arguments[1:]:
             record(Path(bag), tf(drive([route])))
-    result = pps(name, *arguments)
-    assert result.returncode == 0, f"pps {line}: {result.stderr}"
-    return result.stdout
+    return pps(name, *arguments)
 
 
 def use_yaml(page, text):
