@@ -20,10 +20,13 @@ LACKING = $(strip $(call lacking,cmake,cmake) $(call lacking,g++,g++) $(call lac
 	$(shell $(PYTHON) -c 'import os, sysconfig; \
 		os.path.exists(sysconfig.get_path("include") + "/Python.h") or print("python3-dev")'))
 
-.PHONY: run test lint system clean
+.PHONY: run quick test lint system clean
 
 run: .venv/ready
 	.venv/bin/pps serve $(STUDY) $(ARGS)
+
+quick: lint
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal -m "not slow" $(ARGS)
 
 test: lint
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)

@@ -1,16 +1,14 @@
-"""Route tasks: how near the routes are to Nav2's, how lessons go, and what they cost to run.
+"""Route tasks: how near the routes are to Nav2's, and what they cost to run.
 
 SHARED is a folder with Nav2's `maps/`, and in `nav2/` the routes of its planner. Every worker is
-simulated. The tutor was tuned on the built-in site, and on sites and workers with lower seeds.
+simulated.
 """
 
 import json
 import os
 import time
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
-from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,22 +20,14 @@ from PIL import Image
 from route_sites import with_zones
 
 from pps_core import load_task
-from pps_core.domains.routes.starter import RouteStarter, write_route_site
-from pps_core.domains.routes.task import RouteTask
 from pps_core.maps import lines
-from pps_core.simulation import route_lessons
-from pps_core.simulation.learners.workers import KINDS, make_worker
-from pps_core.simulation.teachers import Teacher
+from pps_core.simulation.learners.workers import make_worker
 from pps_core.study.definition.loader import load_study
 from pps_core.study.messages import Answer, Join
 from pps_core.study.runtime.engine import Engine
-from pps_core.tutor.routes import RuleQuestion, Trip
+from pps_core.tutor.routes import RuleQuestion, Trip, ZoneSelection
 
 FIRST_SEED = 600_000
-SITES = ("depot", 0, True), ("depot", 24, False), ("depot", 23, True), ("warehouse", 40, True)
-COMPARED = "already_right", "several_mistakes", "detours_round_slow"
-
-Lessons = Callable[[str, RouteTask], None]
 
 
 def fidelity(shared: Path, scratch: Path) -> None:
@@ -49,36 +39,6 @@ def fidelity(shared: Path, scratch: Path) -> None:
         )
         near = f"{(gaps <= 1).sum()} of {len(gaps)} within 1 m"
         print(f"{name}: median gap {np.median(gaps):.2f} m; {near}")
-
-
-def teaching(shared: Path, scratch: Path, lessons: Lessons, only: tuple[int, ...]) -> None:
-    for number, (name, count, masks) in enumerate(SITES):
-        if only and number not in only:
-            continue
-        folder = scratch / str(number)
-        task = load_task(
-            with_zones(shared / "maps", name, count, FIRST_SEED + number, folder, masks)
-        )
-        lessons(f"{name}, {'its masks' if masks else 'no masks'} and {count} zones", task)
-
-
-def graphs(shared: Path, scratch: Path, lessons: Lessons) -> None:
-    for name in "depot", "warehouse":
-        graph = shared / f"nav2/{name}_graph.geojson"
-        starter = RouteStarter(shared / f"maps/{name}.yaml", graph=graph)
-        task = load_task(write_route_site(starter, scratch / f"{name}-graph"))
-        lessons(f"{name}, its graph", task)
-
-
-def _lessons(title: str, task: RouteTask, runs: int, kinds: tuple[str, ...]) -> None:
-    seeds = range(FIRST_SEED, FIRST_SEED + runs)
-    trace, *baselines = map(Teacher.parse, ("trace", "direct", "random"))
-    fewer = seeds[: max(runs // 10, 2)]  # random trips take long
-    results = route_lessons.compare(task, [trace], kinds, seeds, jobs=-1)
-    compared = [kind for kind in COMPARED if kind in kinds]
-    results += route_lessons.compare(task, baselines, compared, fewer, jobs=-1)
-    results.sort(key=lambda result: list(KINDS).index(result.learner))
-    print(f"\n{title}: {len(task.zones)} in all\n{route_lessons.table(results)}", flush=True)
 
 
 def _open(study: Path) -> tuple[float, float, int]:
@@ -98,7 +58,11 @@ def _latencies(study: Path, data: Path, runs: int) -> np.ndarray:
             while step.kind != "done":
                 value: object = True
                 if step.kind == "route":
-                    value = tuple(map(tuple, worker.answer(Trip(step.start, step.goal))))
+                    value = tuple(
+                        map(tuple, worker.answer(Trip(step.start, step.goal, step.obstacles)))
+                    )
+                elif step.kind == "select":
+                    value = tuple(worker.answer(ZoneSelection(step.rule, step.zones)))
                 elif step.kind == "question":
                     value = worker.answer(RuleQuestion(step.zone))
                 elif step.kind == "demonstration":
@@ -153,35 +117,22 @@ def building(shared: Path, scratch: Path) -> None:
         )
 
 
-PARTS = "fidelity", "teaching", "graphs", "building"
+PARTS = {"fidelity": fidelity, "building": building}
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.option(
     "--shared", type=click.Path(path_type=Path), default=Path(__file__).parents[2] / "shared"
 )
-@click.option("--runs", default=20, help="Workers of each kind on each site.")
-@click.option("--site", "sites", type=click.IntRange(0, 3), multiple=True, help="Teach only these.")
-@click.option("--learner", "kinds", type=click.Choice(KINDS), multiple=True, default=list(KINDS))
-@click.argument("parts", type=click.Choice(PARTS), nargs=-1)
-def main(
-    shared: Path, runs: int, sites: tuple[int, ...], kinds: tuple[str, ...], parts: tuple[str, ...]
-) -> None:
+@click.argument("parts", type=click.Choice(list(PARTS)), nargs=-1)
+def main(shared: Path, parts: tuple[str, ...]) -> None:
     if not (shared / "nav2").is_dir():
         print(f"Skipped: Nav2's maps and routes are not in {shared}.")
         return
     with TemporaryDirectory() as scratch:
         os.environ["XDG_CACHE_HOME"] = scratch
-        lessons = partial(_lessons, runs=runs, kinds=kinds)
-        work = (
-            fidelity,
-            partial(teaching, lessons=lessons, only=sites),
-            partial(graphs, lessons=lessons),
-            building,
-        )
-        for part, run in zip(PARTS, work, strict=True):
-            if part in (parts or PARTS):
-                run(shared, Path(scratch))
+        for part in parts or PARTS:
+            PARTS[part](shared, Path(scratch))
 
 
 if __name__ == "__main__":

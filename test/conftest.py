@@ -14,6 +14,17 @@ pytest.register_assert_rewrite("serving", "crashing")
 from serving import Server  # noqa: E402
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: needs a browser, ROS or a server; `make quick` skips")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        served = {"browser", "serve", "shared_server"} & set(item.fixturenames)
+        if served or {"browser", "ros"} & set(item.path.relative_to(Path(__file__).parent).parts):
+            item.add_marker("slow")
+
+
 def _servers(tmp_path_factory):
     servers = []
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 import numpy as np
 
-from pps_core import InputError, load_task
 from pps_core.discrete.task import Task
+from pps_core.domains.registry import load_policy
 from pps_core.inference.candidates import Inference, infer
 from pps_core.inference.logs import ActionLog, read_log
 from pps_core.likelihood import RULES
@@ -46,9 +46,7 @@ def command(
     and either `state`, a number, or on a floor `x` and `y`, with `facing` if the robot has a
     heading and `present` (as fire+debris) if goals come and go.
     """
-    task = load_task(name, allow_code=allow_code)
-    if not isinstance(task, Task):
-        raise InputError(f"{name} is a route task, which has no actions for a log to hold")
+    task = load_policy(name, allow_code)
     log = read_log(path, task)
     if log.ignored:
         note = f"Left out, as no action is chosen in their states: {_lines(log.ignored)}."

@@ -8,7 +8,7 @@ from typing import Any
 import click
 from tqdm import tqdm
 
-from pps_core import InputError, Task, load_task
+from pps_core import InputError, load_task
 from pps_core.discrete.task import COMPUTED_VALUES
 from pps_core.files.text import fold
 from pps_core.simulation import presentation, transfer, verdicts
@@ -96,7 +96,7 @@ def command(
     """
     teachers = [Teacher.parse(label) for label in dict.fromkeys(methods)]
     task = load_task(name, allow_code=allow_code)
-    training |= not isinstance(task, Task)
+    training |= methods_for(task, False)["trace"].counts  # whose lesson has no other end
     bank = None if training else task.bank
     usual = LEARNERS + BY_LIKENESS * bool(bank and bank.feature_names)
     kinds = list(dict.fromkeys(map(fold, learners or usual)))

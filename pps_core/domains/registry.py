@@ -12,6 +12,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from pps_core.discrete.task import Task
 from pps_core.domains.concerns import Review
 from pps_core.errors import InputError, unknown
 from pps_core.files import Document, read_yaml
@@ -101,6 +102,15 @@ def load_task(name_or_path: str | Path, *, allow_code: bool = False, domain: str
     if domain and domain_of(document).name != domain:
         raise InputError(f"{name_or_path} is no {domain} task; make one with `pps init`")
     return task_of(document, allow_code)
+
+
+def load_policy(name_or_path: str | Path, allow_code: bool = False) -> Task:
+    """As `load_task`, for a command that needs states and actions."""
+    if not isinstance(task := load_task(name_or_path, allow_code=allow_code), Task):
+        raise InputError(
+            f"{name_or_path} is a {task.domain} task, which has no actions for a log to hold"
+        )
+    return task
 
 
 def task_of(document: Document, allow_code: bool = False) -> Teachable:

@@ -66,7 +66,7 @@ class Teacher:
 
     def tutor(self, task: Any, learner: Any, seed: int, horizon: int = 15) -> Tutor:
         """A tutor for one learner, with no budget unless an option sets one."""
-        if self.method == "oracle" and isinstance(task, Task):
+        if self.method == "oracle" and not self.options:
             return Oracle(task, learner, seed, horizon)
         options: dict[str, Any] = {"seed": seed, "horizon": horizon, "budget": None}
         return Tutor(task, **{**options, **dict(self.options), "method": self.method})

@@ -231,10 +231,6 @@ class TaskSummary:
         default_factory=dict
     )  # an earlier one's runs, by its fingerprint
 
-    @property
-    def has_routes(self) -> bool:
-        return bool(self.floor and self.floor.radius)
-
 
 @dataclass(frozen=True)
 class Frozen:
@@ -276,6 +272,6 @@ class Frozen:
         return method if method in self.arms.get(arm, method).split(", ") else NO_METHOD
 
     def listens(self, arm: str, basis: Basis) -> bool:
-        """Whether that method heeds answers."""
+        """Whether that method heeds answers. Only some methods on states do not."""
         method = METHODS.get(self.method(arm, basis))
-        return self.tasks[basis.task].has_routes or method is None or method.listens
+        return not basis.states or method is None or method.listens

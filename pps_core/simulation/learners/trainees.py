@@ -1,11 +1,13 @@
 """Simulated people in a training. They know nothing of items or of the mastery rule."""
 
 from dataclasses import replace
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
 
 from pps_core.discrete.task import Task
+from pps_core.domains.routes.task import RouteTask
 from pps_core.errors import InputError, unknown
 from pps_core.simulation.learners.traits import KINDS, Traits
 from pps_core.simulation.learners.workers import make_worker
@@ -68,10 +70,22 @@ class Operator:
 
 def make_trainee(kind: str, task: Teachable, seed: int, **changes: Any) -> Any:
     """The same kind and seed give every teacher the same one."""
-    if not isinstance(task, Task):
-        return make_worker(kind, task, seed, **changes)  # type: ignore[arg-type]
+    return _trainee(task, kind, seed, **changes)
+
+
+@singledispatch
+def _trainee(task: Teachable, kind: str, seed: int, **changes: Any) -> Any:
+    raise InputError(f"there are no simulated people for a {task.domain} task")
+
+
+@_trainee.register
+def _worker(task: RouteTask, kind: str, seed: int, **changes: Any) -> Any:
+    return make_worker(kind, task, seed, **changes)
+
+
+@_trainee.register
+def _operator(task: Task, kind: str, seed: int, **changes: Any) -> Any:
     if kind not in KINDS:
         raise InputError(unknown("learner", kind, KINDS))
-    return Operator(
-        task, replace(KINDS[kind], **changes), np.random.default_rng([seed, *kind.encode()])
-    )
+    rng = np.random.default_rng([seed, *kind.encode()])
+    return Operator(task, replace(KINDS[kind], **changes), rng)

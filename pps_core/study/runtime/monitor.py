@@ -74,7 +74,7 @@ class BeliefHistory:
     task: str
     descriptions: dict[str, str]  # of the candidates, by name
     listens: bool  # whether the method heeds answers, and so gives a verdict
-    floor: Floor | None  # of a route task
+    floor: Floor | None  # if a point has a route
     mistakes: list[Found]
     points: list[Point]
     items: list[ItemEvidence]  # from the last whole lesson on
@@ -120,7 +120,7 @@ class Monitor:
                     view = reply.assessment or view  # which a fixed test leaves as it was
                     if view and (reply.assessment or reply.score is not None):
                         points.append(Point.of(turn, replace(reply, assessment=view), summary))
-            floor = summary.floor if summary.has_routes else None
+            floor = summary.floor if any(point.route for point in points) else None
             found = found_mistakes(turns, name, descriptions)
             tutored = (t for t in turns if t.basis.task == name and t.reply and t.reply.assessment)
             listens = any(study.listens(lesson.arm, turn.basis) for turn in tutored)

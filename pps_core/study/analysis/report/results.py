@@ -60,9 +60,7 @@ class Results:
         self.deliveries: dict[str, Counter[str]] = defaultdict(Counter)  # of each kind, by arm
         self.aborts = Counter[str]()
         self.readiness: dict[str, list[Appraisal]] = {task: [] for task in study.lessons}
-        self.drawings = {
-            n: Gallery(t.floor) for n, t in study.tasks.items() if t.floor and t.has_routes
-        }
+        self.drawings = {n: Gallery(t.floor) for n, t in study.tasks.items() if t.floor}
         self.orders = Counter[tuple[str, int, str]]()  # by arm, order and status
         self.failed: dict[str, Counter[str]] = {name: Counter() for name in study.checks}  # by arm
         self.missed: dict[tuple[str, str], Counter[bool]] = defaultdict(
