@@ -46,6 +46,15 @@ def knowing(task, **beliefs):
         if step.kind == "select":
             known = tuple(name for name in step.zones if name in names)
             return tuple(worker.answer(ZoneSelection(step.rule, known))) if known else ()
+        if step.kind == "question" and not step.zone:
+            shown = step.title, step.text, step.marks, step.closeup, step.choices
+            quizzes = (quiz for fact in task.facts for quiz in fact.quizzes)
+            return next(
+                q.right[0]
+                for q in quizzes
+                if (q.page.title, q.page.note.text, q.page.note.marks, q.page.closeup, q.choices)
+                == shown
+            )
         if step.kind == "question":
             rule = (
                 task.choices[worker.answer(RuleQuestion(step.zone))].rule

@@ -85,7 +85,9 @@ def taken(server, participant, answer):
     """Someone who has finished, giving `answer(step)` to each question."""
     person = server.join(participant)
     while person.step["kind"] != "done":
-        person.answer(answer(person.step) if person.step["kind"] in ("question", "route") else True)
+        person.answer(
+            answer(person.step) if person.step["kind"] in ("question", "route", "select") else True
+        )
     return server.console.act("beliefs", participant)[0]
 
 
@@ -93,7 +95,8 @@ def test_each_drawing_is_shown_beside_the_robots_route_with_the_mistakes(
     shared_server, open_console
 ):
     server = shared_server("routes")
-    course = taken(server, "straight", lambda s: [s["start"], s["goal"]] if s["start"] else 0)
+    plain = {"question": 0, "select": []}
+    course = taken(server, "straight", lambda s: plain.get(s["kind"], [s["start"], s["goal"]]))
     page = open_console(server.console.link)
     press(page, "straight")
     expect(page.locator(".steps tbody tr")).to_have_count(len(course["points"]))

@@ -104,10 +104,10 @@ def test_the_page_imports_filters_and_prints_a_page_for_each_worker(server, brow
     scanned = server.join("Ann", code)
 
     page.get_by_role("button", name="Show a card").click()
-    expect(page.locator("#worker code")).not_to_have_text(code)
+    expect(page.locator("#worker .card code")).not_to_have_text(code)
     page.get_by_role("button", name="Revoke the cards").click()
     page.get_by_role("button", name="Revoke", exact=True).click()
-    expect(page.locator("#worker code")).to_have_count(0)
+    expect(page.locator("#worker .card code")).to_have_count(0)
     assert_refused(scanned.current(), 401)
     assert not errors
     page.close()

@@ -15,8 +15,9 @@ from pps_core.tutor.routes.events import Trip
 from pps_core.tutor.routes.items import WAY
 
 FRESH = 3.0  # metres; a shown route that passes nearer to both ends of a trip could be copied
+COPIED = 2.0  # and within this it all but gives the answer
 FIRST_DRILLS = 8  # people begin at one of so many for each item, so that few need to be made
-TRIED = 5, 24  # drills that are looked at for a fresh one: on open floor, and on lanes
+TRIED = 10, 24  # drills that are looked at for a fresh one: on open floor, and on lanes
 ROUNDS = 5, 60  # of planning: for each item that is left, and at most
 EFFORT = 100.0  # metres of route that double the cost of a question
 LUCK = 1.25  # the most by which chance raises a trip's worth, so that people get different ones
@@ -56,6 +57,8 @@ class TripChooser:
         """Whether a right drawing is evidence on an item: it is fresh, or no trip is fresher."""
         if name in trip.tests:
             return True
+        if name == WAY and self.task.site.conduct and not trip.obstacles and self._drill(WAY):
+            return False  # a lesson on the robot's conduct has a blocked way drawn
         rows, fair = self._rows(trip), self._fair(name, doubted)
         if doubted and len(rows) and not np.isin(rows, fair).any():
             return False
@@ -70,8 +73,8 @@ class TripChooser:
     def is_spent(self, name: str) -> bool:
         """Whether every trip that tests an item could be copied from a route that was shown."""
         drill = self._drill(name)
-        fresh = (self.novelty[self._fair(name, True)] >= FRESH).any()
-        return not (fresh or (drill and self._novelty(drill) >= FRESH))
+        fresh = (self.novelty[self._fair(name, True)] >= COPIED).any()
+        return not (fresh or (drill and self._novelty(drill) >= COPIED))
 
     def choose(
         self,

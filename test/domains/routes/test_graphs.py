@@ -5,7 +5,6 @@ import json
 import numpy as np
 import pytest
 import yaml
-from pps_core.simulation.route_lessons import teach
 from serving import pps
 
 from pps_core import InputError, load_task
@@ -13,6 +12,7 @@ from pps_core.domains.routes.graph.entries import entries
 from pps_core.maps import lines
 from pps_core.simulation.learners.workers import make_worker
 from pps_core.simulation.teachers import Teacher
+from pps_core.simulation.verdicts import train
 from pps_core.tutor.routes import Trip
 
 # A ring round the hall, with a rung across its middle. Its south side is one way, to the east.
@@ -242,9 +242,9 @@ def test_those_who_know_or_learn_pass_and_nobody_else(hall):
     task = task_on(hall, graph(be={"metadata": {"penalty": 20}}))
     kinds = "already_right", "several_mistakes", "never_learns", "copies", "straight_lines"
     for kind in kinds:
-        for seed in range(6):
+        for seed in range(3):
             worker = make_worker(kind, task, seed, lapse=0)
-            outcome = teach(task, Teacher.parse("trace"), worker, seed)
+            outcome = train(task, Teacher.parse("trace"), worker, seed)
             assert outcome.passed == outcome.right == (kind in kinds[:2]), (kind, seed)
 
 

@@ -71,9 +71,10 @@ def test_a_new_rule_makes_a_worker_due_and_is_shown_beside_the_old(site):
 )
 def test_the_old_rules_never_pass_and_the_new_ones_do(site, first, change):
     with serving(site, **change) as engine:
-        steps = train(engine, "ann", first[1], steps=22)
-        assert [step.result for step in steps].count("wrong") > 1 and steps[-1].kind != "done"
-        assert statuses(engine)["ann"].status == "due"
+        steps = []
+        while [step.result for step in steps].count("wrong") < 2:
+            steps += train(engine, "ann", first[1], steps=1)[1:]
+            assert steps[-1].kind != "done" and statuses(engine)["ann"].status == "due"
         assert train(engine, "ann")[-1].ready
         assert Monitor(engine).beliefs("ann")[0].mistakes[0].description.startswith("thinks")
     assert "1 of 1 ready" in report(site / "data")
