@@ -33,7 +33,7 @@ class Network:
     costs: Floats  # (2 L,) the robot's, in metres of plain lane; inf where it does not drive
     cuts: Indexes  # (C, 2) nodes that open floor joins, by a line that leaves every link
     rivals: tuple[Floats, ...] = ()  # other costs by which the robot may choose, for all we know
-    stops: int | None = None  # trips end only at so many of the first nodes; the rest are on curves
+    stops: int | None = None  # so many of the first nodes are real; the others lie along curves
 
     @cached_property
     def arcs(self) -> Indexes:
@@ -56,7 +56,8 @@ class Network:
         count = int(self.lengths.max() / 0.1) + 2
         touched = np.tile(obstacles.within(self.along(count), boxes, radius).any(axis=0), 2)
         other = copy(self)
-        vars(other)["costs"] = np.where(touched, np.inf, self.costs)
+        costs, *rivals = (np.where(touched, np.inf, each) for each in (self.costs, *self.rivals))
+        vars(other).update(costs=costs, rivals=tuple(rivals))
         return other
 
     def both_ways(self, links: Sequence[int] | Indexes) -> Indexes:

@@ -107,6 +107,9 @@ def _laid_out(document: Document, ground: Rasters, site: RouteSite) -> tuple[Rou
         inscribed = min(site.parameters.inscribed, FITS)
         fitting = replace(site.parameters, inscribed=inscribed, allow_unknown=False)
         site = replace(site, parameters=fitting, server=RouteServer(nearest=1), fleet=True)
+        if not {"radius", "params"} & document.data["robot"].keys():
+            note = "the robot's size is guessed; give it as --radius (`robot.radius`)"
+            lanes = replace(lanes, notes=[*lanes.notes, note])
         return laid_out(priced(lanes, site, guarded, document.data["robot"].get("top_speed")), site)
     site = replace(site, server=read_route_server(robot.files.node("route_server")))
     return laid_out(scored(lanes, site, guarded), site)

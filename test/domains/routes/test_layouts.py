@@ -104,6 +104,19 @@ def test_a_trip_is_asked_only_if_the_shortest_and_the_quickest_way_agree(tmp_pat
     assert any("shortest and the quickest way agree" in text for text in task.caveats)
 
 
+def test_a_trip_with_obstacles_keeps_to_that_rule_too(tmp_path):
+    """The slow lane is the shortest way for many trips, and the quickest for none that is open."""
+    task = task_from(tmp_path, lif(be={"maxSpeed": 0.05}, eb={"maxSpeed": 0.05}, fa=None))
+    drills = [task.drill(k, variant) for k in range(len(task.names)) for variant in range(3)]
+    for drill in filter(None, drills):
+        network = task.network.blocked(drill.obstacles, task.site.parameters.inscribed)
+        ends = network.nearest([drill.start, drill.goal])
+        slow = np.isin(network.arcs, network.nearest([PLACES["b"], PLACES["e"]])).all(axis=1)
+        if slow[network.way(network.costs, *ends)].any():
+            assert not len(network.way(np.where(slow, np.inf, network.costs), *ends))
+    assert any(drills)
+
+
 def test_a_trip_whose_route_depends_on_the_load_is_not_asked(tmp_path):
     task = task_from(tmp_path, lif(be={"loadRestriction": {"unloaded": True, "loaded": False}}))
     assert asks(task, "eb") and not asks(task, "be")

@@ -82,14 +82,14 @@ class LaneTask(RouteTask):
             fewest = rng.integers(not mistake, 3)
             while len(boxes) < 4:
                 walls = obstacles.checked(boxes)
-                shut = np.isinf(network.blocked(walls, self.site.parameters.inscribed).costs)
-                shut &= np.isfinite(network.costs)
+                blocked = network.blocked(walls, self.site.parameters.inscribed)
+                shut = np.isinf(blocked.costs) & np.isfinite(network.costs)
                 its, way = (network.way(np.where(shut, np.inf, c), *ends) for c in (known, theirs))
                 way = way if mistake else network.way(known, *ends)
                 if not len(its) or not len(way):
                     break
                 differs = len(np.setdiff1d(way, its)) > 0
-                if differs and len(boxes) >= fewest:
+                if differs and len(boxes) >= fewest and blocked.certain([its])[0]:
                     yield Proposal(network.line(way), walls)
                 # Block the way round the lane; and while they agree, the way that they share.
                 other = np.setdiff1d(*((way, its) if closes else (its, way))) if differs else its

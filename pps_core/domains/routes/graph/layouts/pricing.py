@@ -28,6 +28,7 @@ def priced(layout: Layout, site: RouteSite, guarded: bool, top: float | None) ->
     lengths = lines.steps(nodes[pairs])[:, 0]
     limits = np.array([edge.limit for edge in edges])
     notes, limited = list(layout.notes), np.isfinite(limits)
+    notes.append("trips with an obstacle assume that the fleet closes that lane, and goes round")
     guessed = top is None and bool(limited.any() and not limited.all())
     if top is None:
         top = limits.max() if limited.all() else limits[limited].max(initial=USUAL_SPEED)

@@ -187,6 +187,6 @@ def _notes(data: Yaml, lanes: list[Any], edges: list[Edge], lifts: bool) -> Iter
         "which way the robot faces": any(_value(lane, "orientation") for lane in lanes),
         "mutex groups": any(_value(lane, "mutex") for lane in lanes),
         "the time to turn and to speed up": True,
-        "detours for traffic or closed lanes": True,
+        "detours for other traffic": True,
     }
     yield f"not modelled: {', '.join(what for what in found if found[what])}"
