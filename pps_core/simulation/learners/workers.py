@@ -171,7 +171,8 @@ class SimulatedWorker:
                 first, last = (int(np.hypot(*(shown - end).T).argmin()) for end in ends)
                 part = shown[first : last + 1] if first <= last else shown[last : first + 1][::-1]
                 copied = np.vstack([ends[0], part, ends[1]])
-                if not obstacles.within(lines.divided(copied, 0.1), trip.obstacles).any():
+                blocked = obstacles.within(lines.divided(copied, 0.1), trip.obstacles).any()
+                if not blocked:
                     return copied
         return self._planned(trip, rules, self._perceived())
 

@@ -22,7 +22,7 @@ from pps_core.tutor.training import MOST_NAMED, Training
 DRAWINGS_FIRST = 6  # questions after the briefing, before the first on the whole map
 FEW = 2  # zones, which are asked about one by one
 OFFERED = 4  # the fewest zones to select among, if the site has them
-OFTEN = 3  # misses, after which only a trip that cannot be copied will do
+OFTEN = 2  # misses, after which the run must begin with a trip that cannot be copied
 SAMPLED = 24  # zones in a follow-up
 DRAWN = 2  # items that a follow-up has drawn
 
@@ -137,7 +137,9 @@ class RouteTraining(Training):
             return self._in_words(new or said, bool(new))
         if drawn:
             needs = {tally.item.name: tally.left[1] or 1 for tally in drawn}
-            return self.trips.choose(needs, self._doubted(), self.waiting(), len(self.asked))
+            return self.trips.choose(
+                needs, self._doubted(), self.waiting(), len(self.asked), self._unproved()
+            )
         return self._between()
 
     def corrections(self, evidence: Evidence | Unsure, missed: Sequence[str]) -> list[Correction]:
@@ -191,8 +193,7 @@ class RouteTraining(Training):
 
     def stuck(self) -> bool:
         """Nor can a lesson tell someone who keeps missing an item from one who copies."""
-        often = (t for t in self.tallies.values() if t.misses - t.excused >= OFTEN and t.left[1])
-        return super().stuck() or any(self.trips.is_spent(tally.item.name) for tally in often)
+        return super().stuck() or any(map(self.trips.is_spent, self._unproved()))
 
     def fits(self) -> bool:
         drawings = sum(isinstance(question, Trip) for question in self.questions)
@@ -240,6 +241,11 @@ class RouteTraining(Training):
     def _doubted(self) -> frozenset[str]:
         """Only a trip on which the mistake would be called wrong tests these."""
         return self.doubted | {name for name, t in self.tallies.items() if t.misses and name != WAY}
+
+    def _unproved(self) -> list[str]:
+        """Those that were missed often, and have had no right drawing since."""
+        often = (t for t in self.tallies.values() if t.misses - t.excused >= OFTEN)
+        return [t.item.name for t in often if t.left[1] == t.needs[1] > 0 and t.item.name != WAY]
 
     def _last_asked(self, zone: str) -> int:
         asked = (n for n, q in enumerate(self.questions) if getattr(q, "zone", None) == zone)

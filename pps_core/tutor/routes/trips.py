@@ -15,9 +15,8 @@ from pps_core.tutor.routes.events import Trip
 from pps_core.tutor.routes.items import WAY
 
 FRESH = 3.0  # metres; a shown route that passes nearer to both ends of a trip could be copied
-COPIED = 2.0  # and within this it all but gives the answer
 FIRST_DRILLS = 8  # people begin at one of so many for each item, so that few need to be made
-TRIED = 10, 24  # drills that are looked at for a fresh one: on open floor, and on lanes
+TRIED = 6, 40  # drills that are looked at for a fresh one: usually, and when one must be
 ROUNDS = 5, 60  # of planning: for each item that is left, and at most
 EFFORT = 100.0  # metres of route that double the cost of a question
 LUCK = 1.25  # the most by which chance raises a trip's worth, so that people get different ones
@@ -72,9 +71,9 @@ class TripChooser:
 
     def is_spent(self, name: str) -> bool:
         """Whether every trip that tests an item could be copied from a route that was shown."""
-        drill = self._drill(name)
-        fresh = (self.novelty[self._fair(name, True)] >= COPIED).any()
-        return not (fresh or (drill and self._novelty(drill) >= COPIED))
+        if (self.novelty[self._fair(name, True)] >= FRESH).any():
+            return False
+        return not ((drill := self._drill(name, True)) and self._novelty(drill) >= FRESH)
 
     def choose(
         self,
@@ -82,8 +81,12 @@ class TripChooser:
         doubted: Collection[str],
         waiting: Collection[str],
         turn: int,
+        unproved: Collection[str] = (),
     ) -> Trip:
-        """The trip that does most for the drawings that each item `needs`."""
+        """The trip that does most for the drawings that each item `needs`.
+
+        For those that are `unproved`, a fresh one is sought hardest.
+        """
         rng, fresh = np.random.default_rng([self.seed, 1, turn]), {}
         luck = rng.uniform(1, LUCK, len(self.novelty))
         for name in needs:
@@ -93,7 +96,8 @@ class TripChooser:
         for name in needs:
             alone = name == WAY and len(needs) == 1
             drilled = alone or (name != WAY and (name in doubted or not len(fresh[name])))
-            if drilled and (drill := self._drill(name)):
+            drill = self._drill(name, name in unproved) if drilled else None
+            if drill and (self._novelty(drill) >= FRESH or not len(fresh[name])):
                 return drill
             if not len(fresh[name]) and len(rows := self._fair(name, name in doubted)):
                 fresh[name] = rows[[self.novelty[rows].argmax()]]
@@ -138,14 +142,14 @@ class TripChooser:
             return rows[task.pool.plain[rows, mistake.zone]]
         return rows
 
-    def _drill(self, name: str) -> Trip | None:
+    def _drill(self, name: str, hard: bool = False) -> Trip | None:
         """The freshest of this person's next few."""
         candidate = 0 if name == WAY else self.task.numbered([name])[0]
         if not self.drills or not (usual := self.task.drill(candidate, 0)):
             return None
         used = sum(name in trip.tests for trip in self.past)
         first, found = (self.seed + candidate) % FIRST_DRILLS + used, []
-        for variant in islice(count(first), TRIED[bool(self.task.site.network)]):
+        for variant in islice(count(first), TRIED[hard or bool(self.task.site.network)]):
             if drill := self.task.drill(candidate, variant):
                 found.append(trip := Trip(drill.start, drill.goal, drill.obstacles, (name,)))
                 if trip not in self.past and self._novelty(trip) >= FRESH:
@@ -154,14 +158,15 @@ class TripChooser:
         return max(found, key=lambda trip: (trip not in self.past, self._novelty(trip)))
 
     def _novelty(self, trip: Trip) -> float:
-        """A shown route is no help where one of the trip's obstacles blocks it."""
+        """A shown route is no help where a copy would meet an obstacle."""
         ends, away = np.array([trip.start, trip.goal]), [FRESH]
         for route in self.shown:
             gaps = np.linalg.norm(route[:, None] - ends, axis=2)
-            first, last = sorted(gaps.argmin(axis=0))
-            copied = lines.divided(route[first : last + 1], 0.1)
-            if not blocking.within(copied, trip.obstacles).any():
-                away.append(float(gaps.min(axis=0).max()))
+            if (gap := float(gaps.min(axis=0).max())) < FRESH:
+                first, last = gaps.argmin(axis=0)
+                part = route[first : last + 1] if first <= last else route[last : first + 1][::-1]
+                copy = lines.divided(np.vstack([ends[0], part, ends[1]]), 0.1)
+                away += [gap] * (not blocking.within(copy, trip.obstacles).any())
         return min(away)
 
     def _rows(self, trip: Trip) -> NDArray[np.intp]:

@@ -76,7 +76,9 @@ def test_the_old_rules_never_pass_and_the_new_ones_do(site, first, change):
             steps += train(engine, "ann", first[1], steps=1)[1:]
             assert steps[-1].kind != "done" and statuses(engine)["ann"].status == "due"
         assert train(engine, "ann")[-1].ready
-        assert Monitor(engine).beliefs("ann")[0].mistakes[0].description.startswith("thinks")
+        assert {found.status for found in Monitor(engine).beliefs("ann")[0].mistakes} == {
+            "corrected"
+        }
     assert "1 of 1 ready" in report(site / "data")
 
 

@@ -40,7 +40,11 @@ class LaneGrader:
         # A person knows which lanes are costly, and no more of the robot's costs than that.
         costly = [z for z, lane in self.lanes.items() if lane.rule in ("avoid", "slow")]
         self.costly = np.isin(self.owners, costly)
-        self.known = np.where(self.costly | np.isinf(network.costs), network.costs, network.lengths)
+        # Nor do they know in which direction, if it is only one.
+        driven = np.where(np.isinf(network.costs), 0, network.costs)
+        either = np.tile(driven.reshape(2, -1).max(axis=0), 2)
+        known = np.where(self.costly, either, network.lengths)
+        self.known = np.where(np.isinf(network.costs), np.inf, known)
 
     def blocked(self, site: RouteSite, boxes: tuple[Obstacle, ...]) -> "LaneGrader":
         """For the `site` that these obstacles make of its own."""

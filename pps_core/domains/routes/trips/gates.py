@@ -27,7 +27,7 @@ SQUARE = 0.25  # metres; ways are sought on a grid of about this side
 SIDE = 88  # squares across the part of the floor that is searched
 THICK = 0.4  # metres across a barrier
 WING = 1.5, 5.0  # its least and its greatest length on each side of the zone
-DEPTH = 0.6, 1.2  # metres inside the zone at which it is crossed, if it is large enough
+DEPTH = 0.5, 1.5  # metres inside the zone at which it is crossed, if it is large enough
 CLEAR = 1.35, 1.0  # times the cost of the one way, and metres more, that the other must have
 TRIES = 24  # barriers
 
@@ -94,6 +94,9 @@ class Gates:
             long > (1 if soft else CLEAR[0]) * short + CLEAR[1]
         )
         fair &= long < LONGEST * np.median(self.greys[window])
+        if avoided:  # and there must be a way round that has room for the robot
+            roomy = np.where(ndimage.maximum_filter(inside, 3), np.inf, true)
+            fair &= np.isfinite(_search(roomy, start, self.side)[0])
         if not len(goals := np.flatnonzero(fair)):
             return None
         way = [_among_least(goals, short[goals], rng)]
@@ -127,9 +130,11 @@ class Gates:
             site.parameters.inscribed + 0.3 - (under[-1][0] + under[1][0]) / 2,
             rng.uniform(-0.2, 0.25),
         )
+        # A narrow opening blocks the routes that were shown before, so the trip is fresh.
+        opening = site.parameters.inscribed + rng.choice([0.3, 0.3, np.inf])
         for sign, (edge, walls) in under.items():
-            begin = edge + back
-            end = min([begin + rng.uniform(*WING), *distances[walls & (distances > begin)][:1]])
+            begin = min(edge + back, opening)
+            end = min([edge + rng.uniform(*WING), *distances[walls & (distances > edge)][:1]])
             if edge < 4 and end > begin + 0.3:
                 corners = np.tile(middle, (2, 1))
                 corners[:, along] += sign * np.array([begin, end])
