@@ -1,10 +1,14 @@
 """Nav2 parameters of our own, for robots that differ in what they do near a person."""
 
 import json
+from dataclasses import asdict, replace
 
 import yaml
 
 from pps_core import load_task
+from pps_core.simulation.learners.workers import make_worker
+from pps_core.study.steps.kind import paged
+from pps_core.tutor.events import FactCorrection, FactQuestion
 
 BODY = "[[0.4, 0.3], [0.4, -0.3], [-0.4, -0.3], [-0.4, 0.3]]"
 ROOM = "\n".join(["#" * 20, *["#" + "." * 18 + "#"] * 12, "#" * 20])
@@ -59,6 +63,16 @@ def rights(task, name):
     return {quiz.choices[k].label for quiz in fact(task, name).quizzes for k in quiz.right}
 
 
+def right_choice(task, step):
+    """To a question on a fact, as it comes over HTTP."""
+    keys = "title", "text", "choices", "marks", "closeup"
+    for quiz in (quiz for fact in task.facts for quiz in fact.quizzes):
+        shown = asdict(replace(paged("question", quiz.page), choices=quiz.choices))
+        if all(json.loads(json.dumps(shown[key])) == step[key] for key in keys):
+            return quiz.right[0]
+    raise AssertionError(f"no quiz shows {step['title']!r}")
+
+
 def _first(quiz, *labels):
     offered = [choice.label for choice in quiz.choices]
     return next((offered.index(label) for label in labels if label in offered), None)
@@ -91,3 +105,26 @@ BELIEFS = {
     "it never reverses": _never_reverses,
     "it sees behind it": _sees_behind,
 }
+
+
+class Believer:
+    """Knows the routes, and drops a belief after so many corrections of it; None for never."""
+
+    def __init__(self, task, belief, learns_after, seed):
+        self.task, self.belief, self.learns_after = task, BELIEFS[belief], learns_after
+        self.worker, self.corrections = make_worker("already_right", task, seed, lapse=0), 0
+        self.start_quiz = self.worker.start_quiz
+
+    @property
+    def right(self):
+        return self.learns_after is not None and self.corrections >= self.learns_after
+
+    def answer(self, question):
+        if isinstance(question, FactQuestion) and not self.right:
+            quiz = question.quiz(self.task)
+            if quiz.page.closeup and (believed := self.belief(quiz)) is not None:
+                return believed
+        return self.worker.answer(question)
+
+    def watch(self, correction):
+        self.corrections += isinstance(correction, FactCorrection)

@@ -2,6 +2,7 @@
 
 from crews import write_site
 from playwright.sync_api import expect
+from robots import right_choice
 from tablet import PHONE
 
 from pps_core import load_task
@@ -31,6 +32,17 @@ def test_worker_who_traces_the_true_routes_on_a_phone_is_ready(shared_server, op
                     ]
                     tablet.page.touchscreen.tap(*tablet.pixels(floor, [middle])[0])
             tablet.page.locator(".continue").tap()
+        elif kind == "question" and not step["zone"]:
+            right = right_choice(task, step)
+            label = step["choices"][right]["label"]
+            if label[1:]:
+                tablet.page.locator(".choice").nth(right).tap()
+            elif step["closeup"]:
+                tablet.page.locator(".spot", has_text=label).tap()
+            else:
+                column, row, width, height = step["marks"][right]["boxes"][0]
+                middle = task.layout.floor.to_map(column + width / 2, row + height / 2)
+                tablet.page.touchscreen.tap(*tablet.pixels(floor, [middle])[0])
         elif kind == "question":
             (right,) = (c for c in step["choices"] if c["rule"] == rules[step["zone"]])
             tablet.button(right["label"]).tap()

@@ -40,6 +40,7 @@ floor:
     ########################################################
 
 robot:
+  params: routes/nav2_params.yaml
   radius: 0.3  # too wide for the slit in the partition
 
 goals:
@@ -52,7 +53,7 @@ zones:
   - {name: north aisle, box: [[5, 8.5], [10, 11]], rule: keep_out}
   - {name: welding bay, box: [[20, 6], [24, 9.5]], rule: keep_out}
   - {name: pallet store, box: [[10, 0.5], [12, 3]], rule: none}
-  - {name: crossing, box: [[12.5, 9], [16, 12]], rule: slow}
+  - {name: crossing, box: [[12.5, 9], [16, 12]], rule: slow, hazard: The racks hide you from the robot.}
   - {name: tool crib, box: [[13, 12.5], [16, 15.5]], rule: keep_out}
   - {name: packing area, box: [[16.5, 3], [19, 6.5]], rule: none}
   - {name: break corner, box: [[3, 4], [6, 6.5]], rule: none}

@@ -69,7 +69,8 @@ class RouteTask(Teachable):
         self.drill = lru_cache(4096)(self._drill)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.site, self._make_pool)
+        facts = {"facts": self.facts} if "facts" in vars(self) else None  # a study's, perhaps
+        return type(self), (self.site, self._make_pool), facts
 
     def __repr__(self) -> str:
         return f"<RouteTask {self.title!r}: {len(self.site.zones)} zones>"
@@ -239,7 +240,7 @@ class RouteTask(Teachable):
         return tuple(goal.label for goal in self.site.goals)
 
     def briefings(self) -> list[Page]:
-        how = joined(" ", [self.how_to_draw, BLOCKED_WAYS])
+        how = joined(" ", [self.how_to_draw, BLOCKED_WAYS if self._goes_round else ""])
         note = Note(how, tuple(zone.mark() for zone in self.zones))
         near = briefing(self.site.conduct, self.facts) if self.site.conduct else []
         site = Page(say("The site and its rules"), note, (self.frame(),))
@@ -257,7 +258,7 @@ class RouteTask(Teachable):
         """It gains a zone with no rule where one was."""
         left = [zone for pair in changed if (zone := vacated(self.site, pair))]
         site = replace(self.site, zones=(*self.site.zones, *left))
-        return RouteTask(site, self._make_pool) if left else self
+        return RouteTask(site, self._make_pool).with_facts(self.facts) if left else self
 
     def former_ideas(self, changed: Sequence[ZoneChange]) -> list[str]:
         believed = {
@@ -286,12 +287,19 @@ class RouteTask(Teachable):
         """The site's goals, which are always there."""
         return Frame(items=self.site.goals)
 
+    @property
+    def _goes_round(self) -> bool:
+        """Unless its files show that it plans no way round what blocks it."""
+        return not self.site.conduct or self.site.conduct.reroutes is not False
+
     def _drill(self, candidate: int, variant: int) -> Drill | None:
         """Another for each `variant`; None if none is found. The grader says what is a fair one.
 
         For the candidate 0, it tests only that the robot goes round an obstacle. The variant 0 is
         sought hardest, since it tells whether there is any.
         """
+        if not self._goes_round:
+            return None
         mistake = self.mistakes[candidate - 1] if candidate else None
         rng = np.random.default_rng([candidate, variant])
         rounds = (self._proposals(mistake, rng) for _ in range(1 if variant else 3))

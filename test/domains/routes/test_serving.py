@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from robots import right_choice
 from serving import assert_refused, pps
 
 from pps_core.domains.routes.obstacles import checked
@@ -27,7 +28,11 @@ def take(person, task, worker, most=200):
         elif step["kind"] == "select":
             value = worker.answer(ZoneSelection(step["rule"], tuple(step["zones"])))
         elif step["kind"] == "question":
-            value = worker.answer(RuleQuestion(step["zone"]))
+            value = (
+                worker.answer(RuleQuestion(step["zone"]))
+                if step["zone"]
+                else right_choice(task, step)
+            )
         elif step["kind"] == "demonstration":
             worker.watch(Correction(step["route"], text=step["text"]))
         steps.append(person.answer(value))
@@ -55,15 +60,15 @@ def test_a_lesson_briefs_hides_the_rules_corrects_and_says_ready(server, worksho
     assert {mark["label"]: mark["rule"] for mark in steps[0]["marks"]} == {
         z.label: z.rule for z in workshop.zones
     }
-    assert "30 minutes" in steps[0]["text"]
+    assert "30 minutes" in steps[len(workshop.briefings()) - 1]["text"]
     floor = server.call(f"/api/floors/{steps[0]['task']}").ok()
     assert len({area["colour"] for area in floor["areas"] if area["kind"] == "zone"}) == 1
     for step in steps:
-        if step["kind"] in ("route", "select", "question"):
+        if step["kind"] in ("route", "select") or step["zone"]:
             assert not (
                 step["route"] or step["text"] or any(m["rule"] or m["text"] for m in step["marks"])
             )
-        if step["kind"] == "question":
+        if step["zone"]:
             assert {"keep_out", "none"} <= {choice["rule"] for choice in step["choices"]}
     [(asked, shown)] = [pair for pair in pairwise(steps) if pair[1]["kind"] == "demonstration"]
     assert shown["text"] == "The robot keeps out of “welding bay”."

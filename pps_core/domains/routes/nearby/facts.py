@@ -274,7 +274,10 @@ def _speed(conduct: Conduct) -> Fact:
 
 def _blocked(conduct: Conduct) -> Fact:
     truth = {
-        True: say("If its aisle is blocked it goes another way, so expect it in any aisle."),
+        True: say(
+            "If its aisle is blocked it turns to go another way, and may turn back. Expect it in"
+            " any aisle."
+        ),
         False: say("If its aisle is blocked it plans no way round. It gets stuck, or gives up."),
         None: say("If its aisle is blocked it may wait or go another way. Count on neither."),
     }[conduct.reroutes]

@@ -64,6 +64,7 @@ def test_way_round_needs_a_tree_that_plans_again_and_a_planner_that_senses(
     assert task.site.conduct.reroutes is reroutes
     assert ("It keeps to its own aisle" in rights(task, "blocked aisle")) == (reroutes is False)
     assert not fact(task, "backwards")
+    assert reroutes is not False or task.drill(0, 0) is None  # no drawing round an obstacle
 
 
 def test_tree_that_is_unknown_in_whole_or_part_is_taught_as_the_less_safe(tmp_path):
