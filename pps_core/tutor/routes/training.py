@@ -15,14 +15,14 @@ from pps_core.tutor.mastery import APPLIED, SAID, UNCOUNTED, Item, Tally
 from pps_core.tutor.options import number
 from pps_core.tutor.routes import items, wording
 from pps_core.tutor.routes.events import Correction, RuleQuestion, Trip, ZoneSelection
-from pps_core.tutor.routes.items import WAY
+from pps_core.tutor.routes.items import THE_WAY, WAY
 from pps_core.tutor.routes.trips import TripChooser
 from pps_core.tutor.training import MOST_NAMED, Training
 
 DRAWINGS_FIRST = 6  # questions after the briefing, before the first on the whole map
 FEW = 2  # zones, which are asked about one by one
 OFFERED = 4  # the fewest zones to select among, if the site has them
-OFTEN = 2  # misses, after which the run must begin with a trip that cannot be copied
+OFTEN = 2  # misses, after which the run must begin with two trips that cannot be copied
 SAMPLED = 24  # zones in a follow-up
 DRAWN = 2  # items that a follow-up has drawn
 
@@ -243,9 +243,9 @@ class RouteTraining(Training):
         return self.doubted | {name for name, t in self.tallies.items() if t.misses and name != WAY}
 
     def _unproved(self) -> list[str]:
-        """Those that were missed often, and have had no right drawing since."""
-        often = (t for t in self.tallies.values() if t.misses - t.excused >= OFTEN)
-        return [t.item.name for t in often if t.left[1] == t.needs[1] > 0 and t.item.name != WAY]
+        """Those that were missed often, and have had few right drawings since."""
+        often = (t for t in self.tallies.values() if t.misses - t.excused >= OFTEN and t.left[1])
+        return [t.item.name for t in often if t.needs[1] - t.left[1] < 2 and t.item is not THE_WAY]
 
     def _last_asked(self, zone: str) -> int:
         asked = (n for n, q in enumerate(self.questions) if getattr(q, "zone", None) == zone)
