@@ -170,8 +170,9 @@ class Training(Model):
         return self.owed[0] if self.owed else self.example()
 
     def waiting(self) -> list[str]:
-        """The items that were explained too lately to be tested."""
-        return [name for name, t in self.tallies.items() if t.counts_from > len(self.asked)]
+        """Its own items that were explained too lately to be tested."""
+        late = (name for name, t in self.tallies.items() if t.counts_from > len(self.asked))
+        return [name for name in late if name not in self.facts]
 
     # Judging
 

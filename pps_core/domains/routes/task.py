@@ -258,7 +258,7 @@ class RouteTask(Teachable):
         """It gains a zone with no rule where one was."""
         left = [zone for pair in changed if (zone := vacated(self.site, pair))]
         site = replace(self.site, zones=(*self.site.zones, *left))
-        return RouteTask(site, self._make_pool).with_facts(self.facts) if left else self
+        return RouteTask(site, self._make_pool) if left else self
 
     def former_ideas(self, changed: Sequence[ZoneChange]) -> list[str]:
         believed = {

@@ -225,6 +225,9 @@ class RouteTraining(Training):
         zone = min(zones, key=self._last_asked, default="")
         if zone and self._last_asked(zone) < max(len(self.asked) - mastery.BETWEEN, 0):
             return RuleQuestion(zone)
+        known = [self.tallies[name] for name in self.facts if self.tallies[name].met]
+        if len(known) >= mastery.BETWEEN:  # which are quicker than drawings
+            return self._fact_question(known)
         return self.trips.choose({}, frozenset(), waiting, len(self.asked))
 
     def _about(self, question: Query) -> list[str]:

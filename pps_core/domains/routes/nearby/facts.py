@@ -142,7 +142,8 @@ def _backwards(encounter: Encounter) -> Fact:
     behind = [*hard[:2], *easy, *hard[2:]] if encounter.reacts else hard[:2]
     quizzes = numbered([draft for where in behind for draft in (where, ever)])
     mistake = "thinks the robot never reverses, or counts on it to see behind it"
-    return Fact("near: backwards", truth, mistake, quizzes, repr((freely, encounter.basis)))
+    basis = repr((freely, encounter.velocity, encounter.reacts and encounter.basis))
+    return Fact("near: backwards", truth, mistake, quizzes, basis)
 
 
 def _sensors(encounter: Encounter) -> Fact:
@@ -193,7 +194,8 @@ def _turning(encounter: Encounter) -> Fact:
     hard, easy = _met(encounter, truth) if guarded else ([sure], [])
     quizzes = numbered([safe[0], sure, *easy, safe[1], *hard])
     mistake = "stands too near the robot when it turns"
-    return Fact("near: turning", truth, mistake, quizzes, encounter.basis)
+    basis = encounter.basis if guarded else repr(conduct.body)
+    return Fact("near: turning", truth, mistake, quizzes, basis)
 
 
 def _stuck(conduct: Conduct) -> Fact:

@@ -141,8 +141,7 @@ def test_each_change_bears_on_its_own_facts_and_on_no_fingerprint(tmp_path):
         return {new.name.removeprefix("near: ") for old, new in pairs if old.basis != new.basis}
 
     assert not changed(collision_monitor=monitor(renamed=zone("stop", 1.4)))
-    assert "forwards" in (found := changed(collision_monitor=monitor(a=zone("stop", 1.2))))
-    assert not found & {"stuck", "speed", "docks", "blocked aisle"}
+    assert changed(collision_monitor=monitor(a=zone("stop", 1.2))) == {"forwards"}
     assert changed(docking_server=DOCKING | {"home": {"pose": [5.0, 2.0, 0.0]}}) == {
         "docks",
         "hazard of docks",
