@@ -1,4 +1,4 @@
-# Compares trace with HIGHLIGHTS within subjects. docs/designs.md explains its design.
+# Compares trace with HIGHLIGHTS within subjects. docs/study.md explains its design.
 #   pps serve examples/two_robots/study.yaml
 #   pps bots http://127.0.0.1:8080 --count 30 --study examples/two_robots/study.yaml
 title: Two robots

@@ -1,4 +1,4 @@
-"""Words for participants, in any language. docs/languages.md tells how to add one.
+"""Words for participants, in any language. docs/serving.md tells how to add one.
 
 Code marks a whole sentence with `say`, and gets English that remembers how it was made. That is a
 `str` like any other until a step is presented, when a `Catalogue` gives it in each of the study's

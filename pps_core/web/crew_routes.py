@@ -75,7 +75,7 @@ def _card(worker: Worker, card: str, address: str) -> dict[str, object]:
 
 
 def _imported(crew_list: CrewList, content: bytes, options: Mapping[str, str]) -> dict[str, object]:
-    """docs/console.md lists the options."""
+    """docs/http.md lists the options."""
 
     def numbers(option: str) -> list[int]:
         try:

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -19,11 +18,13 @@ from pps_core.study.definition.loader import load_study
 
 ROOT = Path(__file__).parents[2]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES["benchmarks"] = ROOT / "benchmarks/README.md"
+PAGES |= {name: ROOT / name for name in ("CHANGELOG.md", "CONTRIBUTING.md")}
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^(?:\w*\$ )?pps (.*)", re.MULTILINE)
 # What a page takes for granted.
 SITE = "init --map depot.yaml --keepout depot_keepout.yaml --out site"
-BEFORE = {"analysis.md": "serve paper", "crew.md": SITE, "live-robot.md": SITE}
+BEFORE = {"analysis.md": "serve paper", "crew.md": SITE, "routes.md": SITE}
 
 
 def write_depot():
@@ -78,31 +79,18 @@ def use_yaml(page, text):
     keys = yaml.safe_load(text)
     if page in ("own-robot.md", "grid-robot.md"):
         task = Path("site/task.yaml")
-        if "previous" in keys:
-            shutil.copy(task, "site/old_task.yaml")
-            task.write_text(task.read_text().replace("one_way_east", "one_way_west"))
         task.write_text(yaml.safe_dump(yaml.safe_load(task.read_text()) | keys))
-        assert (load_task(task).previous is None) == ("previous" not in keys)
+        assert ("old main aisle" in load_task(task).names) == ("previous" in keys)
     elif page == "near-the-robot.md":
         file = Path("site/study.yaml" if "questions" in keys else "site/task.yaml")
         file.write_text(yaml.safe_dump(yaml.safe_load(file.read_text()) | keys))
         [name] = (entry["name"] for entries in keys.values() for entry in entries)
         assert load_study("site/study.yaml").tasks["site"].facts[-1].name.endswith(name)
-    elif page == "task-files.md":
-        run_command("init --planner grid --map depot.yaml --out site", None)
-        use_yaml("grid-robot.md", blocks("grid-robot.md", "yaml")[0])
-        task = Path("site/task.yaml")
-        task.write_text(task.read_text() + text)
-        assert "old main aisle" in load_task(task).names
-    elif page in ("study.md", "designs.md", "languages.md"):
+    elif page in ("study.md", "serving.md"):
         Path("example.yaml").write_text(text)
         serve_a_bot("example.yaml")
     else:
         assert list(keys["/**"]) == ["ros__parameters"]
-
-
-def blocks(page, language):
-    return [text for kind, text in BLOCK.findall(PAGES[page].read_text()) if kind == language]
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(PAGES[p].read_text())])
@@ -135,7 +123,7 @@ def test_commands_in_the_text_have_those_options(page):
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page].read_text()):
-        path = PAGES[page].parent / (target or page)
+        path = PAGES[page].parent / (target or PAGES[page].name)
         assert path.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
@@ -144,5 +132,6 @@ def test_links_lead_somewhere(page):
 
 def test_every_page_and_every_command_is_in_the_readme():
     readme = PAGES["README.md"].read_text()
-    assert [page for page in PAGES if f"(docs/{page})" not in readme] == ["README.md"]
+    missing = [name for name, page in PAGES.items() if f"({page.relative_to(ROOT)})" not in readme]
+    assert missing == ["README.md"]
     assert [name for name in main.list_commands(None) if f"pps {name}" not in readme] == []
