@@ -39,7 +39,8 @@ class Editor:
             raise InputError(f"{path}: a given policy has no map to edit")
         opened = RouteDraft if kind == "route" else GridDraft
         self.draft: Draft = opened(document.typed(opened.schema))
-        self.file, self._saved = file, self.draft
+        self.file = file
+        self._saved: Draft = self.draft
         self.past: History = deque(maxlen=UNDONE)
         self.future: History = deque()
 

@@ -32,7 +32,7 @@ class Unbatched(gymnasium.Wrapper):
     """Its observations are the `VecEnv`'s. Its spaces and `plain` are from before that."""
 
     def __init__(self, vector: Any) -> None:
-        inner = getattr(vector.unwrapped, "envs", ())
+        inner = getattr(vector.unwrapped, "envs", [])
         if len(inner) != 1:
             raise InputError("--wrap must give a VecEnv of one, as DummyVecEnv([lambda: env])")
         inner[0] = self._watched = _Watched(inner[0])

@@ -59,7 +59,7 @@ def answers_path(task_path: Path) -> Path:
     return task_path.with_suffix(".planner.json")
 
 
-def trips_to_ask(task: RouteTask) -> list[tuple[Place, ...]]:
+def trips_to_ask(task: RouteTask) -> list[tuple[Place, Place]]:
     """Starts and goals. The zones take turns to add a trip that tests them."""
     if task.site.network:
         raise InputError("this task's routes come from its graph, and not from the planner")

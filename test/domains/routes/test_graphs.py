@@ -7,12 +7,11 @@ import pytest
 import yaml
 from serving import pps
 
-from pps_core import InputError, load_task
+from pps_core import InputError, Tutor, load_task
 from pps_core.domains.routes.graph.entries import entries
 from pps_core.maps import lines
 from pps_core.simulation.learners.workers import make_worker
-from pps_core.simulation.teachers import Teacher
-from pps_core.simulation.verdicts import train
+from pps_core.simulation.lessons import SimulatedLesson
 from pps_core.tutor.routes import Trip
 
 # A ring round the hall, with a rung across its middle. Its south side is one way, to the east.
@@ -150,14 +149,14 @@ def test_a_keep_out_zone_that_the_robot_is_sent_through_is_not_taught(hall, guar
         ({"speed_limit": 0.5}, "speed_limit", 0.05, "all but stops"),
         ({"speed_limit": 40.0}, "speed_limit", 0.4, "prefers those lanes"),
         ({"speed_limit": 0.5, "percent": 50.0}, "percent", 0.5, ""),
-        ({"speed_limit": 0.5}, "percent", 0.5, "may not slow down"),
+        ({"speed_limit": 0.5}, "percent", None, "does not call them slow"),
     ],
 )
 def test_adjust_speed_limit_reads_percent(hall, metadata, tag, pace, words):
     params = server("DistanceScorer")
     params["route_server"]["ros__parameters"]["AdjustSpeedLimit"] = {"speed_tag": tag}
     site = task_on(hall, graph(be={"metadata": metadata}), params).site
-    assert [zone.pace for zone in site.zones if zone.rule == "slow"] == [pace]
+    assert [zone.pace for zone in site.zones if zone.rule == "slow"] == [pace] * bool(pace)
     assert [words in note for note in site.notes] == [True] * bool(words)
 
 
@@ -239,13 +238,18 @@ def test_a_name_for_a_way_that_has_gone_is_only_a_warning(hall):
 
 
 def test_those_who_know_or_learn_pass_and_nobody_else(hall):
+    """Seven lanes have few trips. Once all have been shown, a learner needs their trainer."""
     task = task_on(hall, graph(be={"metadata": {"penalty": 20}}))
     kinds = "already_right", "several_mistakes", "never_learns", "copies", "straight_lines"
     for kind in kinds:
         for seed in range(3):
             worker = make_worker(kind, task, seed, lapse=0)
-            outcome = train(task, Teacher.parse("trace"), worker, seed)
-            assert outcome.passed == outcome.right == (kind in kinds[:2]), (kind, seed)
+            lesson = SimulatedLesson(Tutor(task, seed=seed, training=True), worker)
+            assert lesson.run(300)
+            if lesson.tutor.stuck and kind == "several_mistakes":
+                lesson.tutor.renew()
+                assert lesson.run(300)
+            assert lesson.tutor.mastered == worker.right == (kind in kinds[:2]), (kind, seed)
 
 
 def changed(index, part, **values):

@@ -145,10 +145,10 @@ def _paces(graph: Graph, server: RouteServer, notes: list[str]) -> Floats:
                 )
         if server.given and ((shares > 0) & (shares < 1) & np.isnan(percents)).any():
             notes.append(
-                f"no AdjustSpeedLimit operation applies its `{scorer.tag}`, so the robot may not"
-                " slow down on the lanes that the lesson calls slow"
+                f"no AdjustSpeedLimit operation applies its `{scorer.tag}`, so the robot only"
+                " avoids those lanes, and the lesson does not call them slow"
             )
-        paces = np.minimum(paces, shares)
+        paces = paces if server.given else np.minimum(paces, shares)
     if ((percents > 0) & (percents <= 1)).any():
         notes.append(
             f"AdjustSpeedLimit takes `{server.percent_tag}` as percent, so the robot all but stops"

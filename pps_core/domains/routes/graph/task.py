@@ -72,6 +72,10 @@ class LaneTask(RouteTask):
         if mistake and lane is self.zones[0]:  # every trip with a bend tests this
             return
         network, known = self.network, self.grader.known
+        # Of Nav2's scorers, only this one sees that a lane is blocked.
+        reroutes = self.site.fleet or any(
+            s.kind == "CostmapScorer" for s in self.site.server.scorers
+        )
         closes = mistake is not None and mistake.refuted_by == "crosses"
         theirs = (lane.closed if closes else lane.overlooked)(network, known) if mistake else known
         for link in rng.choice(lane.links, 12):
@@ -79,8 +83,8 @@ class LaneTask(RouteTask):
             noise = rng.uniform(0, rng.uniform(5, 60), away.shape)
             ends = rng.permutation((away + noise).argmin(axis=1))
             boxes: list[Floats] = []
-            fewest = rng.integers(not mistake, 3)
-            while len(boxes) < 4:
+            fewest = rng.integers(not mistake, 3) * reroutes
+            while len(boxes) < (4 if reroutes else 1):
                 walls = obstacles.checked(boxes)
                 blocked = network.blocked(walls, self.site.parameters.inscribed)
                 shut = np.isinf(blocked.costs) & np.isfinite(network.costs)
