@@ -206,7 +206,7 @@ class SimulatedWorker:
         roads = seen.planner.priced(seen.planner.costs * factors * perceived)
         ends = np.array(trip.start), np.array(trip.goal)
         ways = (seen.planner.way(*ends, roads, most) for most in (40 * seen.off_lane, np.inf))
-        return next(way for way in ways if way is not None)
+        return next((way for way in ways if way is not None), np.array(ends))
 
     def _drawn(self, meant: Floats) -> list[list[float]]:
         """Places 0.2 m apart, each off by a wobble that changes over about half a metre."""

@@ -17,7 +17,7 @@ from pps_core.tutor.events import UNSURE
 LONGEST_STEP = 300.0  # seconds; any more is a break, which a lesson's budget does not pay for
 FEEDBACK = {
     "right": say("That was right."),
-    "wrong": say("That was not what the robot does."),
+    "wrong": say("That was not right."),
     "unsure": say("It is better to say so than to guess."),
     "": "",
 }

@@ -76,7 +76,7 @@ def test_a_training_briefs_explains_and_reports_what_was_corrected(engine, tmp_p
     assert {step.feedback for step in steps} == {
         "",
         "That was right.",
-        "That was not what the robot does.",
+        "That was not right.",
     }
     assert (steps[-1].ready, steps[-1].code, steps[-1].feedback) == (
         True,
