@@ -73,6 +73,7 @@ SCREENS = {
     ),
     "blocked route": on_hall("route", start=START, goal=GOAL, obstacles=BLOCKED, unsure=True),
     "close-up": Step(1, "question", "Where?", choices=(Choice("A"), Choice("B")), closeup=CLOSE_UP),
+    "words alone": Step(1, "question", "Is it?", choices=(Choice("A"), Choice("B")), unsure=True),
     "animation": Step(1, "notice", "It stops", closeup=CLOSE_UP),
     "briefing": on_hall("notice", marks=BAYS),
     "route": on_hall("route", start=START, goal=GOAL, feedback="That was right."),

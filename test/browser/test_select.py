@@ -36,7 +36,11 @@ def test_any_of_100_zones_is_selected_on_a_phone_by_touch_or_by_keyboard(stage):
 
 @pytest.mark.parametrize(
     ("name", "button", "value"),
-    [("selection", "There is none", []), ("blocked route", "Not sure", "unsure")],
+    [
+        ("selection", "There is none", []),
+        ("blocked route", "Not sure", "unsure"),
+        ("words alone", "Not sure", "unsure"),
+    ],
 )
 def test_none_and_not_sure_are_answers(stage, name, button, value):
     stage = stage(name)

@@ -6,7 +6,7 @@ import { contains } from "../drawing/camera.js";
 import { draw } from "../drawing/draw.js";
 import { leadUp } from "../drawing/pictures.js";
 import { rectangle } from "../drawing/shapes.js";
-import { buttons, notSure, stage } from "./parts.js";
+import { buttons, notSure, sheet, stage } from "./parts.js";
 import { rules, sign } from "./rules.js";
 import { moveIcon } from "./runs.js";
 
@@ -53,9 +53,12 @@ export function question(step, { floor, submit }) {
   });
   const group = { class: `choices ${layout}`, role: "group", "aria-label": say("Your answer") };
   const choices = html("div", group, keys);
+  const unsure = step.unsure && buttons(notSure(step, submit));
+  if (!floor && !step.closeup && !step.frames.length) {
+    return { element: sheet(step, choices, unsure) };
+  }
   const drawing = draw(floor, step);
-  const controls = [rules(step, floor, drawing), choices, leadUp(step, drawing, keys)];
-  if (step.unsure) controls.push(buttons(notSure(step, submit)));
+  const controls = [rules(step, floor, drawing), choices, leadUp(step, drawing, keys), unsure];
   answerByTap(step, floor, drawing, keys);
   return { element: stage(step, say("New question"), drawing, controls) };
 }
