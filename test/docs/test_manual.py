@@ -77,7 +77,14 @@ def run_command(line, shared_server):
 
 def use_yaml(page, text):
     keys = yaml.safe_load(text)
-    if page in ("own-robot.md", "grid-robot.md"):
+    if "global_costmap" in keys:
+        task = Path("site/task.yaml")
+        assert any("filter" in caveat for caveat in load_task(task).caveats)
+        Path("site/filters.yaml").write_text(text)
+        robot = {"robot": {"params": ["nav2_params.yaml", "filters.yaml"]}}
+        task.write_text(yaml.safe_dump(yaml.safe_load(task.read_text()) | robot))
+        assert not any("filter" in caveat for caveat in load_task(task).caveats)
+    elif page in ("own-robot.md", "grid-robot.md"):
         task = Path("site/task.yaml")
         task.write_text(yaml.safe_dump(yaml.safe_load(task.read_text()) | keys))
         assert ("old main aisle" in load_task(task).names) == ("previous" in keys)
