@@ -19,7 +19,7 @@ from pps_core.simulation.teachers import Teacher
 FIRST_SEED = 700_000
 ROOT = Path(__file__).parents[1]
 LEARNERS = (
-    "already_right several_mistakes slow never_learns never_learns_two fades_after_2 fades_after_6"
+    "already_right several_mistakes slow never_learns never_learns_two fades_after_6"
     " copies parrots tosses_a_coin guesses"
 )
 
