@@ -45,11 +45,11 @@ def layers(painter: Painter, step: Step) -> dict[str, Iterable[Marker]]:
 
 
 def _ends(painter: Painter, step: Step) -> Iterator[Marker]:
-    yield from map(painter.obstacle, step.obstacles)
     if step.start:
         yield from painter.pin(step.start, "Start", INK)
     if step.goal:
         yield from painter.pin(step.goal, "Goal", ITEM_COLOURS["goal"])
+    yield from map(painter.obstacle, step.obstacles)
 
 
 def _dashed(painter: Painter, step: Step) -> Iterator[Marker]:

@@ -132,7 +132,9 @@ def test_only_ready_has_a_tick(stage):
 
 def test_another_try_answers_the_last_page(stage):
     staged = stage(SCREENS["not yet"])
+    staged.tablet.button("All the rules").tap()
     expect(staged.tablet.page.get_by_role("listitem")).to_have_text([m.text for m in MARKS])
+    staged.tablet.page.keyboard.press("Escape")
     staged.tablet.button("Try again").tap()
     expect(staged.tablet.main).to_have_attribute("data-kind", "notice")
     assert [(answer["number"], answer["value"]) for answer in staged.sent] == [(1, True)]

@@ -94,6 +94,7 @@ def test_worker_draws_routes_and_sees_each_correction_in_rviz_and_driven(graph):
                 assert worker.send(step["number"], [[0, 0], [1, 1]]).status == 400
                 until(lambda: viewer.place("question") == tuple(worker.step["start"]))
                 assert not viewer.layer("path")
+                assert len(viewer.layer("question")) == 4 + len(step["obstacles"])
             worker.answer([step["start"], step["goal"]] if step["kind"] == "route" else None)
         return step
 
