@@ -1,10 +1,11 @@
 """A route task: a site, the routes that its robot drives, and the mistakes that people make."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from hashlib import sha256
-from itertools import chain, groupby
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from pps_core.domains.routes.nearby.monitor import Monitor, Velocity
 from pps_core.domains.routes.pool import LONGEST, Proposal, TripPool
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.trips import gates
+from pps_core.domains.routes.trips.drills import Drills
 from pps_core.domains.routes.zones import Zone, ZoneMistake
 from pps_core.errors import InputError
 from pps_core.language import joined, say
@@ -41,15 +43,6 @@ HOW_TO_DRAW = say(
 BLOCKED_WAYS = say("On some trips a way is blocked, and the robot knows it.")
 
 
-@dataclass(frozen=True)
-class Drill:
-    """A trip on which whoever holds a certain mistake draws wrongly."""
-
-    start: Place
-    goal: Place
-    obstacles: tuple[Obstacle, ...]
-
-
 class RouteTask(Teachable):
     """What is taught, for a robot that plans with Nav2. Make one with `load_task`.
 
@@ -66,7 +59,8 @@ class RouteTask(Teachable):
         self.site, self.title, self._make_pool = site, site.title, make_pool
         self._planned = lru_cache(4096)(self._plan_round)
         self._blocked = lru_cache(BLOCKED)(self._block)
-        self.drill = lru_cache(4096)(self._drill)
+        self._drills = Drills(self._proposed, self._tests)
+        self.drill, self.sketch = self._drills.drill, self._drills.sketch
 
     def __reduce__(self) -> tuple[Any, ...]:
         facts = {"facts": self.facts} if "facts" in vars(self) else None  # a study's, perhaps
@@ -292,29 +286,22 @@ class RouteTask(Teachable):
         """Unless its files show that it plans no way round what blocks it."""
         return not self.site.conduct or self.site.conduct.reroutes is not False
 
-    def _drill(self, candidate: int, variant: int) -> Drill | None:
-        """Another for each `variant`; None if none is found. The grader says what is a fair one.
+    def _tests(self, candidate: int, proposal: Proposal) -> bool:
+        """Whether the grader finds a candidate's mistake in the way that is proposed for it."""
+        start, goal = lines.as_places(proposal.way[[0, -1]])
+        try:
+            route = self.route(start, goal, proposal.obstacles)
+            theirs = self.grade(proposal.way, start, goal, proposal.obstacles)
+        except InputError:
+            return False
+        zones = (*theirs.missed, *theirs.dodged)
+        shown = self.mistakes[candidate - 1].zone in zones if candidate else theirs.fault
+        whole = np.allclose(route[[0, -1]], (start, goal), atol=0.01)
+        return bool(shown and whole and lines.length(route) <= self.longest)
 
-        For the candidate 0, it tests only that the robot goes round an obstacle. The variant 0 is
-        sought hardest, since it tells whether there is any.
-        """
-        if not self._goes_round:
-            return None
-        mistake = self.mistakes[candidate - 1] if candidate else None
-        rng = np.random.default_rng([candidate, variant])
-        rounds = (self._proposals(mistake, rng) for _ in range(1 if variant else 3))
-        for proposal in chain.from_iterable(rounds):
-            start, goal = lines.as_places(proposal.way[[0, -1]])
-            try:
-                route = self.route(start, goal, proposal.obstacles)
-                theirs = self.grade(proposal.way, start, goal, proposal.obstacles)
-            except InputError:
-                continue
-            shown = mistake.zone in (*theirs.missed, *theirs.dodged) if mistake else theirs.fault
-            whole = np.allclose(route[[0, -1]], (start, goal), atol=0.01)
-            if shown and whole and lines.length(route) <= self.longest:
-                return Drill(start, goal, proposal.obstacles)
-        return None
+    def _proposed(self, candidate: int, rng: np.random.Generator) -> Iterator[Proposal]:
+        if self._goes_round:
+            yield from self._proposals(self.mistakes[candidate - 1] if candidate else None, rng)
 
     def _proposals(
         self, mistake: ZoneMistake | None, rng: np.random.Generator
@@ -343,4 +330,8 @@ class RouteTask(Teachable):
     def _plan(self, *ends: float) -> Floats:
         site, start, goal = self.site, ends[:2], ends[2:]
         answered = site.answers.route(start, goal) if site.answers else None
-        return site.planner.route(start, goal, 2 * LONGEST) if answered is None else answered
+        return (
+            site.planner.route(start, goal, 2 * math.dist(start, goal) + 8)
+            if answered is None
+            else answered
+        )

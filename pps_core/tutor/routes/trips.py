@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from itertools import count, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.domains.routes import obstacles as blocking
 from pps_core.domains.routes.task import RouteTask
+from pps_core.domains.routes.trips.drills import Drill
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
 from pps_core.tutor.routes.events import Trip
@@ -148,14 +148,23 @@ class TripChooser:
         if not self.drills or not (usual := self.task.drill(candidate, 0)):
             return None
         used = sum(name in trip.tests for trip in self.past)
-        first, found = (self.seed + candidate) % FIRST_DRILLS + used, []
-        for variant in islice(count(first), TRIED[hard or bool(self.task.site.network)]):
-            if drill := self.task.drill(candidate, variant):
-                found.append(trip := Trip(drill.start, drill.goal, drill.obstacles, (name,)))
-                if trip not in self.past and self._novelty(trip) >= FRESH:
-                    return trip
-        found = found or [Trip(usual.start, usual.goal, usual.obstacles, (name,))]
-        return max(found, key=lambda trip: (trip not in self.past, self._novelty(trip)))
+        first, stale = (self.seed + candidate) % FIRST_DRILLS + used, {}
+
+        def trip_of(drill: Drill) -> Trip:
+            return Trip(drill.start, drill.goal, drill.obstacles, (name,))
+
+        def freshness(drill: Drill | None) -> float:
+            return (
+                self._novelty(trip_of(drill)) if drill and trip_of(drill) not in self.past else -1
+            )
+
+        for variant in range(first, first + TRIED[hard or bool(self.task.site.network)]):
+            stale[variant] = freshness(self.task.sketch(candidate, variant))
+            if stale[variant] >= FRESH:
+                stale[variant] = freshness(drill := self.task.drill(candidate, variant))
+                if drill and stale[variant] >= FRESH:
+                    return trip_of(drill)
+        return trip_of(self.task.drill(candidate, max(stale, key=stale.__getitem__)) or usual)
 
     def _novelty(self, trip: Trip) -> float:
         """A shown route is no help where a copy would meet an obstacle."""

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.interpolate import BSpline
 
 from pps_core.domains.routes.graph.layouts.layout import (
     Edge,
@@ -123,6 +122,8 @@ def _line(name: str, curve: Json | None, ends: Floats) -> tuple[Floats, bool]:
         )
     points[:, :2] *= points[:, 2:]
     at = np.union1d(np.linspace(knots[degree], knots[len(points)], 400), knots[degree:-degree])
+    from scipy.interpolate import BSpline  # here, since it takes half a second and few need it
+
     weighted = BSpline(knots, points, degree)(at)
     line = weighted[:, :2] / weighted[:, 2:]
     if lines.steps(np.array([line[[-1, 0]], ends]).swapaxes(0, 1)).max() <= NEAR:
