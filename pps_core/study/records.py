@@ -7,7 +7,7 @@ import numpy as np
 from pps_core.changes import ZoneSummary
 from pps_core.scene import Floor, Place
 from pps_core.study.messages import Step, Value
-from pps_core.tutor import METHODS, Tutor
+from pps_core.tutor import Tutor
 from pps_core.tutor.events import Finding
 from pps_core.tutor.mastery import Tally
 
@@ -86,6 +86,7 @@ class Assessment:
     mistakes: dict[str, float]
     summary: str
     counts: tuple[Count, ...] = ()  # see `Tutor.evidence`
+    listens: bool = True  # whether its method heeds answers
 
     @classmethod
     def of(cls, tutor: Tutor) -> "Assessment":
@@ -102,6 +103,7 @@ class Assessment:
             mistakes={names[k]: round(chance, 4) for k, chance in tutor.mistakes.items()},
             summary=tutor.describe(),
             counts=tuple(map(Count.of, tutor.evidence)),
+            listens=tutor.listens,
         )
 
     def without_verdict(self) -> "Assessment":
@@ -270,8 +272,3 @@ class Frozen:
         """That method, unless it only showed fixed demonstrations to an arm that none teaches."""
         method = self.method(arm, basis)
         return method if method in self.arms.get(arm, method).split(", ") else NO_METHOD
-
-    def listens(self, arm: str, basis: Basis) -> bool:
-        """Whether that method heeds answers. Only some methods on states do not."""
-        method = METHODS.get(self.method(arm, basis))
-        return not basis.states or method is None or method.listens

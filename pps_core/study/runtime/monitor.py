@@ -122,8 +122,7 @@ class Monitor:
                         points.append(Point.of(turn, replace(reply, assessment=view), summary))
             floor = summary.floor if any(point.route for point in points) else None
             found = found_mistakes(turns, name, descriptions)
-            tutored = (t for t in turns if t.basis.task == name and t.reply and t.reply.assessment)
-            listens = any(study.listens(lesson.arm, turn.basis) for turn in tutored)
+            listens = any(point.assessment.listens for point in points)
             courses.append(
                 BeliefHistory(
                     name,

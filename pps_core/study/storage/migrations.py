@@ -17,7 +17,7 @@ BUILT_IN_THEN = {
     "paper": "c9bea0bd0da4eae368639fa7983f2faced67c121d00891c54fabd0640bca8988",
     "quick": "7adab5eaa203e6b0dae019b597d2cc4207ee9419313280f7f74c4dea4b577269",
 }
-
+DEAF_THEN = "generic", "highlights", "highlights_div", "disagreements", "random", "set_cover"
 
 CREW_TABLES = """
 CREATE TABLE verdicts (
@@ -95,8 +95,28 @@ def _to_format_3(db: sqlite3.Connection) -> None:
     """Each line is one change to what is stored."""
     _rename_corrected(db)
     _begin_follow_ups(db)
+    _mark_methods_that_ignore_answers(db)
     _hash_cards(db)
     _restore_workers_taken_for_pilots(db)
+
+
+def _mark_methods_that_ignore_answers(db: sqlite3.Connection) -> None:
+    """On a route task, whose floor has a radius, every method heeded them."""
+    arms, tasks = {}, {}
+    for (definition,) in db.execute("SELECT definition FROM study ORDER BY rowid").fetchall():
+        study = json.loads(definition)
+        arms, tasks = arms | study["arms"], tasks | study["tasks"]
+    assessed = db.execute(
+        "SELECT answers.rowid, basis, (SELECT detail FROM events e WHERE e.session = steps.session"
+        " AND kind = 'assigned' ORDER BY id DESC) FROM answers JOIN steps USING (session, number)"
+        " WHERE assessment != 'null'"
+    )
+    for row, stored, arm in assessed.fetchall():
+        basis = json.loads(stored)
+        on_routes = (tasks[basis["task"]]["floor"] or {}).get("radius")
+        if not on_routes and (basis.get("method") or arms.get(arm)) in DEAF_THEN:
+            marked = "json_set(assessment, '$.listens', json('false'))"
+            db.execute(f"UPDATE answers SET assessment = {marked} WHERE rowid = ?", [row])
 
 
 def _begin_follow_ups(db: sqlite3.Connection) -> None:

@@ -127,10 +127,10 @@ class Reader:
             " USING (session, number) WHERE session = ? AND number BETWEEN ? AND ? ORDER BY number",
             [session, first, last],
         )
-        arm, turns = self.arm(session), []
+        turns = []
         for time, screen, stored, version, *answer in rows:
             basis, reply = from_json(stored, Basis), _reply(*answer)
-            if reply and reply.assessment and not self.frozen.listens(arm, basis):
+            if reply and reply.assessment and not reply.assessment.listens:
                 reply = replace(reply, assessment=reply.assessment.without_verdict())
             step = from_json(zlib.decompress(screen), Step)
             turns.append(Turn(time, step, basis, reply, version))

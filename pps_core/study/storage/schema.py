@@ -77,7 +77,9 @@ SCHEMA = {
         keys=Key,
     ),
     Key: _fields("name check subscale reverse"),
-    Assessment: _fields("taught belief comprehension mastered fits mistakes summary", counts=Count),
+    Assessment: _fields(
+        "taught belief comprehension mastered fits mistakes summary listens", counts=Count
+    ),
     Count: _fields("name truth mistake marks needs met"),
     Finding: _fields("right shows refutes fault place"),
     Frozen: _fields(
