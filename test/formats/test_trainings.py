@@ -1,4 +1,4 @@
-"""Two trainings of format 2, as 419c9b0 stored them, with simulated workers at every stage."""
+"""Trainings as each release stored them, with simulated workers at every stage."""
 
 import csv
 import shutil
@@ -62,3 +62,20 @@ def test_a_grid_lesson_resumes_at_its_step_and_ends(sample, worker, number):
     with served(sample / "grid") as engine:
         _, steps = play(engine, worker)
     assert (steps[0].number, steps[-1].kind, steps[-1].ready) == (number, "done", False)
+
+
+def test_a_training_of_format_3_exports_as_it_did_and_every_lesson_goes_on(tmp_path):
+    site = shutil.copytree(Path(__file__).with_name("training-3"), tmp_path / "training-3")
+    export(site / "data", site / "again")
+    for table in (site / "tables").iterdir():
+        then, now = (
+            list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+            for path in (table, site / "again" / table.name)
+        )
+        assert then and all(a.items() <= b.items() for a, b in zip(then, now, strict=True))
+    with closing(Engine(load_study(site / "study.yaml"), site / "data")) as engine:
+        assert len(engine.writer.versions) == 1
+        for name in "halfway", "checking":
+            steps = train(engine, name)
+            assert steps[0].kind != "notice" and steps[-1].ready
+        assert [step.ready for step in train(engine, "referred")] == [False]
