@@ -10,7 +10,6 @@ from pps_core.errors import InputError
 from pps_core.maps import costmap, lines
 from pps_core.maps.costmap import Inflation, Parameters
 from pps_core.maps.lines import Floats
-from pps_core.maps.map_files import OCCUPIED, UNKNOWN
 from pps_core.scene import Floor, Obstacle
 
 MAX_OBSTACLES = 100
@@ -54,9 +53,9 @@ def priced(
         around, inside = covered(floor, box, reach(floor, parameters)), covered(floor, box)
         alone = np.zeros(prices[around].shape, dtype=np.int8)
         sides = zip(inside, around, strict=True)
-        alone[tuple(slice(a.start - b.start, a.stop - b.start) for a, b in sides)] = OCCUPIED
+        alone[tuple(slice(a.start - b.start, a.stop - b.start) for a, b in sides)] = 100
         if alone.size:
-            costs = costmap.costmap(alone, np.full_like(alone, UNKNOWN), floor.cell, parameters)
+            costs = costmap.costmap(alone, np.full_like(alone, -1), floor.cell, parameters)
             np.maximum(prices[around], costmap.prices(costs, parameters), out=prices[around])
     return prices
 

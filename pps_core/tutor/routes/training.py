@@ -91,7 +91,7 @@ class RouteTraining(Training):
                 self.doubted |= silent & self.tallies.keys()
             self.trips = self.trips.asked(trip)
         # Where going round a zone can never be called wrong, words have to do.
-        for name in self._doubted():
+        for name in self._doubted() & self.tallies.keys():
             tally = self.tallies[name]
             if tally.left[1] and not self.trips.can_tell(name):
                 told = replace(tally.item, applied=0)
@@ -138,7 +138,7 @@ class RouteTraining(Training):
         if drawn:
             needs = {tally.item.name: tally.left[1] or 1 for tally in drawn}
             return self.trips.choose(
-                needs, self._doubted(), self.waiting(), len(self.asked), self._unproved()
+                needs, self._doubted(), self.waiting(), len(self.asked), self._unproved(1)
             )
         return self._between()
 
@@ -193,7 +193,7 @@ class RouteTraining(Training):
 
     def stuck(self) -> bool:
         """Nor can a lesson tell someone who keeps missing an item from one who copies."""
-        return super().stuck() or any(map(self.trips.is_spent, self._unproved()))
+        return super().stuck() or any(map(self.trips.is_spent, self._unproved(OFTEN)))
 
     def fits(self) -> bool:
         drawings = sum(isinstance(question, Trip) for question in self.questions)
@@ -243,11 +243,13 @@ class RouteTraining(Training):
 
     def _doubted(self) -> frozenset[str]:
         """Only a trip on which the mistake would be called wrong tests these."""
-        return self.doubted | {name for name, t in self.tallies.items() if t.misses and name != WAY}
+        missed = self.task.numbered(name for name, tally in self.tallies.items() if tally.misses)
+        detours = (k for k in missed if self.task.mistakes[k - 1].refuted_by == "crosses")
+        return self.doubted | {self.task.names[candidate] for candidate in detours}
 
-    def _unproved(self) -> list[str]:
-        """Those that were missed often, and have had few right drawings since."""
-        often = (t for t in self.tallies.values() if t.misses - t.excused >= OFTEN and t.left[1])
+    def _unproved(self, misses: int) -> list[str]:
+        """Those that were missed so often, and have had few right drawings since."""
+        often = (t for t in self.tallies.values() if t.misses - t.excused >= misses and t.left[1])
         return [t.item.name for t in often if t.needs[1] - t.left[1] < 2 and t.item is not THE_WAY]
 
     def _last_asked(self, zone: str) -> int:

@@ -72,8 +72,10 @@ def test_a_lesson_briefs_hides_the_rules_corrects_and_says_ready(server, worksho
             assert {"keep_out", "none"} <= {choice["rule"] for choice in step["choices"]}
     [(asked, shown)] = [pair for pair in pairwise(steps) if pair[1]["kind"] == "demonstration"]
     assert shown["text"] == "The robot keeps out of “welding bay”."
-    assert [shown["route"][0], shown["route"][-1]] == [asked["start"], asked["goal"]]
-    assert shown["drawn"] and len(shown["paces"]) == len(shown["route"])
+    assert [shown["route"][0], shown["route"][-1]] == [shown["start"], shown["goal"]]
+    if asked["kind"] == "route":  # or else the question on the whole map has found it first
+        assert (shown["start"], bool(shown["drawn"])) == (asked["start"], True)
+    assert len(shown["paces"]) == len(shown["route"])
     assert [step["progress"] for step in steps] == sorted(step["progress"] for step in steps)
     assert (steps[-1]["ready"], steps[-1]["again"]) == (True, False)
     assert "welding bay" in steps[-1]["text"]
