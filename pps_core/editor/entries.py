@@ -8,9 +8,9 @@ import numpy as np
 from pps_core.domains.routes.ground import Rasters
 from pps_core.domains.routes.navfn.terrain import pixels
 from pps_core.domains.routes.reader import source_of
-from pps_core.domains.routes.regions import background, deepest
+from pps_core.domains.routes.regions import background
 from pps_core.domains.routes.site import RouteSite
-from pps_core.domains.routes.zones import Zone
+from pps_core.domains.routes.zones import Zone, deepest
 from pps_core.editor.draft import Data
 from pps_core.scene import Floor
 

@@ -1,9 +1,13 @@
 """What the parameters of Nav2's route server say about the choice of a route on a graph."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from pps_core.maps.nodes import Node
+if TYPE_CHECKING:  # so that `import pps_core` loads no file readers
+    from pps_core.maps.nodes import Node
 
 TAGS = {  # a scorer's parameter that names a key of an edge's metadata, and the usual key
     "DistanceScorer": ("speed_tag", "speed_limit"),

@@ -8,8 +8,8 @@ import numpy as np
 
 from pps_core.domains.routes.navfn.terrain import centres, pixels
 from pps_core.domains.routes.nearby.quizzes import NOWHERE
-from pps_core.domains.routes.regions import deepest
 from pps_core.domains.routes.site import RouteSite
+from pps_core.domains.routes.zones import deepest
 from pps_core.language import say
 from pps_core.maps.lines import Floats
 from pps_core.scene import Box, Choice, Frame, Mark, Note

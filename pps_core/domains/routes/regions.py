@@ -84,14 +84,6 @@ def regions(
     ]
 
 
-def deepest(region: Zone) -> tuple[int, int]:
-    """The row and column of the pixel that lies farthest inside."""
-    depth: NDArray[Any] = ndimage.distance_transform_edt(np.pad(region.cells, 1))[1:-1, 1:-1]
-    rows, columns = np.nonzero(depth == depth.max())
-    middle = len(rows) // 2
-    return region.window[0].start + int(rows[middle]), region.window[1].start + int(columns[middle])
-
-
 def _parts(floor: Floor, cells: Mask, reachable: Mask, solid: bool) -> Iterator[tuple[Any, Mask]]:
     if not (cells & reachable).any():
         return

@@ -19,10 +19,9 @@ from pps_core.domains.routes.graph.layouts.floor import write_floor
 from pps_core.domains.routes.graph.layouts.layout import Layout
 from pps_core.domains.routes.nearby.reader import NAMED, named_file
 from pps_core.domains.routes.reader import read_route_site, source_of
-from pps_core.domains.routes.regions import deepest
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.trips.places import open_places, working_part
-from pps_core.domains.routes.zones import Zone
+from pps_core.domains.routes.zones import Zone, deepest
 from pps_core.domains.starters import copy_map, refuse_existing
 from pps_core.errors import InputError
 from pps_core.files.text import read_text

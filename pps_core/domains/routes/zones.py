@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 
 from pps_core.language import say
 from pps_core.maps.cells import to_boxes
@@ -148,3 +149,11 @@ def zone_of(
         boxes=boxes,
         **{"label": name, "suspected": usual, **rest},
     )
+
+
+def deepest(zone: Zone) -> tuple[int, int]:
+    """The row and column of the pixel that lies farthest inside."""
+    depth: NDArray[Any] = ndimage.distance_transform_edt(np.pad(zone.cells, 1))[1:-1, 1:-1]
+    rows, columns = np.nonzero(depth == depth.max())
+    middle = len(rows) // 2
+    return zone.window[0].start + int(rows[middle]), zone.window[1].start + int(columns[middle])

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from pps_core.domains.routes.nearby.geometry import Polygon, farthest
 from pps_core.domains.routes.nearby.monitor import ABSENT, Monitor
-from pps_core.domains.routes.nearby.tree import Recovery
 
 DELAY = 0.3  # seconds that a scan and a command are taken to need; the files cannot tell
 
@@ -22,6 +21,13 @@ class Speeds:
     def stopping(self, speed: float) -> float:
         """Metres, at the least."""
         return speed * DELAY + speed**2 / (2 * self.braking)
+
+
+@dataclass(frozen=True)
+class Recovery:
+    kind: str  # Spin, Wait, BackUp or DriveOnHeading
+    size: float  # radians to the left, seconds, or metres
+    speed: float = 0.0  # m/s
 
 
 @dataclass(frozen=True)

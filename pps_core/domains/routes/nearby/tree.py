@@ -8,6 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from pps_core.domains.routes.nearby.conduct import Recovery
 from pps_core.errors import InputError
 from pps_core.files.text import read_text
 
@@ -29,13 +30,6 @@ HARMLESS = re.compile(  # Nav2's leaves that do not move the robot, or only alon
     "(Clear|Is|Are|Would|Goal|Global|Compute|Follow|Smooth|Truncate|Remove|Get|Path|Cancel|Always"
     "|Validate|Check|Time|Distance|Transform|Initial|Set|Script|Concatenate|Dock|Undock)|.*Selector$"
 )
-
-
-@dataclass(frozen=True)
-class Recovery:
-    kind: str  # Spin, Wait, BackUp or DriveOnHeading
-    size: float  # radians to the left, seconds, or metres
-    speed: float = 0.0  # m/s
 
 
 @dataclass(frozen=True)
