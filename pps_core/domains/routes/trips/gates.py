@@ -103,12 +103,14 @@ class Gates:
         while way[-1] != start:
             way.append(before[way[-1]])
         line = places.reshape(-1, 2)[way[::-1]]
-        tempting = avoided or self._cost(line) + CLEAR[1] < long[way[0]] / 1.15
+        tempting = avoided or self._cost(line, boxes) + CLEAR[1] < long[way[0]] / 1.15
         return Proposal(line, boxes) if tempting else None
 
-    def _cost(self, way: Floats) -> float:
+    def _cost(self, way: Floats, boxes: Any) -> float:
         """To the robot, if it had no rules. The squares miss small obstacles; this does not."""
-        terrain = Terrain(self.site.floor, self.unruled, self.site.floor.cell)
+        floor = self.site.floor
+        shut = np.isinf(obstacles.priced(self.unruled, floor, self.site.parameters, boxes))
+        terrain = Terrain(floor, np.where(shut, np.inf, self.unruled), floor.cell)
         eased = terrain.cheapest_through(corridor(lines.simplified(way, 0.1), 0.3))
         return float(terrain.along(eased).sum())
 
