@@ -63,6 +63,14 @@ def test_a_zone_with_no_way_round_on_the_clear_floor_gets_trips(hall):
     assert finding(task, through, drill.obstacles).shows == ("misses end",)
 
 
+def test_no_trip_tests_a_zone_whose_furniture_would_keep_the_robot_out_anyway(hall):
+    legs = [((x, y), (x + 0.05, y + 0.05), 0) for x in (8.9, 9.4) for y in (3.9, 4.5, 5.1, 5.7)]
+    hall.map("floor", legs)
+    zone = {"name": "tables", "box": [[8.4, 3.5], [10, 6.2]], "rule": "keep_out"}
+    task = hall.task(zones=[zone], gaps=False)
+    assert task.drill(*task.numbered(["misses tables"]), 0) is None
+
+
 def test_a_line_through_a_small_keep_out_zone_is_wrong(tmp_path):
     data = yaml.safe_load(BUILT_IN["routes"].read_text(encoding="utf-8"))
     zones = [{"name": "pit", "box": [[6.8, 1.6], [7.8, 2.6]], "rule": "keep_out"}]

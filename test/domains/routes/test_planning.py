@@ -104,6 +104,26 @@ def test_a_route_is_no_costlier_than_dijkstras_over_every_pixel(seed):
     assert by_pixels / math.sqrt(2) - 0.1 <= cost <= by_pixels + 0.1
 
 
+def test_the_costs_round_a_post_are_those_worked_out_from_nav2s_formula(hall):
+    hall.map("floor", [((4, 5), (4.05, 5.05), 0)])
+    hall.mask("keepout", [((0, 4), (1, 5), 40), ((1, 4), (2, 5), 100)])
+    square = "[[0.21, 0.21], [0.21, -0.21], [-0.21, -0.21], [-0.21, 0.21]]"
+    costs = hall.task(params(footprint=square, filters=["keepout"])).site.costs
+    # Padded, 0.22 m is inscribed. Beyond that it is 252 exp(-3 (d - 0.22)), cut down, to 0.7 m.
+    expected = {0: 254, 4: 253, 5: 230, 6: 198, 10: 108, 14: 59, 15: 0}  # by pixels of 0.05 m
+    assert {away: costs[80, 120 + away] for away in expected} == expected
+    assert costs[83, 124] == 230  # 3 and 4 pixels make 5
+    assert costs[70, [50, 70, 80]].tolist() == [102, 254, 0]  # 254 x 0.4; a mask is not inflated
+
+
+@pytest.mark.parametrize("width, length", [(0.1, 10), (0.5, 10.46)])
+def test_a_grey_strip_is_crossed_only_if_that_is_cheaper_by_navfns_prices(hall, width, length):
+    # Grey 50 costs (50 + 0.8 x 127) / 50 = 3.03 times open floor, so crossing adds 0.2 m or 1 m.
+    # The way round its end, 1.5 m aside, adds about 2 hypot(5, 1.5) - 10 = 0.44 m.
+    hall.mask("keepout", [((4, 1), (4 + width, 6.5), 50)])
+    assert lines.length(hall.task().route(WEST, EAST)) == pytest.approx(length, abs=0.15)
+
+
 def test_speed_changes_the_pace_and_never_the_route(hall):
     plain = hall.task().route(WEST, EAST)
     hall.mask("speed", [(*BLOCK, 60)])
