@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from string import ascii_uppercase
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from pps_core.scene import Box, Choice, Frame, Mark, Note
 from pps_core.teachable import Fact, Page, Quiz
 
 TITLE = say("Places to take care")
-ACROSS = 14  # lettered squares that would fit along the floor's longer side
+ACROSS = 14  # numbered squares that would fit along the floor's longer side
 CHOICES = QUIZZES = 4
 
 
@@ -61,14 +60,14 @@ def facts(site: RouteSite) -> Iterator[Fact]:
 
 
 def _quiz(site: RouteSite, hazard: Hazard, alike: list[Mark], number: int) -> Quiz:
-    """Equal squares, of which one is on it."""
+    """Equal squares, of which one is on it. They have numbers, since the goals have letters."""
     floor, frames = site.floor, (Frame(items=site.goals),)
     side = max(floor.columns, floor.rows) * floor.cell / ACROSS
     places = _elsewhere(site, alike, 1.5 * side, number)
     right = number % (len(places) + 1)
     places.insert(right, hazard.middles[number % len(hazard.middles)])
-    lettered = zip(ascii_uppercase, places, strict=False)
-    marks = tuple(Mark(letter, _square(site, at, side)) for letter, at in lettered)
+    whole = np.clip(places, *np.add(floor.corners, [[side / 2], [-side / 2]]))
+    marks = tuple(Mark(str(n), _square(site, at, side)) for n, at in enumerate(whole, 1))
     page = Page(say("Where is this?"), Note(hazard.asked, marks), frames)
     why = Page(TITLE, Note(hazard.truth, hazard.marks), frames)
     answers = [*(mark.label for mark in marks), *[NOWHERE] * (len(marks) < CHOICES)]

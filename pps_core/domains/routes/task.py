@@ -36,9 +36,11 @@ from pps_core.teachable import Fact, Page, Teachable
 BLOCKED = 4  # sets of obstacles whose costmaps are kept
 AROUND = 2.5  # metres that are in view on each side of a trip
 HOW_TO_DRAW = say(
-    "You will draw the robot's routes, and say what it does in some zones. The zones will keep"
-    " their names and hide their rules. Otherwise the robot takes the shortest way, and any way"
+    "You will draw the robot's routes. Where no rule applies it takes the shortest way, and any way"
     " that looks as short is right."
+)
+HIDDEN_RULES = say(
+    "You will also say what it does in some zones. They will keep their names and hide their rules."
 )
 BLOCKED_WAYS = say("On some trips a way is blocked, and the robot knows it.")
 
@@ -234,7 +236,8 @@ class RouteTask(Teachable):
         return tuple(goal.label for goal in self.site.goals)
 
     def briefings(self) -> list[Page]:
-        how = joined(" ", [self.how_to_draw, BLOCKED_WAYS if self._goes_round else ""])
+        blocked = BLOCKED_WAYS if self._goes_round else ""
+        how = joined(" ", [self.how_to_draw, blocked, HIDDEN_RULES if self.zones else ""])
         note = Note(how, tuple(zone.mark() for zone in self.zones))
         near = briefing(self.site.conduct, self.facts) if self.site.conduct else []
         site = Page(say("The site and its rules"), note, (self.frame(),))

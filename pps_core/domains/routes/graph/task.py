@@ -23,9 +23,8 @@ from pps_core.maps.lines import Floats
 from pps_core.scene import Choice, Window
 
 HOW_TO_DRAW_LANES = say(
-    "You will draw the robot's routes, and say what it does in some zones. The zones will keep"
-    " their names and hide their rules. The lanes stay in view, without their directions."
-    " Otherwise the robot takes the shortest way along them."
+    "You will draw the robot's routes. The lanes stay in view, without their directions."
+    " Where no rule applies it takes the shortest way along them."
 )
 
 

@@ -1,5 +1,6 @@
 """What is read of a robot's recoveries, speed, body and docks, and what a change bears on."""
 
+import numpy as np
 import pytest
 import yaml
 from robots import SENSING, fact, humble, jazzy, monitor, rights, robot_task, task_file, zone
@@ -161,6 +162,20 @@ def test_hazard_is_found_on_the_map_even_without_parameters(hall):
         assert [k for k, (x, y) in enumerate(middles) if x < 2.5 and x > -0.5 and y < 4.5] == [
             *quiz.right
         ]
+
+
+def test_the_places_to_choose_from_are_alike_and_not_named_like_goals(hall):
+    corner = {"name": "corner", "box": [[-2, 1], [-1.6, 1.4]], "hazard": "It is blind."}
+    for quiz in hall.task(zones=[corner]).facts[0].quizzes:
+        marks = quiz.page.note.marks
+        assert [mark.label for mark in marks] == ["1", "2", "3", "4"]
+        assert np.ptp([mark.boxes[0][2:] for mark in marks]) <= 1
+
+
+def test_the_briefing_speaks_of_zones_only_if_there_are_some(hall):
+    corner = {"name": "corner", "box": [[0, 2], [2, 4]]}
+    texts = [hall.task(zones=zones).briefings()[0].note.text for zones in ([], [corner])]
+    assert ["zones" in str(text) for text in texts] == [False, True]
 
 
 def test_init_brings_the_files_that_the_parameters_name_and_check_tells_of_each_fact(hall):
