@@ -102,7 +102,8 @@ def _to_format_3(db: sqlite3.Connection) -> None:
 
 def _mark_methods_that_ignore_answers(db: sqlite3.Connection) -> None:
     """On a route task, whose floor has a radius, every method heeded them."""
-    arms, tasks = {}, {}
+    arms: dict[str, Any] = {}
+    tasks: dict[str, Any] = {}
     for (definition,) in db.execute("SELECT definition FROM study ORDER BY rowid").fetchall():
         study = json.loads(definition)
         arms, tasks = arms | study["arms"], tasks | study["tasks"]
