@@ -44,7 +44,7 @@ class Basis:
     taught: str = ""  # the candidate being taught
     reason: str = ""  # why the tutor chose it; on a last page, the check that was failed
     condition: str = ""
-    method: str = ""  # of its tutor; empty in released data, where it is the arm's
+    method: str = ""  # of its tutor
     test: str = ""  # the name of its test or ranking, if it has one
     gain: str | bool = True  # the test from which that one's gain counts; True for the first
     item: str = ""  # of a test's question; the same wherever it is asked
@@ -122,7 +122,7 @@ class Reply:
     delivery: str = ""  # of a demonstration: screen, robot, simulated robot or screen after abort
     assessment: Assessment | None = None  # after this step, if the tutor took part in it
     finding: Finding | None = None  # what it shows, on a route task
-    language: str = ""  # in which the step was read; empty in released data
+    language: str = ""  # in which the step was read, if that is known
     missed: tuple[str, ...] = ()  # the keys whose check it does not pass
 
 
@@ -226,12 +226,10 @@ class TaskSummary:
     rest: dict[str, str] = field(default_factory=dict)  # hashes of all else that the robot goes by
     labels: tuple[str, ...] = ()  # of its goals, or of its actions
     caveats: tuple[str, ...] = ()  # where the lesson may differ from the robot
-    fingerprint: str = ""  # empty, like the rest, until a summary of format 2 is served again
+    fingerprint: str = ""
     facts: dict[str, str] = field(default_factory=dict)  # a hash of each one's basis, by name
     runs: tuple[tuple[Place, ...], ...] = ()
-    keeps: dict[str, bool] = field(
-        default_factory=dict
-    )  # an earlier one's runs, by its fingerprint
+    keeps: dict[str, bool] = field(default_factory=dict)  # earlier ones' runs, by fingerprint
 
 
 @dataclass(frozen=True)
@@ -247,7 +245,6 @@ class Frozen:
     arms: dict[str, str]  # each one's methods, parted by commas, or NO_METHOD
     tasks: dict[str, TaskSummary]
     lessons: tuple[str, ...]  # the tasks that are taught until mastery
-    fingerprint_version: int
     built_in: bool  # then its data goes on under `text`, whatever has become of the built-in study
     training: bool  # then its data keeps a record for each worker, through any change
     time: float = 0.0  # when it was first served
@@ -258,17 +255,12 @@ class Frozen:
     orders: dict[str, list[str]] = field(default_factory=dict)  # by arm, where it has several
     checks: dict[str, str] = field(default_factory=dict)  # each one's rule, in words
     follow_ups: tuple[float, ...] = FOLLOW_UPS
-    upgraded: float = 0.0  # when data that had no follow-ups was brought to this format
+    follow_ups_since: float = 0.0  # when they last changed; no check was open before
 
     @property
     def caveats(self) -> list[str]:
         return list(dict.fromkeys(text for task in self.tasks.values() for text in task.caveats))
 
-    def method(self, arm: str, basis: Basis) -> str:
-        """That of the tutor which took part in a step."""
-        return basis.method or self.arms.get(arm, "")
-
-    def chooser(self, arm: str, basis: Basis) -> str:
-        """That method, unless it only showed fixed demonstrations to an arm that none teaches."""
-        method = self.method(arm, basis)
+    def chooser(self, arm: str, method: str) -> str:
+        """A tutor's method, unless it only showed fixed demonstrations to an arm that has none."""
         return method if method in self.arms.get(arm, method).split(", ") else NO_METHOD

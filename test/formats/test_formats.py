@@ -159,6 +159,15 @@ def test_only_a_server_that_starts_migrates_and_it_loses_nothing(sample):
     assert len(after.versions) == 1
 
 
+@only(1)
+def test_someone_who_was_not_ready_gets_another_try(sample):
+    with closing(
+        Engine(load_study(sample / "training/study.yaml"), sample / "training/data")
+    ) as engine:
+        assert engine.start(Join("failed", "secret"))[1].kind == "notice"
+        assert engine.start(Join("passed", "secret"))[1].title == "A quick check"
+
+
 def test_the_log_stores_every_field_but_the_robots_passing_state():
     unstored = {
         (kind, f.name) for kind in SCHEMA for f in fields(kind) if f.name not in SCHEMA[kind]

@@ -1,9 +1,8 @@
 """Everything in a data folder, for analysis. Reading is safe while a server runs."""
 
-import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from pps_core.study.participants.status import Statuses, WorkerStatus
 from pps_core.study.records import Event, Frozen, Refresher, Turn, Verdict
 from pps_core.study.storage.backup import snapshot
 from pps_core.study.storage.findings import lessons_of
-from pps_core.study.storage.migrations import FORMAT, migrate
+from pps_core.study.storage.migrations import for_reading
 from pps_core.study.storage.reader import Reader
 from pps_core.study.storage.roster import Member, Roster
 from pps_core.study.storage.schema import from_json
@@ -70,11 +69,8 @@ class Archive:
 
 @contextmanager
 def opened(data: Path) -> Iterator[Archive]:
-    with snapshot(data) as (db, version), closing(sqlite3.connect("")) as copy:
-        if version < FORMAT:  # reading changes nothing, so a passing copy is migrated
-            db.backup(copy)
-            migrate(copy, version)
-        yield Archive(Reader(copy if version < FORMAT else db))
+    with snapshot(data) as stored, for_reading(*stored) as db:
+        yield Archive(Reader(db))
 
 
 def read(data: Path) -> Records:

@@ -13,7 +13,7 @@ from pps_core.language.catalogue import Catalogue
 from pps_core.study.blocks import Block
 from pps_core.study.blocks.ordering import Part
 from pps_core.study.blocks.teaching import Lesson
-from pps_core.study.definition import fingerprints, translation
+from pps_core.study.definition import translation
 from pps_core.study.definition.checks import Check
 from pps_core.study.definition.illustrations import Illustration
 from pps_core.study.definition.translation import Shown
@@ -125,7 +125,7 @@ class Study:
     def lessons(self) -> list[Lesson]:
         return [block for block in self.blocks if isinstance(block, Lesson)]
 
-    def fingerprints(self, version: int = fingerprints.VERSION) -> dict[str, str]:
-        """A hash of the study file and of each task."""
-        tasks = {f"the task {n!r}": fingerprints.of_task(t, version) for n, t in self.tasks.items()}
-        return {"the study file": fingerprints.of_text(self.text), **tasks}
+    def fingerprints(self) -> dict[str, str]:
+        """Of its tasks, and of the pictures and videos in its instructions."""
+        tasks = {f"the task {name!r}": task.fingerprint for name, task in self.tasks.items()}
+        return tasks | {f"the file {shown.name}": shown.address for shown in self.illustrations}

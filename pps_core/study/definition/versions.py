@@ -15,7 +15,7 @@ from pathlib import Path
 
 from pps_core.changes import pairs
 from pps_core.errors import InputError
-from pps_core.study.definition import amendments, fingerprints
+from pps_core.study.definition import amendments
 from pps_core.study.definition.changes import Changes, places_changed
 from pps_core.study.definition.loader import study_of_text
 from pps_core.study.definition.study import Study
@@ -31,7 +31,7 @@ def first_version(study: Study, time: float) -> Frozen:
         study.name,
         study.welcome.title,
         study.text,
-        _fingerprints(study),
+        study.fingerprints(),
         secrets.token_hex(16),
         study.dropout_minutes,
         {arm: study.methods(arm) for arm in study.arms},
@@ -40,7 +40,6 @@ def first_version(study: Study, time: float) -> Frozen:
             for name, task in study.tasks.items()
         },
         tuple(dict.fromkeys(lesson.settings["task"] for lesson in study.lessons)),
-        fingerprints.VERSION,
         study.built_in,
         study.training,
         time=time,
@@ -66,11 +65,8 @@ def begun(versions: Sequence[Frozen], study: Study, time: float) -> Frozen:
     return new
 
 
-def continued(
-    versions: Sequence[Frozen], study: Study, time: float, folder: Path
-) -> tuple[list[Frozen], Study]:
-    """The versions once `study` is served on this data, and the study as it is to run."""
-    *earlier, old = versions
+def as_begun(old: Frozen, study: Study, folder: Path) -> Study:
+    """The study to run on this data: a built-in one keeps its text, and a training stays one."""
     if study.built_in and old.built_in and study.name == old.name and study.text != old.text:
         study = study_of_text(old.name, old.text)
         logger.warning(
@@ -79,47 +75,56 @@ def continued(
             folder,
             old.name,
         )
-    if old.training and not study.training:  # format 1 had no key for it
+    if old.training and not study.training:
         study = with_tasks(replace(study, training=True), study.tasks)
-    new = replace(first_version(study, time), salt=old.salt, training=old.training)
+    return study
+
+
+def changed(old: Frozen, new: Frozen) -> list[str]:
+    """The files that differ in something that affects a choice or a score."""
+    substance = amendments.compare(old.text, new.text)[0] or new.training > old.training
+    prints = new.fingerprints
+    others = [what for what in prints if prints[what] != old.fingerprints.get(what)]
+    return ["the study file"] * bool(substance) + others
+
+
+def continued(versions: Sequence[Frozen], study: Study, time: float, folder: Path) -> list[Frozen]:
+    """The versions once `study` is served on this data."""
+    *earlier, old = versions
+    new = first_version(study, time)
+    since = old.follow_ups_since if new.follow_ups == old.follow_ups else time
+    new = replace(new, salt=old.salt, follow_ups_since=since)
     substance, amended = amendments.compare(old.text, study.text)
-    prints = _fingerprints(study, old.fingerprint_version)
-    changed = ["the study file"] * bool(substance or study.training > old.training)
-    changed += [what for what in prints if prints[what] != old.fingerprints.get(what)]
-    if changed and old.training and not _is_same_training(old, new):
+    differing = changed(old, new)
+    if differing and old.training and not _is_same_training(old, new):
         raise InputError(
             f"{folder} holds the records of the training {old.name!r}, and {study.name!r} is"
             " another study; use a new data folder for it. If it is the same training, change only"
             " one of its name, its titles and its floor at a time"
         )
-    known = {name: task.facts for name, task in old.tasks.items() if task.fingerprint}
-    changed += [
-        name for name, task in new.tasks.items() if known.get(name, task.facts) != task.facts
-    ]
-    if changed and (not old.training or (study.built_in and study.name != old.name)):
+    differing += [n for n, task in new.tasks.items() if old.tasks.get(n, task).facts != task.facts]
+    if differing and (not old.training or (study.built_in and study.name != old.name)):
         raise InputError(
-            f"{folder} holds answers to the study {old.name!r}, and {changed[0]} has changed since"
-            f"{f' ({str(substance[0]).rstrip(chr(46))})' if substance else ''}; use a new data"
-            " folder, or undo the change (`pps export` writes out the study file as it was)"
+            f"{folder} holds answers to the study {old.name!r}, and {differing[0]} has changed"
+            f" since{f' ({str(substance[0]).rstrip(chr(46))})' if substance else ''}; use a new"
+            " data folder, or undo the change (`pps export` writes out the study file as it was)"
         )
-    if not changed and len(known) < len(old.tasks):
-        old = _completed(old, new)
     new = replace(
         new, tasks={name: _compared(name, new, study, [*earlier, old]) for name in new.tasks}
     )
     said = [*_in_tasks(old, new), *map(str, [*substance, *amended]), *_in_admit(old, new)]
-    if said or changed:
+    if said or differing:
         said = said or ["The task has changed, in no way that alters what the robot does."]
         earlier.append(old)
         old = replace(
             without(new, lambda _: True),  # or an ID that has been withdrawn would come back
-            edition=old.edition + bool(changed),
+            edition=old.edition + bool(differing),
             changes=tuple(said),
         )
     else:  # the same lesson, of which more or less may now be known
         tasks = {n: replace(task, caveats=new.tasks[n].caveats) for n, task in old.tasks.items()}
         old = replace(old, tasks=tasks)
-    return [*earlier, old], study
+    return [*earlier, old]
 
 
 def _is_same_training(old: Frozen, new: Frozen) -> bool:
@@ -159,27 +164,6 @@ def with_tasks(study: Study, tasks: Mapping[str, Teachable]) -> Study:
     return replace(study, tasks=tasks, blocks=tuple(blocks))
 
 
-def _fingerprints(study: Study, version: int = fingerprints.VERSION) -> dict[str, str]:
-    """Of its tasks, and of the pictures and videos in its instructions."""
-    files = {f"the file {shown.name}": shown.address for shown in study.illustrations}
-    return fingerprints.of_tasks(study.tasks, version) | files
-
-
-def _completed(old: Frozen, new: Frozen) -> Frozen:
-    """With what an earlier format did not keep, taken from the same tasks as they load today."""
-    tasks = {
-        name: replace(new.tasks[name], descriptions=task.descriptions, floor=task.floor)
-        for name, task in old.tasks.items()
-    }
-    return replace(
-        old,
-        tasks=tasks,
-        fingerprints=new.fingerprints,
-        fingerprint_version=new.fingerprint_version,
-        admitted=amendments.admitted(old.text),
-    )
-
-
 def _in_tasks(old: Frozen, new: Frozen) -> Iterator[str]:
     for name, task in new.tasks.items():
         if name in old.tasks:
@@ -189,7 +173,7 @@ def _in_tasks(old: Frozen, new: Frozen) -> Iterator[str]:
 
 def _in_task(old: TaskSummary, new: TaskSummary) -> Iterator[str]:
     yield from Changes.since([old], new).for_trainer()
-    if old.rest:
+    if old.rest.keys() == new.rest.keys():  # then they are of one kind
         yield from (pair.for_trainer() for pair in pairs(old.zones, new.zones) if not pair.matters)
         then = {zone.label: zone.wordings for zone in old.zones}
         if any(then.get(zone.label, zone.wordings) != zone.wordings for zone in new.zones):
@@ -200,6 +184,6 @@ def _in_task(old: TaskSummary, new: TaskSummary) -> Iterator[str]:
 
 
 def _in_admit(old: Frozen, new: Frozen) -> Iterator[str]:
-    if (was := old.admitted or amendments.admitted(old.text)) != new.admitted:
-        before, after = (digest.split()[0] for digest in (was, new.admitted))
+    if old.admitted != new.admitted:
+        before, after = (digest.split()[0] for digest in (old.admitted, new.admitted))
         yield f"`admit` has changed; it listed {before} IDs, and now lists {after}."

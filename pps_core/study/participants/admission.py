@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import replace
 from hashlib import sha256
 
@@ -11,7 +10,7 @@ from pps_core.language import say
 from pps_core.study.definition.study import Study
 from pps_core.study.messages import MAX_ID, MAX_KEY, Join
 from pps_core.study.storage.identities import folded, is_among, is_pilot
-from pps_core.study.storage.reader import Reader
+from pps_core.study.storage.writer import Writer
 
 NO_CARD = say(
     "scan your card, or type its ID and code; if it is lost, ask your trainer for a new one"
@@ -41,7 +40,7 @@ def repeated(join: Join) -> Join:
 
 
 class Admission:
-    def __init__(self, study: Study, log: Reader) -> None:
+    def __init__(self, study: Study, log: Writer) -> None:
         self._log, self._pilots = log, study.pilot_prefix
         self._by_link = study.welcome.login == "prolific"
         self._admitted = {folded(name): tidy(name) for name in study.admit}
@@ -63,12 +62,9 @@ class Admission:
             return False
         return log.ids(first)[1:] != (join.study_id, join.session_id)
 
-    def admit(self, join: Join, spellings: Iterable[str]) -> tuple[Join, bool]:
-        """The request with its ID as it is stored, and whether its key is that worker's card.
-
-        `spellings` are those under which the log knows the ID. Only released data has several.
-        """
-        name, known = tidy(join.participant), list(spellings)
+    def admit(self, join: Join) -> tuple[Join, bool]:
+        """The request with its ID as it is stored, and whether its key is that worker's card."""
+        name = tidy(join.participant)
         if not join.key or max(map(len, (join.key, join.study_id, join.session_id))) > MAX_KEY:
             raise Refusal(Cause.INVALID, f"send a key; it and the link's IDs hold up to {MAX_KEY}")
         if worker := self._log.worker(name):
@@ -80,5 +76,5 @@ class Admission:
             raise Refusal(Cause.NOT_ADMITTED, NO_CARD)
         if self._admitted and folded(name) not in self._admitted:
             raise Refusal(Cause.NOT_ADMITTED, say("this ID is not on the study's list; check it"))
-        stored = name if name in known else next(iter(known), "")
+        stored = self._log.roster.spelling(name)
         return replace(join, participant=stored or self._admitted.get(folded(name), name)), False

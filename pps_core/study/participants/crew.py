@@ -71,7 +71,7 @@ class Crew:
 
     def attempts(self, participant: str) -> list[Attempt]:
         with self._lock:
-            session = self._writer.roster.spellings(participant).get(participant, 0)
+            session = self._writer.session_of(participant) or 0
             verdicts, found = self._writer.verdicts(session), self._writer.mistakes(session)
             plans = [self._writer.lesson(session, verdict.began)[1] for verdict in verdicts]
         return [
@@ -86,7 +86,7 @@ class Crew:
     def clear(self, participant: str) -> None:
         """Let someone who was referred to the trainer go on."""
         with self._lock, self._writer.transaction():
-            session = self._writer.roster.spellings(participant).get(participant, 0)
+            session = self._writer.session_of(participant) or 0
             if not self._writer.is_referred(session):
                 raise Refusal(Cause.NOT_FOUND, "nobody with this ID is waiting for their trainer")
             self._writer.note(session, "cleared")

@@ -23,7 +23,7 @@ def next_follow_up(days: Sequence[float], passes: Sequence[float], since: float)
 
     Args:
         passes: The times of that lesson and of every pass after it.
-        since: When this data began to have follow-ups. No check was open before.
+        since: When these days were set. No check was open before.
     """
     if not days:
         return None

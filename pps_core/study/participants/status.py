@@ -72,7 +72,9 @@ class Statuses:
             if referred := log.is_referred(session):
                 why = "Was referred to the trainer, as corrections did not help."
             return replace(found, status=NOT_YET, why=why, referred=referred)
-        check = next_follow_up(log.frozen.follow_ups, log.passes(session), log.versions[0].upgraded)
+        check = next_follow_up(
+            log.frozen.follow_ups, log.passes(session), log.frozen.follow_ups_since
+        )
         found, reasons = replace(found, follow_up=check), []
         if check and now >= check.overdue:
             reasons.append((check.overdue, "A follow-up check is overdue."))

@@ -128,15 +128,13 @@ class Engine:
         In a training, someone who is due begins their refresher.
         """
         with self.lock:
-            spellings = self.writer.roster.spellings(join.participant)
-            join, by_card = self._admission.admit(join, spellings)
+            join, by_card = self._admission.admit(join)
             secret = to_json([join.participant, join.key]).encode()
             token = hmac.new(self._salt, secret, "sha256").hexdigest()
             key, role = _hashed(token), self._admission.role(join)
             if self._admission.repeats(join, key):
                 join, role = repeated(join), "pilot" if role == "participant" else role
-                spellings = self.writer.roster.spellings(join.participant)
-            if (known := spellings.get(join.participant)) is None:
+            if (known := self.writer.session_of(join.participant)) is None:
                 self._declined.pop(token, None)
                 self._announce(self._sessions.begin(join, role, key))
             elif self.writer.session_opened_by(key) != known:
@@ -257,7 +255,7 @@ class Engine:
     def withdraw(self, participant: str) -> None:
         """Erase a person from the data folder, down to the bytes."""
         with self.lock:
-            session = self.writer.roster.spellings(participant).get(participant)
+            session = self.writer.session_of(participant)
             worker = self.writer.worker(participant)
             if not session and not (worker and worker.participant == participant):
                 raise Refusal(Cause.NOT_FOUND, "no participant has this ID")

@@ -139,10 +139,8 @@ class Sessions:
             return False
         status, step = worker.status, session.turn.step
         cleared = session.turn.basis.section == REFERRED and not session.overtaken
-        # The last page of a training of format 1 had no verdict, and offered no other try.
-        stranded = worker.finished and not step.again
         due = status == DUE or worker.may_check(now)
-        due |= status != READY and (session.is_due or session.overtaken or stranded)
+        due |= status != READY and (session.is_due or session.overtaken)
         if cleared:
             page = MAY_GO_ON
         elif due and returning:

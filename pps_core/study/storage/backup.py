@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pps_core.errors import InputError
-from pps_core.study.storage.migrations import FORMAT, migrate
+from pps_core.study.storage.migrations import FORMAT, for_backup
 from pps_core.study.storage.reader import FILE
 
 LOCK = "server.lock"
@@ -55,19 +55,15 @@ def snapshot(data: Path) -> Iterator[tuple[sqlite3.Connection, int]]:
 
 
 def back_up(data: Path, out: Path) -> Path:
-    """Copy a data folder to a new one, which appears only once it is whole.
-
-    The copy has the data's format, unless that holds the codes of cards in clear.
-    """
+    """Copy a data folder to a new one, which appears only once it is whole."""
     if out.exists() or out.resolve().is_relative_to(data.resolve()):
         raise InputError(f"{out} exists, or is inside the data; name a new folder for the backup")
     out.parent.mkdir(parents=True, exist_ok=True)
-    with snapshot(data) as (db, version), ExitStack() as stack:
-        if version == 2 and db.execute("SELECT 1 FROM crew").fetchone():
-            db.backup(db := stack.enter_context(closing(sqlite3.connect(":memory:"))))
-            migrate(db, version)
-            db.executescript("VACUUM")
-        scratch = stack.enter_context(TemporaryDirectory(dir=out.parent))
+    with (
+        snapshot(data) as stored,
+        for_backup(*stored) as db,
+        TemporaryDirectory(dir=out.parent) as scratch,
+    ):
         folder = Path(scratch, "data")
         shutil.copytree(data, folder, ignore=shutil.ignore_patterns(f"{FILE}*", LOCK))
         folder.chmod(0o700)

@@ -21,12 +21,36 @@ from pps_core.study.records import (
     Worker,
 )
 from pps_core.study.storage.identities import folded
-from pps_core.study.storage.migrations import CREW_TABLES
 from pps_core.study.storage.schema import from_json
 from pps_core.tutor.events import Finding
 
 FILE = "study.sqlite"
 
+VERDICT_TABLES = """
+CREATE TABLE verdicts (
+    session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    time REAL NOT NULL,
+    version INTEGER NOT NULL,
+    ready INTEGER,
+    whole INTEGER NOT NULL,
+    began INTEGER NOT NULL,
+    asked INTEGER NOT NULL,
+    correct INTEGER NOT NULL,
+    PRIMARY KEY (session, number)
+);
+CREATE TABLE mistakes (
+    session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    number INTEGER NOT NULL,  -- of the verdict
+    version INTEGER NOT NULL,
+    task TEXT NOT NULL,
+    zone TEXT NOT NULL,
+    name TEXT NOT NULL,
+    description TEXT NOT NULL,
+    corrected INTEGER NOT NULL
+);
+CREATE INDEX mistakes_of_session ON mistakes (session, number);
+"""
 TABLES = (
     """
 CREATE TABLE study (definition TEXT NOT NULL);  -- one row for each version, in order
@@ -83,7 +107,7 @@ CREATE TABLE crew (
 );
 CREATE TABLE cards_required (since REAL NOT NULL);  -- one row, from the first import on
 """
-    + CREW_TABLES
+    + VERDICT_TABLES
 )
 
 

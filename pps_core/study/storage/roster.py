@@ -1,6 +1,5 @@
 """Who is in a study, and who has dropped out."""
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from pps_core.study.storage.identities import folded
@@ -57,20 +56,21 @@ class Roster:
     """Everyone in a log. It reads a person again only after `touch`, so asking is cheap."""
 
     def __init__(self, log: Reader) -> None:
-        self._db = log.db
+        self._log = log
         self._dropout_seconds = 60 * log.frozen.dropout_minutes
         self._members: dict[int, Member] = {}
         self._rows: dict[int, tuple[int, int]] = {}  # where their first and last steps stand
-        self._spellings: dict[str, dict[str, int]] = defaultdict(dict)
+        self._spellings: dict[str, str] = {}  # by folded ID
         self._touched = {id_ for (id_,) in log.db.execute("SELECT id FROM sessions")}
 
     def touch(self, session: int) -> None:
         self._touched.add(session)
 
-    def spellings(self, participant: str) -> dict[str, int]:
-        """The sessions of an ID in any spelling. Only released data may hold more than one."""
+    def spelling(self, participant: str) -> str:
+        """An ID as the log has it, or empty if it has none like it."""
         self._catch_up()
-        return dict(self._spellings.get(folded(participant), {}))
+        exact = self._log.session_of(participant)
+        return participant if exact else self._spellings.get(folded(participant), "")
 
     def members(self, now: float) -> list[Member]:
         """In the order of joining.
@@ -93,23 +93,19 @@ class Roster:
         return [judged(member) for member in everyone]
 
     def _catch_up(self) -> None:
+        for old in filter(None, map(self._members.get, self._touched)):
+            self._spellings.pop(folded(old.participant), None)
         for session in sorted(self._touched):
             self._read(session)
         self._touched.clear()
 
     def _read(self, session: int) -> None:
-        if old := self._members.get(session):
-            spellings = self._spellings[key := folded(old.participant)]
-            if spellings.get(old.participant) == session:
-                del spellings[old.participant]
-            if not spellings:
-                del self._spellings[key]
-        cursor = self._db.execute(MEMBER, [session])
+        cursor = self._log.db.execute(MEMBER, [session])
         if values := cursor.fetchone():
             row = {column[0]: v for column, v in zip(cursor.description, values, strict=True)}
             self._rows[session] = row.pop("first_row"), row.pop("last_row")
             row["released"] = bool(row["released"])
             self._members[session] = Member(**row)
-            self._spellings[folded(row["participant"])][row["participant"]] = session
+            self._spellings.setdefault(folded(row["participant"]), row["participant"])
         else:
             self._members.pop(session, None)

@@ -1,7 +1,7 @@
 """The log's own schema: which fields of which records are stored, as JSON.
 
 A field that is added to a step reaches the disk only once it is listed here. Listing one, or
-changing what one means, is a new format: see `migrations.py`. A field that is absent from a stored
+changing what one means, is a new format: see `migrations/`. A field that is absent from a stored
 record has its default.
 """
 
@@ -83,9 +83,9 @@ SCHEMA = {
     Count: _fields("name truth mistake marks needs met"),
     Finding: _fields("right shows refutes fault place"),
     Frozen: _fields(
-        "name title text fingerprints fingerprint_version salt dropout_minutes arms lessons"
+        "name title text fingerprints salt dropout_minutes arms lessons"
         " built_in training time edition changes admitted ready_days orders checks follow_ups"
-        " upgraded",
+        " follow_ups_since",
         tasks=ByName(TaskSummary),
     ),
     TaskSummary: _fields(

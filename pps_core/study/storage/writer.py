@@ -11,13 +11,14 @@ from pathlib import Path
 from pps_core.errors import Cause, InputError, Refusal
 from pps_core.language import say
 from pps_core.study.definition.study import Study
-from pps_core.study.definition.versions import begun, continued, without
+from pps_core.study.definition.versions import as_begun, begun, continued, without
 from pps_core.study.messages import Join
 from pps_core.study.records import Event, Frozen, Reply, Turn, Verdict, Worker
 from pps_core.study.storage.backup import LOCK, checked_format
 from pps_core.study.storage.findings import pitfalls
 from pps_core.study.storage.identities import folded
 from pps_core.study.storage.migrations import FORMAT, migrate
+from pps_core.study.storage.migrations.served import complete
 from pps_core.study.storage.reader import FILE, TABLES, Reader
 from pps_core.study.storage.roster import Roster
 from pps_core.study.storage.schema import to_json
@@ -112,9 +113,6 @@ class Writer(Reader):
     def add_verdict(self, session: int, verdict: Verdict) -> None:
         """With each mistake that the lesson found, and whether it was corrected."""
         self._insert("verdicts", session, *astuple(verdict))
-        self._add_mistakes(session, verdict)
-
-    def _add_mistakes(self, session: int, verdict: Verdict) -> None:
         turns = self.turns(session, verdict.began, verdict.number)
         tasks, (_, refresher) = self.versions[verdict.version - 1].tasks, self.lesson(session)
         for pitfall, corrected in pitfalls(turns, tasks, refresher):
@@ -216,15 +214,13 @@ class Writer(Reader):
             self.db.executescript(f"BEGIN; {tables}")
             migrate(self.db, version or FORMAT)
             if self._first("SELECT count(*) FROM sessions"):
-                versions, study = continued(self.versions, study, time.time(), folder)
+                study = as_begun(Reader(self.db).versions[-1], study, folder)
+                complete(self.db, version, study)
+                versions = continued(self.versions, study, time.time(), folder)
                 self.is_new = len(versions) > len(self.versions)
             else:
                 versions = [begun(self.versions, study, time.time())]
             self._keep(versions)
-            for (session,) in (
-                self.db.execute("SELECT session FROM verdicts") if version == 1 else ()
-            ):
-                self._add_mistakes(session, *self.verdicts(session))
         self.db.execute("PRAGMA journal_mode=WAL")
         self._scrub(whole=True)  # in case the last process ended in the middle of an erasure
         return study

@@ -12,7 +12,6 @@ from PIL import Image
 
 from pps_core import InputError, Tutor, load_task
 from pps_core.domains.bank import Moment, write_bank
-from pps_core.study.definition.fingerprints import of_task
 from pps_core.study.definition.loader import load_study
 
 ACTIONS = ["Go", "Stop"]
@@ -150,9 +149,9 @@ def test_rewording_keeps_the_fingerprint_and_other_values_do_not(folder, aisle):
     edit(folder / "task.yaml", "Slow down", "Brake")
     reworded = load_task(folder / "task.yaml")
     assert "overlooks free way" in reworded.descriptions
-    assert of_task(reworded, 2) == of_task(aisle, 2)
+    assert reworded.fingerprint == aisle.fingerprint
     edit(folder / "situations.csv", ",1.5,-1,-1,", ",1.5,-9,-1,")
-    assert of_task(load_task(folder / "task.yaml"), 2) != of_task(aisle, 2)
+    assert load_task(folder / "task.yaml").fingerprint != aisle.fingerprint
 
 
 def test_a_bank_made_by_hand_hides_its_file_names(tmp_path):

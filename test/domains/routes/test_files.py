@@ -12,7 +12,6 @@ import pps_core
 from pps_core import InputError, load_task
 from pps_core.domains.routes.trips import cache
 from pps_core.language.catalogue import Catalogue
-from pps_core.study.definition.fingerprints import of_task
 
 BAY, RAMP = ((3, 3), (5, 6.5)), ((0, 2), (7, 8))
 
@@ -160,7 +159,7 @@ def test_a_floor_with_no_room_for_a_trip_is_refused(hall):
 def test_rules_change_the_fingerprint_and_labels_do_not(hall):
     zone = {"name": "a", "box": [[1, 2], [2, 3]]}
     prints = [
-        of_task(hall.task(zones=[zone | change]), 2)
+        hall.task(zones=[zone | change]).fingerprint
         for change in ({}, {"label": "b"}, {"rule": "slow"})
     ]
     assert prints[0] == prints[1] != prints[2]

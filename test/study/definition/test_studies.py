@@ -153,7 +153,8 @@ def test_bad_study_file_names_the_place_and_the_fix(tmp_path, line, message):
 def test_copy_is_the_same_study_and_never_overwrites(tmp_path):
     file = tmp_path / "mine.yaml"
     assert pps("copy", "paper", file).returncode == 0
-    assert load_study(file).fingerprints() == load_study("paper").fingerprints()
+    copy, paper = load_study(file), load_study("paper")
+    assert (copy.text, copy.fingerprints()) == (paper.text, paper.fingerprints())
     file.write_text("edited")
     assert pps("copy", "paper", file).returncode == 1
     assert file.read_text() == "edited"

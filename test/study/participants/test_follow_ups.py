@@ -74,6 +74,14 @@ def test_follow_ups_can_be_turned_off(site, on_day):
         assert [step.ready for step in train(engine, "ann")] == [True]
 
 
+def test_turning_follow_ups_on_leaves_the_usual_time_for_the_first(site, on_day):
+    serving(site, "follow_ups: []\n").thing.close()
+    for day, status in (100, "ready"), (102.9, "ready"), (103.1, "due"):
+        on_day(day)
+        with serving(site) as engine:
+            assert statuses(engine)["ann"].status == status
+
+
 @pytest.mark.parametrize("forgot", [{"bay": "none"}, {"crossing": "none"}, {"store": "keep_out"}])
 def test_walking_away_from_a_missed_check_does_not_keep_one_ready(site, on_day, forgot):
     with serving(site) as engine:

@@ -171,7 +171,7 @@ def test_declining_leaves_no_trace_among_many_and_waits_for_no_reader(tmp_path):
         assert len(engine.snapshot().members) == 259
 
 
-def test_spellings_of_an_id_are_one_person_but_in_released_data(tmp_path):
+def test_spellings_of_an_id_are_one_person_unless_the_log_holds_both(tmp_path):
     with serving(tmp_path) as engine:
         token, steps = play(engine, "P02", steps=2)
         for spelling in "p02", "P\u200b02", "\uff3002 ":

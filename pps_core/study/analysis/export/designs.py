@@ -22,13 +22,12 @@ def trials(study: Frozen, session: Record) -> Iterator[Row]:
         if measures.is_tested(turn) and turn.step.kind == "question":
             basis = turn.basis
             asked[basis.block] += 1
-            unnamed = f":{asked[basis.block]}" * (basis.section == "teamwork")  # in released data
             yield row | {
                 "condition": basis.condition if met else arm,
                 "order": sequence or "fixed",
                 "period": met.index(basis.condition) + 1 if basis.condition else int(not met),
                 "test": named[basis.block],
-                "item": basis.item or f"{basis.task}:{basis.states[0]}{unnamed}",
+                "item": basis.item,
                 "position": asked[basis.block],
                 "correct": int(reply.score or 0),
                 "confidence": rated.get(turn.step.number),

@@ -79,7 +79,7 @@ def demonstrations(study: Frozen, session: Record) -> Iterator[Row]:
     for row in of_steps("demonstrations", study, session):
         reasons = [event.detail for event in aborts if event.number == row["step"]]
         yield row | {
-            "method": study.chooser(session.member.arm, bases[row["step"]]),
+            "method": study.chooser(session.member.arm, bases[row["step"]].method),
             "aborts": len(reasons),
             "abort_reasons": as_json(reasons),
         }

@@ -47,7 +47,7 @@ def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
     """None unless the person's method checks mastery with questions."""
     arm, status = session.member.arm, session.member.status
     tutored = [t for t in session.turns if t.basis.task == task and t.reply and t.reply.assessment]
-    method = study.method(arm, tutored[-1].basis) if tutored else study.arms.get(arm)
+    method = tutored[-1].basis.method if tutored else study.arms.get(arm)
     if method not in CERTIFYING and not any(turn.basis.route for turn in tutored):
         return None
     if session.failed or (status == "done" and not tutored and not study.training):

@@ -1,0 +1,49 @@
+"""What an old format did not keep of its tasks is taken from them when they are served again."""
+
+import sqlite3
+from dataclasses import astuple, replace
+
+from pps_core.study.definition import versions
+from pps_core.study.definition.study import Study
+from pps_core.study.records import Frozen
+from pps_core.study.storage.findings import pitfalls
+from pps_core.study.storage.reader import Reader
+from pps_core.study.storage.schema import to_json
+
+
+def complete(db: sqlite3.Connection, version: int, study: Study) -> None:
+    """Call it after `migrate`, in its transaction. `version` is the format that the log had."""
+    old = Reader(db).versions[-1]
+    if all(task.fingerprint for task in old.tasks.values()):
+        return
+    if version == 1:
+        old = _with_probabilities(old, study)
+    new = versions.first_version(study, old.time)
+    if not versions.changed(old, new):
+        tasks = {
+            name: replace(new.tasks[name], descriptions=task.descriptions, floor=task.floor)
+            for name, task in old.tasks.items()
+        }
+        old = replace(old, tasks=tasks)
+    last = "SELECT max(rowid) FROM study"
+    db.execute(f"UPDATE study SET definition = ? WHERE rowid = ({last})", [to_json(old)])
+    if version == 1:
+        _add_mistakes(Reader(db), old)
+
+
+def _with_probabilities(old: Frozen, study: Study) -> Frozen:
+    """Format 1's fingerprints left them out. A task that matches its own gets today's."""
+    prints = dict(old.fingerprints)
+    for name, task in study.tasks.items():
+        key, digest = f"the task {name!r}", getattr(task, "table_digest", None)
+        if digest and prints.get(key) == digest().hexdigest():
+            prints[key] = task.fingerprint
+    return replace(old, fingerprints=prints)
+
+
+def _add_mistakes(log: Reader, study: Frozen) -> None:
+    """Each worker had one lesson."""
+    for session, number in log.db.execute("SELECT session, number FROM verdicts").fetchall():
+        for pitfall, corrected in pitfalls(log.turns(session), study.tasks, None):
+            row = session, number, *astuple(pitfall), corrected
+            log.db.execute("INSERT INTO mistakes VALUES (?, ?, 1, ?, ?, ?, ?, ?)", row)
