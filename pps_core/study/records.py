@@ -64,11 +64,12 @@ class Count:
     marks: str  # see `tutor/mastery.py`
     needs: tuple[int, int]  # right answers in a row, and how many of them must apply it
     met: bool
+    in_words: bool = False  # whether one of those answers must say it
 
     @classmethod
     def of(cls, tally: Tally) -> "Count":
-        item = tally.item
-        return cls(item.name, item.truth, item.mistake, tally.marks, tally.needs, tally.met)
+        item, rule = tally.item, (tally.needs, tally.met, tally.needs_words)
+        return cls(item.name, item.truth, item.mistake, tally.marks, *rule)
 
 
 @dataclass(frozen=True)

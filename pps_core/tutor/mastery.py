@@ -1,7 +1,7 @@
 """The one rule that gives every verdict.
 
 1. A task has items: things that a person must know.
-2. An item needs several right answers, and some of them must apply it, if it can be applied.
+2. An item needs several right answers. Some must apply it, and one must say it, where they can.
 3. After the j-th wrong answer it needs 3 + j right ones in a row; after "Not sure", 3.
 4. They count only once five other questions have come since the person was told. Words never make
    up for a mistake in applying it.
@@ -30,6 +30,7 @@ class Item:
     mistake: str  # completes "This person ..."
     applied: int = 0  # how many of its right answers must apply it: draw it, or predict it
     extra: int = 0  # right answers that it needs at first, beyond those that any item does
+    said: bool = False  # whether one must be in words, since other ideas are applied alike
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,13 @@ class Tally:
         if not self.misses and TOLD not in self.marks:
             return self.first
         run = max(RUN + self.wrong, self.first[0])
-        return run, run if self.item.applied and MISAPPLIED in self.marks else self.item.applied
+        applied = run if self.item.applied and MISAPPLIED in self.marks else self.item.applied
+        return max(run, applied + self.item.said), applied
+
+    @property
+    def needs_words(self) -> bool:
+        """Whether one of those answers must say it."""
+        return self.item.said and self.needs[0] > self.needs[1]
 
     @cached_property
     def left(self) -> tuple[int, int]:
@@ -75,7 +82,8 @@ class Tally:
         run = self.marks[max(map(self.marks.rfind, MISSES)) + 1 :]
         answers, applied = self.needs
         applied = max(applied - run.count(APPLIED), 0)
-        return max(answers - run.count(APPLIED) - run.count(SAID), applied), applied
+        words = self.needs_words and SAID not in run
+        return max(answers - run.count(APPLIED) - run.count(SAID), applied + words), applied
 
     @property
     def met(self) -> bool:

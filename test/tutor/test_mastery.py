@@ -41,6 +41,13 @@ def test_what_meets_the_rule(marks, met):
     assert after(marks).met is met
 
 
+@pytest.mark.parametrize(
+    ("marks", "met"), [("RRRR", False), ("Rr", True), ("W,RRRRR", False), ("W,RRrRR", True)]
+)
+def test_an_item_that_must_be_said_is_not_met_by_drawings_alone(marks, met):
+    assert after(marks, Item("a", "", "", applied=1, said=True)).met is met
+
+
 def test_misses_of_either_kind_lead_to_the_trainer():
     marks = ("w?" * PATIENCE)[:PATIENCE]
     assert (after(marks[:-1]).refers, after(marks).refers) == (False, True)

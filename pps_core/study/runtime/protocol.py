@@ -168,7 +168,7 @@ class Protocol:
             page, basis = check.page, replace(basis, section=check.status, reason=name)
         elif self.study.training:
             lessons = [(lesson, self._tutors.of(lesson)) for lesson in self.study.lessons]
-            page = verdict(page, lessons, self._told)
+            page = verdict(self.study, lessons, self._told)
             if page.ready is False and not page.again:
                 basis = replace(basis, section=REFERRED)
         return Turn(time, self._numbered(page), basis)

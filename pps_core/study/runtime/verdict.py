@@ -5,23 +5,26 @@ from dataclasses import replace
 
 from pps_core.language import joined, paragraphs, say, say_count
 from pps_core.study.blocks.teaching import Lesson
+from pps_core.study.definition.study import Study
 from pps_core.study.messages import Step
 from pps_core.teachable import Teachable
 from pps_core.tutor import Tutor
 
 MOST_REVIEWED = 8  # rules
 REFERRED = "referred"  # the section of the last page of someone who needs their trainer
+CHECKS_FOLLOW = say("Short checks on later days keep you ready. Your trainer can tell you when.")
 ASK_TRAINER = say("Some answers are still wrong. Please go through them with your trainer.")
 
 
 def verdict(
-    done: Step, lessons: Sequence[tuple[Lesson, Tutor]], told: Mapping[str, list[str]]
+    study: Study, lessons: Sequence[tuple[Lesson, Tutor]], told: Mapping[str, list[str]]
 ) -> Step:
     """The study's own last page, with the verdict before its text.
 
     Its code and link are for those who are ready. `told` has, by task, the items that were
     corrected. Someone who is not ready gets the map with all its rules.
     """
+    done = study.done
     if not lessons or not all(tutor.certifies for _, tutor in lessons):
         return replace(done, text=paragraphs(say("This lesson gives no verdict."), done.text))
     failed = [(lesson, tutor) for lesson, tutor in lessons if not tutor.mastered]
@@ -35,7 +38,7 @@ def verdict(
     if not failed:
         known = say("Your answers show that you know what the robot will do.")
         review = joined("\n- ", [say("Keep in mind:"), *rules]) if rules else ""
-        text = paragraphs(known, review, done.text)
+        text = paragraphs(known, review, CHECKS_FOLLOW if study.follow_ups else "", done.text)
         return replace(done, title=say("You are ready"), text=text, ready=True)
     lesson, referred = failed[0][0], any(tutor.stuck for _, tutor in failed)
     rules = rules or [say("The rules at the start of the lesson.")]

@@ -12,6 +12,7 @@ from pps_core.study.steps.kind import Context, GradedKind, Json, Screen, require
 from pps_core.tutor.routes import ZoneSelection
 
 TITLES = {
+    "none": say("Tap every area with no rule, where the robot drives as usual"),
     "keep_out": say("Tap every area that the robot never enters"),
     "slow": say("Tap every area in which the robot slows down"),
     "avoid": say("Tap every area that the robot goes round if it can, but may enter"),

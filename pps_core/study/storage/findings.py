@@ -12,9 +12,7 @@ from pps_core.study.records import Count, Event, Pitfall, Refresher, TaskSummary
 from pps_core.study.storage.schema import from_json
 from pps_core.tutor.mastery import MISAPPLIED, MISSAID, TOLD
 
-LIKELY = (
-    0.5  # the probability after a wrong move at which a mistake counts as found, if uncorrected
-)
+LIKELY = 0.5  # the probability after a wrong move at which an uncorrected mistake counts as found
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,7 @@ def item_evidence(lessons: Sequence[Sequence[Turn]], task: str) -> list[ItemEvid
         ItemEvidence(
             last.truth or f"Not: {last.mistake}",
             [c.marks for c in each],
-            _rule(*last.needs),
+            _rule(*last.needs, last.in_words),
             last.met,
         )
         for each in history.values()
@@ -78,10 +76,11 @@ def item_evidence(lessons: Sequence[Sequence[Turn]], task: str) -> list[ItemEvid
     return sorted(found, key=lambda item: item.met)
 
 
-def _rule(answers: int, applied: int) -> str:
+def _rule(answers: int, applied: int, in_words: bool) -> str:
     if not answers:
         return "none wrong"
-    return f"{answers} right in a row" + f", {applied} of them applied" * bool(applied)
+    parts = [f"{applied} of them applied"] * bool(applied) + ["1 in words"] * in_words
+    return ", ".join([f"{answers} right in a row", *parts])
 
 
 def found_mistakes(

@@ -80,7 +80,7 @@ SCHEMA = {
     Assessment: _fields(
         "taught belief comprehension mastered fits mistakes summary listens", counts=Count
     ),
-    Count: _fields("name truth mistake marks needs met"),
+    Count: _fields("name truth mistake marks needs met in_words"),
     Finding: _fields("right shows refutes fault place"),
     Frozen: _fields(
         "name title text fingerprints salt dropout_minutes arms lessons"

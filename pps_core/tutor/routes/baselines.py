@@ -39,6 +39,6 @@ class Direct(RouteTraining):
     """
 
     def items(self) -> Iterable[Item]:
-        named = (item for item in super().items() if self._zone(item.name))
+        named = (item for item in super().items() if item.name in self.zones)
         way = [item for item in super().items() if not self.task.numbered([item.name])]
         return [*(replace(item, applied=0, extra=0) for item in named), *way]

@@ -90,7 +90,10 @@ class RuleQuestion(Query):
 
 @dataclass(frozen=True)
 class ZoneSelection(Query):
-    """Which of these zones have this rule? Answer with a list of their names, perhaps none."""
+    """Which of these zones have this rule? Answer with a list of their names, perhaps none.
+
+    To leave a zone out rightly proves nothing, since the person may have any other idea of it.
+    """
 
     rule: str
     zones: tuple[str, ...]
@@ -104,11 +107,14 @@ class ZoneSelection(Query):
         shows: list[str] = []
         refutes: list[str] = []
         for zone, mistakes in zip(task.zones, task.mistakes_of, strict=True):
-            if zone.name in self.zones:
-                has, chosen = zone.rule == self.rule, zone.name in answer
-                believed = "none" if has else self.rule
-                about = [m.name for m in mistakes if m.believed == believed or (has and chosen)]
-                (refutes if has == chosen else shows).extend(about)
+            if zone.name not in self.zones:
+                continue
+            if zone.name not in answer:
+                shows += [mistakes[0].name] * (zone.rule == self.rule)
+            elif zone.rule == self.rule:
+                refutes += [mistake.name for mistake in mistakes]
+            else:
+                shows += [mistake.name for mistake in mistakes if mistake.believed == self.rule]
         return Evidence(self, Finding(not shows, tuple(shows), tuple(refutes)))
 
 

@@ -18,25 +18,34 @@ ENTERS = say("The robot does drive into “{zone}”.")
 
 
 @per_task
-def usual(task: RouteTask, obstacles: bool) -> tuple[Item, ...]:
+def usual(task: RouteTask, training: bool) -> tuple[Item, ...]:
     suspected = (k for k, mistake in enumerate(task.mistakes, start=1) if mistake.suspected)
-    return *(of_mistake(task, candidate, obstacles) for candidate in suspected), THE_WAY
+    return *(of_mistake(task, candidate, training) for candidate in suspected), THE_WAY
 
 
 @per_task
-def of_mistake(task: RouteTask, candidate: int, obstacles: bool) -> Item:
+def of_mistake(task: RouteTask, candidate: int, training: bool) -> Item:
     """To think that the robot stays out of a place takes two drawings to rule out.
 
     It is the mistake that hurts people, and someone who forgets all rules for a moment draws as if
-    they did not hold it.
+    they did not hold it. A drawing shows only whether the robot enters, so a training also has
+    each zone's rule named.
     """
     mistake = task.mistakes[candidate - 1]
     zone = task.zones[mistake.zone]
-    drawn = bool(task.tests[:, candidate].nnz or (obstacles and task.drill(candidate, 0)))
+    drawn = bool(task.tests[:, candidate].nnz or (training and task.drill(candidate, 0)))
     stays_out = mistake.believed in AVOIDED and zone.rule not in ("keep_out", "narrow")
     truth = say(ENTERS, zone=zone.label) if stays_out and zone.rule in ("slow", "avoid") else ""
-    twice = int(drawn and stays_out)
-    return Item(mistake.name, truth or zone.sentence, mistake.description, drawn + twice, twice)
+    twice, said = int(drawn and stays_out), training and mistake.name in zones(task)
+    words = truth or zone.sentence, mistake.description
+    return Item(mistake.name, *words, drawn + twice, twice, said)
+
+
+@per_task
+def zones(task: RouteTask) -> dict[str, Zone]:
+    """Each item's zone, if a question can name it."""
+    found = ((mistake.name, task.zones[mistake.zone]) for mistake in task.mistakes)
+    return {name: zone for name, zone in found if zone.rule != "narrow"}
 
 
 @per_task

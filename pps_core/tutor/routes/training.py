@@ -41,7 +41,9 @@ class RouteTraining(Training):
         number("choice_seconds", self.choice_seconds, 0.001)
         number("zone_seconds", self.zone_seconds, 0.001)
         self.trips = TripChooser.start(self.task, self.training, self.seed)
-        self.doubted: frozenset[str] = frozenset()  # a drawing was to test them, and did not
+        self.zones = items.zones(self.task)
+        # Only a trip on which the mistake would be called wrong tests these items.
+        self.doubted: frozenset[str] = frozenset()
         super().__post_init__()
 
     @property
@@ -60,7 +62,7 @@ class RouteTraining(Training):
         first = list(dict.fromkeys(zones[name] for name in names if name in zones))[:SAMPLED]
         chosen = [name for name in names if name not in zones or zones[name] in first]
         drawn = [name for name in chosen if self.tallies[name].item.applied][:DRAWN]
-        return {name: int(name in drawn) for name in chosen if name in drawn or self._zone(name)}
+        return {name: int(name in drawn) for name in chosen if name in drawn or name in self.zones}
 
     # Events
 
@@ -75,23 +77,24 @@ class RouteTraining(Training):
             )
         if not finding.right:
             return dict.fromkeys(finding.shows or [WAY], mastery.MISAPPLIED)
-        doubted = self._doubted()
-        marks = {
-            name: APPLIED if self.trips.counts(question, name, name in doubted) else UNCOUNTED
-            for name in finding.refutes
-            if name in self.tallies
+        tested = [name for name in (*finding.refutes, WAY) if name in self.tallies]
+        return {
+            name: APPLIED if self.trips.counts(question, name, name in self.doubted) else UNCOUNTED
+            for name in tested
         }
-        return marks | {WAY: APPLIED if self.trips.counts(question, WAY, False) else UNCOUNTED}
 
     def observe(self, evidence: Any) -> None:
         super().observe(evidence)
+        missed = self.task.numbered(name for name, tally in self.tallies.items() if tally.misses)
+        mistakes = (self.task.mistakes[candidate - 1] for candidate in missed)
+        self.doubted |= {mistake.name for mistake in mistakes if mistake.refuted_by == "crosses"}
         if isinstance(trip := evidence.question, Trip):
             if isinstance(evidence, Evidence) and evidence.finding.right:
                 silent = set(self.trips.tests(trip)) - {WAY, *evidence.finding.refutes}
                 self.doubted |= silent & self.tallies.keys()
             self.trips = self.trips.asked(trip)
         # Where going round a zone can never be called wrong, words have to do.
-        for name in self._doubted() & self.tallies.keys():
+        for name in self.doubted & self.tallies.keys():
             tally = self.tallies[name]
             if tally.left[1] and not self.trips.can_tell(name):
                 told = replace(tally.item, applied=0)
@@ -103,7 +106,9 @@ class RouteTraining(Training):
             self.trips = self.trips.watched(np.array(explanation.route))
             named = self.task.zones_of(explanation.corrects)
             self.tallies = {
-                name: tally.reminded(len(self.asked) - 1) if self._zone(name) in named else tally
+                name: tally.reminded(len(self.asked) - 1)
+                if self.zones.get(name) in named
+                else tally
                 for name, tally in self.tallies.items()
             }
         super().show(explanation)
@@ -128,17 +133,17 @@ class RouteTraining(Training):
     # Choosing
 
     def question_on(self, wanted: Sequence[Tally]) -> Query:
-        said = [t for t in wanted if t.left[0] > t.left[1] and self._zone(t.item.name)]
+        said = [t for t in wanted if t.left[0] > t.left[1] and t.item.name in self.zones]
         drawn = [tally for tally in wanted if tally.left[1] or tally not in said]
         asked = {q.rule for q in self.questions if isinstance(q, ZoneSelection)}
-        new = [tally for tally in said if self._rule(tally.item.name) not in asked]
+        new = [tally for tally in said if self.zones[tally.item.name].rule not in asked]
         its_turn = len(self.asked) >= DRAWINGS_FIRST and isinstance(self.questions[-1], Trip)
         if said and (not drawn or (its_turn and new and self.training)):
             return self._in_words(new or said, bool(new))
         if drawn:
             needs = {tally.item.name: tally.left[1] or 1 for tally in drawn}
             return self.trips.choose(
-                needs, self._doubted(), self.waiting(), len(self.asked), self._unproved(1)
+                needs, self.doubted, self.waiting(), len(self.asked), self._unproved(1)
             )
         return self._between()
 
@@ -148,7 +153,9 @@ class RouteTraining(Training):
         finding = evidence.finding if isinstance(evidence, Evidence) else None
         rule = question.rule if isinstance(question, ZoneSelection) and not finding else ""
         if rule:
-            theirs = [name for name in self.tallies if (z := self._zone(name)) and z.rule == rule]
+            theirs = [
+                name for name in self.tallies if (z := self.zones.get(name)) and z.rule == rule
+            ]
             missed = sorted(theirs, key=lambda name: self.tallies[name].met)[:MOST_NAMED]
         candidates = list({task.mistakes[k - 1].zone: k for k in task.numbered(missed)}.values())
         found = []
@@ -201,25 +208,25 @@ class RouteTraining(Training):
 
     def _in_words(self, said: Sequence[Tally], first: bool) -> Query:
         """The whole map the first time. Later, the zones that need it among as many others."""
-        rule = self._rule(said[0].item.name)
-        needy = {self._zone(t.item.name).name for t in said if self._rule(t.item.name) == rule}
+        about = [self.zones[tally.item.name] for tally in said]
+        rule = about[0].rule
+        needy = {zone.name for zone in about if zone.rule == rule}
         rng, zones = self.rng(2, len(self.asked)), [z.name for z in items.offered(self.task)]
         gave_up = any(
             isinstance(e, Unsure) and getattr(e.question, "rule", "") == rule for e in self.asked
         )
         few = len(needy) <= FEW and not first
-        if not self.training or gave_up or few or not rule or not needy <= set(zones):
-            return RuleQuestion(min(sorted(needy), key=self._last_asked))
+        if (unnamed := needy - set(zones)) or not self.training or gave_up or few:
+            return RuleQuestion(min(sorted(unnamed or needy), key=self._last_asked))
         others = [str(name) for name in rng.permutation(zones) if name not in needy]
         whole = first and all(tally.first[0] for tally in self.tallies.values() if not tally.misses)
-        count = max(len(needy) if len(needy) < SAMPLED else 0, OFFERED - len(needy))
-        offered = {*needy, *(others if whole or len(zones) <= SAMPLED * first else others[:count])}
+        offered = {*needy, *(others if whole else others[: max(len(needy), OFFERED - len(needy))])}
         return ZoneSelection(rule, tuple(name for name in zones if name in offered))
 
     def _between(self) -> Query:
         """A question that passes the time, on none of the zones whose items wait."""
         waiting = self.waiting()
-        barred = {zone.name for name in waiting if (zone := self._zone(name))}
+        barred = {zone.name for name in waiting if (zone := self.zones.get(name))}
         zones = [zone.name for zone in items.offered(self.task) if zone.name not in barred]
         zones = [zones[index] for index in self.rng(6).permutation(len(zones))]
         zone = min(zones, key=self._last_asked, default="")
@@ -236,16 +243,10 @@ class RouteTraining(Training):
             tested = [name for name in self.trips.tests(question) if name in self.tallies]
             return [name for name in tested if name != WAY] or [WAY]
         zone = question.zone if isinstance(question, RuleQuestion) else None
-        return [name for name in self.tallies if (z := self._zone(name)) and z.name == zone]
+        return [name for name in self.tallies if (z := self.zones.get(name)) and z.name == zone]
 
     def _showing(self, zone: int | None) -> Trip:
         return Trip(*self.task.pool.trip(self.task.example(zone)))
-
-    def _doubted(self) -> frozenset[str]:
-        """Only a trip on which the mistake would be called wrong tests these."""
-        missed = self.task.numbered(name for name, tally in self.tallies.items() if tally.misses)
-        detours = (k for k in missed if self.task.mistakes[k - 1].refuted_by == "crosses")
-        return self.doubted | {self.task.names[candidate] for candidate in detours}
 
     def _unproved(self, misses: int) -> list[str]:
         """Those that were missed so often, and have had few right drawings since."""
@@ -255,13 +256,3 @@ class RouteTraining(Training):
     def _last_asked(self, zone: str) -> int:
         asked = (n for n, q in enumerate(self.questions) if getattr(q, "zone", None) == zone)
         return max(asked, default=-1)
-
-    def _zone(self, name: str) -> Any:
-        """An item's zone, if a question can name it."""
-        zones = self.task.zones_of(self.task.numbered([name]))
-        return zones[0] if zones and zones[0].rule != "narrow" else None
-
-    def _rule(self, name: str) -> str:
-        """The rule whose question on the whole map tests an item."""
-        believed = self.task.mistakes[self.task.numbered([name])[0] - 1].believed
-        return believed if believed != "none" else self._zone(name).rule

@@ -164,7 +164,8 @@ class TripChooser:
                 stale[variant] = freshness(drill := self.task.drill(candidate, variant))
                 if drill and stale[variant] >= FRESH:
                     return trip_of(drill)
-        return trip_of(self.task.drill(candidate, max(stale, key=stale.__getitem__)) or usual)
+        drills = (self.task.drill(candidate, v) for v in sorted(stale, key=lambda v: -stale[v]))
+        return trip_of(next((drill for drill in drills if drill and freshness(drill) >= 0), usual))
 
     def _novelty(self, trip: Trip) -> float:
         """A shown route is no help where a copy would meet an obstacle."""

@@ -34,8 +34,11 @@ export function icon(name) {
 export function paragraphs(text) {
   const parts = text.split(/\n\s*\n/).filter((part) => part.trim());
   const flowed = (part) => part.trim().replace(/\n(?!\s*([-*•]|\d+[.)])\s)/g, " ");
-  const paragraph = (part) =>
-    html("p", { dir: "auto", class: part.includes("\n") && "items" }, part);
+  const paragraph = (part) => {
+    const [lead, ...items] = part.split(/(?:^|\n)\s*[-*•]\s+/);
+    const bullets = items.map((item) => html("span", { class: "bullet" }, item));
+    return html("p", { dir: "auto", class: part.includes("\n") && "items" }, lead, bullets);
+  };
   return parts.map(flowed).map(paragraph);
 }
 

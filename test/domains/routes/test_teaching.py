@@ -51,7 +51,7 @@ def test_someone_who_knows_the_site_passes_mostly_by_drawing_and_is_never_correc
         assert tutor.mastered and Correction not in kinds
         assert len(steps) < 2 * kinds.count(Trip) and tutor.seconds < 200
         whole = {s.rule for s in steps if len(getattr(s, "zones", ())) == len(workshop.site.zones)}
-        assert whole >= {"keep_out", "slow"}
+        assert whole >= {"keep_out", "slow", "none"}
 
 
 def test_every_mistake_is_found_named_and_then_proved_gone(workshop):
@@ -78,6 +78,17 @@ def test_no_mistake_that_is_kept_is_passed(workshop):
         traits = KEPT[index % (4 if name in ("misses crossing", "misses inspection") else 5)]
         tutor, _ = lesson(workshop, holder(workshop, name, learning=0, **traits))
         assert tutor.stuck and not tutor.mastered, (name, traits)
+
+
+def test_a_kind_of_rule_that_the_site_lacks_is_found_where_it_is_imagined(hall):
+    zones = [
+        {"name": "bay", "box": [[0, 3], [2, 6]], "rule": "keep_out"},
+        {"name": "rug", "box": [[4, 3], [7, 6]], "rule": "none"},
+    ]
+    task = hall.task(zones=zones)
+    for name in (f"imagines {rule} in {z}" for rule in ("slow", "avoid") for z in ("bay", "rug")):
+        tutor, _ = lesson(task, holder(task, name, learning=0))
+        assert tutor.stuck and not tutor.mastered, name
 
 
 def test_going_round_a_harmless_zone_is_corrected_within_two_trips(workshop):
@@ -130,8 +141,12 @@ def test_a_selection_tests_each_zone_on_offer(workshop):
     question = ZoneSelection("keep_out", ("north aisle", "welding bay", "crossing", "staging"))
     found = question.evidence(workshop, ["north aisle", "crossing"]).finding
     assert set(found.shows) == {"misses welding bay", "imagines keep_out in crossing"}
-    assert {"misses north aisle", "imagines keep_out in staging"} <= set(found.refutes)
-    assert "misses staging" not in found.refutes
+    assert "misses north aisle" in found.refutes
+    assert all(name.endswith("north aisle") for name in found.refutes)  # and nothing of staging
+    found = (
+        ZoneSelection("none", ("crossing", "break corner")).evidence(workshop, ["crossing"]).finding
+    )
+    assert set(found.shows) == {"misses crossing", "imagines keep_out in break corner"}
     for answer in ["tool crib"], "north aisle", 1:
         with pytest.raises(InputError):
             question.evidence(workshop, answer)

@@ -43,6 +43,7 @@ def test_checks_open_after_1_7_and_30_days_and_hide_the_rules(site, on_day):
             assert statuses(engine)["ann"].status == "ready"
             steps = train(engine, "ann")
             assert steps[-1].ready and (len(steps) > 1) == opens
+            assert "Short checks on later days" in steps[-1].text
             assert len(steps) < 8 and not any(mark.rule for step in steps for mark in step.marks)
         assert [attempt.follow_up for attempt in engine.crew.attempts("ann")] == [
             False,
@@ -72,6 +73,7 @@ def test_follow_ups_can_be_turned_off(site, on_day):
     with serving(site, "follow_ups: []\n") as engine:
         on_day(1000)
         assert [step.ready for step in train(engine, "ann")] == [True]
+        assert "checks" not in train(engine, "bo")[-1].text
 
 
 def test_turning_follow_ups_on_leaves_the_usual_time_for_the_first(site, on_day):
@@ -124,7 +126,7 @@ def test_a_referral_outlasts_restarts_and_changes_until_the_trainer_ends_it(site
     with serving(site) as engine:
         assert train(engine, "bo")[-1].ready
         [item] = [i for i in Monitor(engine).beliefs("bo")[0].items if "slows" in i.truth]
-    assert item.rule == "13 right in a row" and item.marks[0].count("w") == 10
+    assert item.rule == "13 right in a row, 1 in words" and item.marks[0].count("w") == 10
 
 
 @pytest.mark.parametrize("kind", ["route", "select"])

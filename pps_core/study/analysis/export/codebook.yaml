@@ -233,6 +233,7 @@ items:
     ? is "Not sure", ! an explanation, and - a right answer that did not count.
   needed: The right answers in a row that it needed in the end.
   applied: How many of those had to apply it.
+  in_words: true if one of those had to say it.
   met: true if it had them.
 verdicts:
   participant: *participant
