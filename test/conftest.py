@@ -9,6 +9,7 @@ import pytest
 sys.path.insert(0, str(Path(__file__).parent))  # Ubuntu 22.04's pytest has no `pythonpath`
 os.environ["XDG_CACHE_HOME"] = f"{tempfile.gettempdir()}/pps-tests-{os.getuid()}/cache"
 os.environ["XDG_STATE_HOME"] = f"{tempfile.gettempdir()}/pps-tests-{os.getuid()}/state"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each server and node compiles all of PPS again
 pytest.register_assert_rewrite("serving", "crashing")
 
 from serving import Server  # noqa: E402

@@ -98,6 +98,8 @@ class Catalogue:
         return _key(message) in (self._names if message.context == NAME else self._sentences)
 
     def _name(self, words: str) -> str:
+        if not self._names and self._unknown is None:
+            return words
         key, number = _folded(words), ""
         if key not in self._names and (parts := NUMBERED.fullmatch(key)):
             key, number = parts[1] + "{number}", parts[2]

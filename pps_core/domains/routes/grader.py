@@ -252,8 +252,7 @@ class Grader:
     def _cost_round(self, avoided: Mask, route: Floats) -> float:
         """Of the robot's way if it kept out of these (Z,) zones; inf if it would have none."""
         planner = self.site.planner
-        inside = self.pool.sides[self._pool_nodes[:, None], avoided].min(axis=1) < 0
-        roads = planner.priced(np.where(inside[planner.edges].any(axis=1), np.inf, planner.costs))
+        roads = planner.without((self.pool.sides[:, avoided] < 0).any(axis=1)[self._pool_nodes])
         way = planner.way(route[0], route[-1], roads, WANDERING * lines.length(route))
         return math.inf if way is None else self._cost(way)
 

@@ -6,7 +6,7 @@ So the page can change language at any moment, and the tutor and the log never d
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import is_dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -49,15 +49,19 @@ def translated(shown: Shown, languages: Sequence[Catalogue]) -> Shown:
 def texts_of(record: Any, path: str = "") -> Iterator[tuple[str, str]]:
     """All that a person may read in a step, a floor or a part of either, each with its path."""
     for name, value in vars(record).items():
-        several = isinstance(value, tuple)
-        if not value or not (name in WORDS or is_dataclass(value[0] if several else value)):
+        if not value or not (name in WORDS or _holds_records(value)):
             continue
+        several = isinstance(value, tuple)
         for index, part in enumerate(value if several else [value]):
             here = f"{path}{name}.{index}" if several else path + name
             if name not in WORDS:
                 yield from texts_of(part, f"{here}.")
             elif part:
                 yield here, part
+
+
+def _holds_records(value: Any) -> bool:
+    return hasattr(value[0] if isinstance(value, tuple) else value, "__dataclass_fields__")
 
 
 def worded(document: Document, root: Schema, spoken: Sequence[str]) -> dict[str, Any]:

@@ -56,18 +56,18 @@ class TripChooser:
         """Whether a right drawing is evidence on an item: it is fresh, or no trip is fresher."""
         if name in trip.tests:
             return True
-        if name == WAY and self.task.site.conduct and not trip.obstacles and self._drill(WAY):
+        if name == WAY and self.task.site.conduct and not trip.obstacles and self._usual(WAY):
             return False  # a lesson on the robot's conduct has a blocked way drawn
         rows, fair = self._rows(trip), self._fair(name, doubted)
         if doubted and len(rows) and not np.isin(rows, fair).any():
             return False
         fresh = trip not in self.past and self._novelty(trip) >= FRESH
         best = len(rows) and self.novelty[rows[0]] >= self.novelty[fair].max(initial=-np.inf)
-        return fresh or bool(best and not self._drill(name))
+        return fresh or bool(best and not self._usual(name))
 
     def can_tell(self, name: str) -> bool:
         """Whether there is a trip on which someone who has an item wrong is told so."""
-        return bool(len(self._fair(name, True)) or self._drill(name))
+        return bool(len(self._fair(name, True)) or self._usual(name))
 
     def is_spent(self, name: str) -> bool:
         """Whether every trip that tests an item could be copied from a route that was shown."""
@@ -142,11 +142,15 @@ class TripChooser:
             return rows[task.pool.plain[rows, mistake.zone]]
         return rows
 
+    def _usual(self, name: str) -> Drill | None:
+        """An item's first drill, if it has any."""
+        return self.task.drill(sum(self.task.numbered([name])), 0) if self.drills else None
+
     def _drill(self, name: str, hard: bool = False) -> Trip | None:
         """The freshest of this person's next few."""
-        candidate = 0 if name == WAY else self.task.numbered([name])[0]
-        if not self.drills or not (usual := self.task.drill(candidate, 0)):
+        if not (usual := self._usual(name)):
             return None
+        candidate = sum(self.task.numbered([name]))  # 0 for the way
         used = sum(name in trip.tests for trip in self.past)
         first, stale = (self.seed + candidate) % FIRST_DRILLS + used, {}
 

@@ -75,6 +75,12 @@ class Planner:
         table = self._numbered
         return csr_matrix((costs[table.data - 1], table.indices, table.indptr), shape=table.shape)
 
+    def without(self, closed: NDArray[np.bool_], roads: csr_matrix | None = None) -> csr_matrix:
+        """The roadmap, or these other `roads`, with no way out of the (N,) `closed` nodes."""
+        roads = self.roads if roads is None else roads
+        costs = np.where(np.repeat(closed, np.diff(roads.indptr)), np.inf, roads.data)
+        return csr_matrix((costs, roads.indices, roads.indptr), shape=roads.shape)
+
     def repriced(self, prices: NDArray[np.float32], changed: NDArray[np.bool_]) -> "Planner":
         """The same roadmap on prices that differ only beside the (N,) `changed` nodes."""
         other, table = copy(self), self._numbered[np.flatnonzero(changed)]

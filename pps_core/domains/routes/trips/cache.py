@@ -6,6 +6,7 @@ import zipfile
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
+from itertools import accumulate
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -15,7 +16,7 @@ from pps_core.domains.routes.pool import TripPool
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.trips.builder import assembled, pool_arrays
 
-KEPT = 20  # pools; the one that was used longest ago goes first
+KEPT = 500_000_000  # bytes of pools; the one that was used longest ago goes first
 IMPORT = re.compile(r"^from (pps_core\.\S+) import (\([^)]*|.*)", re.MULTILINE)
 
 
@@ -35,8 +36,10 @@ def cached_pool(site: RouteSite) -> TripPool:
         with NamedTemporaryFile(dir=folder, suffix=".part", delete=False) as file:
             np.savez(file, **arrays)  # type: ignore[arg-type]
         Path(file.name).replace(path)
-        for old in sorted(folder.iterdir(), key=lambda file: -file.stat().st_mtime)[KEPT:]:
-            old.unlink()
+        pools = sorted(folder.iterdir(), key=lambda file: -file.stat().st_mtime)
+        for old, total in zip(pools[1:], accumulate(p.stat().st_size for p in pools), strict=False):
+            if total > KEPT:
+                old.unlink()
     return assembled(site, arrays)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -37,16 +37,23 @@ class Drills:
         is_fair: Callable[[int, Proposal], bool],
     ) -> None:
         self._proposed, self._is_fair = proposed, is_fair
-        self.drill, self.sketch = lru_cache(KEPT)(self._drill), lru_cache(KEPT)(self._sketch)
+        self.drill, self._first = lru_cache(KEPT)(self._drill), lru_cache(KEPT)(self._propose)
+
+    def sketch(self, candidate: int, variant: int) -> Drill | None:
+        """What a drill will most likely be, in a fraction of the time."""
+        first = self._first(candidate, variant)
+        return first and Drill.of(first)
 
     def _drill(self, candidate: int, variant: int) -> Drill | None:
         """None if none is found. The variant 0 is sought hardest: it tells whether there is any."""
-        fair = (p for p in self._proposals(candidate, variant) if self._is_fair(candidate, p))
-        return next(map(Drill.of, fair), None)
+        first = self._first(candidate, variant)
+        found = (
+            chain([first], islice(self._proposals(candidate, variant), 1, None)) if first else ()
+        )
+        return next((Drill.of(p) for p in found if self._is_fair(candidate, p)), None)
 
-    def _sketch(self, candidate: int, variant: int) -> Drill | None:
-        """What that drill will most likely be, in a fraction of the time."""
-        return next(map(Drill.of, self._proposals(candidate, variant)), None)
+    def _propose(self, candidate: int, variant: int) -> Proposal | None:
+        return next(self._proposals(candidate, variant), None)
 
     def _proposals(self, candidate: int, variant: int) -> Iterator[Proposal]:
         rng = np.random.default_rng([candidate, variant])

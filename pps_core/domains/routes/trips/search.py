@@ -24,9 +24,11 @@ from pps_core.maps.lines import Floats
 
 ROUNDS = 3  # of searches from every place
 SHORTEST = 2.5  # metres between a trip's ends
-SAMPLED = 12, 12  # trips from each place in the first round: among the nearest, and among all
+EVERY = 3  # one place in so many starts trips, since a search costs more than another goal does
+SAMPLED = 36, 36  # trips from each start in the first round: among the nearest, and among all
+NEAREST = 72  # places
 PROMISING = 6  # places for each zone, between which the second round tries more trips
-PAIRED = 50  # the most of those from each
+PAIRED = 150  # the most of those from each start
 KEPT = 150, 30  # trips for each zone: those that test the most, and the shortest
 ROUND_IT = 10  # trips for each zone, on which the way round it is planned too
 SPARE = 0.1  # metres by which a way must pass each test, so that a drawing of it does
@@ -76,9 +78,9 @@ class TripFinder:
         best = self._best(
             its._replace(crosses=its.crosses & theirs.crosses, avoids=its.avoids & theirs.avoids)
         )
-        return {"places": self.places, "plain": self._plain(best, eyed), **best._asdict()}
+        return {"places": self.places, "plain": self._plain(best, by_eye), **best._asdict()}
 
-    def _plain(self, tested: Tested, costs: Floats) -> Mask:
+    def _plain(self, tested: Tested, roads: csr_matrix) -> Mask:
         """(T, Z): the trips across a zone on which any way round it is graded a detour."""
         planner, plain = self.site.planner, np.zeros_like(tested.crosses)
         for z in np.flatnonzero(tested.crosses.any(axis=0)).tolist():
@@ -91,22 +93,19 @@ class TripFinder:
             starts, goals = self.entries[tested.ends[trips].T]
             least = (AS_SHORT + SPARE / 2) * tested.lengths[trips] * self.greys[starts] + SLACK
             inside = self.inside[:, z]
-            roads = planner.priced(
-                np.where(inside[planner.edges[:, 0]] | inside[planner.edges[:, 1]], np.inf, costs)
-            )
-            away = dijkstra(roads, indices=starts, limit=least.max())
-            plain[trips, z] = away[np.arange(len(trips)), goals] > least
+            away = dijkstra(planner.without(inside, roads), indices=starts, limit=least.max())
+            plain[trips, z] = (away[np.arange(len(trips)), goals] > least) | inside[goals]
         return plain
 
     def _pairs(self, among: NDArray[np.intp], near: int, far: int) -> Ends:
-        """Trips from each of these places to others of them."""
+        """Trips from some of these places to others of them."""
         pairs = [np.empty((0, 2), dtype=np.int32)]
-        for start in among:
+        for start in among[::EVERY]:
             direct = np.hypot(*(self.places[among] - self.places[start]).T)
             order = np.argsort(direct, kind="stable")
             others = among[order[(direct[order] >= SHORTEST) & (direct[order] < 0.9 * LONGEST)]]
             goals = [
-                *self.rng.permutation(others[: 4 * near])[:near],
+                *self.rng.permutation(others[:NEAREST])[:near],
                 *self.rng.permutation(others)[:far],
             ]
             pairs.append(np.array([(start, goal) for goal in goals], dtype=np.int32).reshape(-1, 2))
