@@ -252,7 +252,7 @@ class Grader:
     def _cost_round(self, avoided: Mask, route: Floats) -> float:
         """Of the robot's way if it kept out of these (Z,) zones; inf if it would have none."""
         planner = self.site.planner
-        roads = planner.without((self.pool.sides[:, avoided] < 0).any(axis=1)[self._pool_nodes])
+        roads = planner.without(self.pool.sides[:, avoided].min(axis=1)[self._pool_nodes] < 0)
         way = planner.way(route[0], route[-1], roads, WANDERING * lines.length(route))
         return math.inf if way is None else self._cost(way)
 

@@ -226,7 +226,7 @@ class RouteTraining(Training):
     def _between(self) -> Query:
         """A question that passes the time, on none of the zones whose items wait."""
         waiting = self.waiting()
-        barred = {zone.name for name in waiting if (zone := self.zones.get(name))}
+        barred = {self.zones[name].name for name in waiting if name in self.zones}
         zones = [zone.name for zone in items.offered(self.task) if zone.name not in barred]
         zones = [zones[index] for index in self.rng(6).permutation(len(zones))]
         zone = min(zones, key=self._last_asked, default="")

@@ -42,7 +42,7 @@ class Drills:
     def sketch(self, candidate: int, variant: int) -> Drill | None:
         """What a drill will most likely be, in a fraction of the time."""
         first = self._first(candidate, variant)
-        return first and Drill.of(first)
+        return Drill.of(first) if first else None
 
     def _drill(self, candidate: int, variant: int) -> Drill | None:
         """None if none is found. The variant 0 is sought hardest: it tells whether there is any."""
