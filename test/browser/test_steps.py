@@ -28,7 +28,8 @@ def test_markup_in_texts_and_ids_stays_text(server, open_tablet):
     expect(tablet.main).to_contain_text("<script>alert(1)</script>")
     tablet.join("<img src=x>")
     shown = page.locator(".sheet > p").all_inner_texts()
-    assert shown == ["<b>Read</b> this.", "You may:\n- agree\n- leave"]
+    assert shown == ["<b>Read</b> this.", "You may:\nagree\nleave"]
+    expect(page.locator(".bullet")).to_have_text(["agree", "leave"])
     expect(page.get_by_role("banner")).to_contain_text("<img src=x>")
 
 

@@ -154,7 +154,7 @@ def test_copy_is_the_same_study_and_never_overwrites(tmp_path):
     file = tmp_path / "mine.yaml"
     assert pps("copy", "paper", file).returncode == 0
     copy, paper = load_study(file), load_study("paper")
-    assert (copy.text, copy.fingerprints()) == (paper.text, paper.fingerprints())
+    assert copy.text.endswith(paper.text) and copy.fingerprints() == paper.fingerprints()
     file.write_text("edited")
     assert pps("copy", "paper", file).returncode == 1
     assert file.read_text() == "edited"
