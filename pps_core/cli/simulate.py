@@ -10,7 +10,6 @@ from tqdm import tqdm
 
 from pps_core import InputError, load_task
 from pps_core.discrete.task import COMPUTED_VALUES
-from pps_core.files.text import fold
 from pps_core.simulation import presentation, transfer, verdicts
 from pps_core.simulation.comparison import compare
 from pps_core.simulation.learners.kinds import BY_LIKENESS, KINDS
@@ -18,6 +17,7 @@ from pps_core.simulation.learners.traits import KINDS as TRAINEES
 from pps_core.simulation.learners.traits import ON_ROUTES
 from pps_core.simulation.lessons import Schedule
 from pps_core.simulation.teachers import Teacher
+from pps_core.spelling import fold
 from pps_core.tutor import METHODS
 from pps_core.tutor.methods import ROUTE_METHODS, methods_for
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pps_core.errors import InputError
-from pps_core.spelling import fold, match, one_of  # noqa: F401
 
 TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.errors import InputError
-from pps_core.scene import Floor
+from pps_core.scene import Box, Floor
 
-Box = tuple[int, int, int, int]  # column, row, width, height
 Mask = NDArray[np.bool_]  # (rows, columns)
 
 MAX_CELLS = 1_000_000

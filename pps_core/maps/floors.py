@@ -10,9 +10,9 @@ from scipy import ndimage
 from pps_core.errors import InputError
 from pps_core.files import Document
 from pps_core.language import capital, written
-from pps_core.maps.cells import HAIR, MAX_CELLS, Box, Grid, Mask, to_boxes
+from pps_core.maps.cells import HAIR, MAX_CELLS, Grid, Mask, to_boxes
 from pps_core.maps.map_files import OCCUPIED, Map, read_map
-from pps_core.scene import AREA_COLOURS, Area, Floor
+from pps_core.scene import AREA_COLOURS, Area, Box, Floor
 
 MAX_ZONES = 2_000
 REACH = 1.0  # metres

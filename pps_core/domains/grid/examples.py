@@ -13,8 +13,8 @@ from pps_core.domains.grid.model import ONE_WAY, GridSite, Rule
 from pps_core.domains.grid.task import usable_poses
 from pps_core.domains.grid.world import GridWorld
 from pps_core.errors import InputError
-from pps_core.maps.cells import Box, Mask
-from pps_core.scene import steps_from, to_mask
+from pps_core.maps.cells import Mask
+from pps_core.scene import Box, steps_from, to_mask
 
 PACE = 0.3
 ATTEMPTS = 60  # places tried in a row before the floor counts as full

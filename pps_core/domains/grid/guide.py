@@ -15,8 +15,7 @@ from pps_core.domains.grid.model import Goal, GridZone, Plan, Rule
 from pps_core.domains.grid.wording import conduct, itinerary, named, names
 from pps_core.domains.grid.world import GridWorld
 from pps_core.language import capital, joined, listed, paragraphs, say
-from pps_core.maps.cells import Box
-from pps_core.scene import Mark, Note, Window, to_mask
+from pps_core.scene import Box, Mark, Note, Window, to_mask
 
 MARGIN = 2  # cells around what a window must hold
 KEEPS_OFF, PASSES = say("It keeps off {goals}."), say("It does not go to {goals}.")

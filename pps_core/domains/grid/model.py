@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pps_core.maps.cells import Box, Grid
-from pps_core.scene import Area
+from pps_core.maps.cells import Grid
+from pps_core.scene import Area, Box
 
 DIRECTIONS = ("east", "north", "west", "south")  # counter-clockwise: a heading is 90 x the index
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))

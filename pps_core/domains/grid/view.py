@@ -11,8 +11,9 @@ from pps_core.domains.grid.model import DIRECTIONS, Goal
 from pps_core.domains.grid.planner import Roads, kept_out
 from pps_core.domains.grid.world import GridWorld
 from pps_core.errors import InputError
-from pps_core.files.text import brief, one_of, parse_number
+from pps_core.files.text import brief, parse_number
 from pps_core.scene import ITEM_COLOURS, Frame, Item, Layout, Pose
+from pps_core.spelling import one_of
 
 
 class SiteView:

@@ -15,8 +15,9 @@ from pps_core.domains.table.pictures import Pictures
 from pps_core.domains.table.tasks import build_task
 from pps_core.domains.table.world import Outcomes, TabularWorld, build_world, check_size
 from pps_core.errors import InputError
-from pps_core.files.text import brief, one_of
+from pps_core.files.text import brief
 from pps_core.scene import Choice
+from pps_core.spelling import one_of
 
 TABLE = "P[state][action], a list of (probability, next state, reward, terminated)"
 

@@ -5,9 +5,9 @@ from itertools import chain
 from typing import Any
 
 from pps_core.errors import InputError
-from pps_core.files.text import one_of
 from pps_core.language import ENGLISH
 from pps_core.scene import Frame
+from pps_core.spelling import one_of
 from pps_core.study.blocks.base import Block, Position, Screen
 from pps_core.study.messages import Step
 from pps_core.study.records import Basis, Key, Reply, Turn

@@ -8,8 +8,8 @@ from itertools import combinations
 from typing import Any
 
 from pps_core.errors import InputError
-from pps_core.files.text import one_of
 from pps_core.scene import Choice
+from pps_core.spelling import one_of
 from pps_core.study.blocks.base import Block, Position, Screen
 from pps_core.study.messages import MAX_RANKED, Step, Value
 from pps_core.study.records import Basis, Key, Reply, Turn

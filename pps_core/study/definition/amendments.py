@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from pps_core.files.text import fold, match
+from pps_core.spelling import fold, match
 
 Keys = tuple[str | int, ...]
 

@@ -6,7 +6,7 @@ from typing import Any
 from pps_core.errors import InputError
 from pps_core.files import Document
 from pps_core.files.documents import Keys
-from pps_core.files.text import fold, one_of
+from pps_core.spelling import fold, one_of
 from pps_core.study.blocks import BLOCKS, Block
 from pps_core.study.blocks.base import EntryError
 from pps_core.study.blocks.ordering import Part

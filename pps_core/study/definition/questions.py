@@ -6,9 +6,9 @@ from typing import Any
 
 from pps_core.errors import InputError
 from pps_core.files import Document
-from pps_core.files.text import fold, one_of
 from pps_core.language import joined, say
 from pps_core.scene import Frame, Note
+from pps_core.spelling import fold, one_of
 from pps_core.study.definition.illustrations import Illustration, illustration
 from pps_core.teachable import Fact, Page, Quiz, Teachable
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pps_core.errors import InputError, Refusal
-from pps_core.files.text import fold, one_of
+from pps_core.spelling import fold, one_of
 from pps_core.study.messages import Field
 from pps_core.study.records import Key
 from pps_core.study.steps import fields

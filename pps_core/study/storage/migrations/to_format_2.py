@@ -4,7 +4,7 @@ import json
 import sqlite3
 from typing import Any
 
-from pps_core.files.text import fold
+from pps_core.spelling import fold
 from pps_core.study.definition.amendments import loaded
 from pps_core.study.storage.reader import VERDICT_TABLES
 
