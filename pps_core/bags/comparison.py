@@ -50,18 +50,17 @@ def compare(task: RouteTask, bags: Sequence[Path], options: ReadOptions) -> Trip
     trips, notes = [], []
     zones = KeepOuts(task.site)
     for bag in bags_of(bags):
-        path = bag.path
         try:
             recording = read_recording(bag, options)
             long = [trip for trip in recording.trips if lines.length(trip.line) >= SHORTEST]
             check_map(task.site, replace(recording, trips=long))
         except InputError as error:
-            raise InputError(f"{path}: {error}") from None
+            raise InputError(f"{bag.path}: {error}") from None
         kept = set(long)
         trips += [trip for trip in recording.trips if trip in kept or zones.entries(trip.line)]
-        notes += [f"{path}: {note}" for note in recording.notes]
+        notes += [f"{bag.path}: {note}" for note in recording.notes]
         if not long:
-            notes.append(f"{path}: the robot makes no trip of {SHORTEST:g} m or more")
+            notes.append(f"{bag.path}: the robot makes no trip of {SHORTEST:g} m or more")
     if not trips:
         raise InputError(f"{'; '.join(notes)}; record it while it drives")
     shown = tqdm(trips, "Planning trips", leave=False, disable=None)

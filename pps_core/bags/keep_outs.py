@@ -1,7 +1,6 @@
 """Where a recorded robot goes into a task's keep-out zones."""
 
 import numpy as np
-from scipy.ndimage import distance_transform_edt
 
 from pps_core.domains.routes.navfn.terrain import pixels
 from pps_core.domains.routes.site import RouteSite
@@ -16,11 +15,8 @@ ASTRAY = 1.0  # metres from its route, at which it is not merely grazing a thin 
 class KeepOuts:
     def __init__(self, site: RouteSite) -> None:
         self._site = site
-        self._depths = {
-            zone: distance_transform_edt(np.pad(zone.cells, 1))[1:-1, 1:-1] * site.floor.cell
-            for zone in site.zones
-            if zone.rule == "keep_out"
-        }
+        zones = (zone for zone in site.zones if zone.rule == "keep_out")
+        self._depths = {zone: zone.depths() * site.floor.cell for zone in zones}
 
     def entries(self, line: Floats, taught: Floats | None = None) -> dict[Zone, tuple[float, ...]]:
         """For each zone that a line enters: how deep, and the x and y of that place.
@@ -29,13 +25,11 @@ class KeepOuts:
         that is too thin to get deep into is entered by a line that is off its route there.
         """
         places, found = self._places(line), {}
-        rows, columns = pixels(self._site.floor, places)
+        under = pixels(self._site.floor, places)
         for zone, depths in self._depths.items():
-            if not (inside := zone.holds(rows, columns)).any():
+            depth = zone.sampled(depths, *under)
+            if not (inside := depth > 0).any():
                 continue
-            top, left = (side.start for side in zone.window)
-            depth = np.zeros(len(places))
-            depth[inside] = depths[rows[inside] - top, columns[inside] - left]
             leaving = np.logical_and.accumulate(inside)
             slack = GRAZE if depth[0] > GRAZE else GRAZE / 3
             depth[leaving & (depth <= depth[0] + slack)] = 0

@@ -1,6 +1,5 @@
 """Draws where a robot's recorded trips leave the routes that its task teaches."""
 
-import math
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,13 +8,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from pps_core.bags import report
 from pps_core.bags.comparison import ComparedTrip, TripComparison
 from pps_core.bags.findings import Discrepancy
-from pps_core.domains.routes.preview import ACROSS, WIDTH, draw_site, placed
+from pps_core.domains.routes.preview import Sheet
 from pps_core.domains.routes.site import RouteSite
 from pps_core.scene import ROBOT_COLOUR
 
@@ -30,32 +28,23 @@ def draw_comparison(
 ) -> None:
     """The site with every trip and finding, and below it the trips that differ most."""
     floor, worst = site.floor, comparison.differing[: report.LISTED]
-    top, panel = WIDTH * float(np.clip(floor.rows / floor.columns, 0.3, 0.9)), WIDTH / ACROSS
-    rows = math.ceil(len(worst) / ACROSS)
-    figure = Figure(figsize=(WIDTH, top + rows * panel), dpi=80, constrained_layout=True)
-    grid = figure.add_gridspec(1 + rows, ACROSS, height_ratios=[top] + [panel] * rows)
-    ax = figure.add_subplot(grid[0, :])
-    draw_site(ax, floor, site.zones)
+    sheet = Sheet(floor, site.zones, floor.rows / floor.columns, len(worst), dpi=80)
+    ax = sheet.top
     _draw_pairs(ax, comparison.pairs)
     for number, finding in enumerate(findings, 1):
         ax.plot(*finding.at, "o", color="black", markerfacecolor="none", ms=20, mew=2)
         label = f"{number}. {'always avoided' if finding.kind == 'avoided' else 'keep-out entered'}"
         box = {"facecolor": "white", "alpha": 0.9, "boxstyle": "round"}
         ax.annotate(label, finding.at, (14, 14), textcoords="offset points", bbox=box)
-    keys = [Line2D([], [], label=label, **style) for label, style in KEYS.items()]
-    ax.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, -0.05), ncol=3, frameon=False)
+    sheet.legend([Line2D([], [], label=label, **style) for label, style in KEYS.items()], 3)
     ax.set_title(report.headline(comparison))
-    image = np.asarray(ax.images[0].get_array())
     for index, pair in enumerate(worst):
-        ax = figure.add_subplot(grid[1 + index // ACROSS, index % ACROSS])
-        ax.imshow(image, **placed(floor), interpolation="nearest")
+        held = np.vstack([pair.trip.line, *([] if pair.taught is None else [pair.taught])])
+        ax = sheet.panel(index, held, 1)
         _draw_pairs(ax, [pair])
         ax.plot(*pair.trip.line[0], "o", color="black", ms=4)
-        held = np.vstack([pair.trip.line, *([] if pair.taught is None else [pair.taught])])
-        middle, half = (held.min(axis=0) + held.max(axis=0)) / 2, np.ptp(held, axis=0).max() / 2 + 1
-        ax.set(xlim=middle[0] + (-half, half), ylim=middle[1] + (-half, half), xticks=[], yticks=[])
         ax.set_title(textwrap.fill(f"Trip {pair.number}: {report.outcome(pair)}", 44), size=8)
-    figure.savefig(path)
+    sheet.figure.savefig(path)
 
 
 def _draw_pairs(ax: Axes, pairs: Sequence[ComparedTrip]) -> None:

@@ -3,7 +3,6 @@
 from array import array
 from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -61,9 +60,7 @@ class Namespace:
             at = message.pose.pose.position
             self.tracks[topic, ""].extend((second, _stamp(message), at.x, at.y))
         else:
-            self._plan(
-                second, [(one.pose.position.x, one.pose.position.y) for one in message.poses]
-            )
+            self._plan(second, [(p.pose.position.x, p.pose.position.y) for p in message.poses])
 
     def placed(self, source: str) -> list[Floats]:
         """For each robot, (N, 4): the recorded second, the stamp, x and y. Of a plan, its start."""
@@ -96,10 +93,8 @@ class Namespace:
         for one in links:
             link = Link.of(one, _stamp(one) if moving else None)
             self._transforms.hear(one.child_frame_id, link)
-        if (
-            not (joints := {(one.header.frame_id, one.child_frame_id) for one in links})
-            <= self._joints
-        ):
+        joints = {(one.header.frame_id, one.child_frame_id) for one in links}
+        if not joints <= self._joints:
             self._joints |= joints
             self._find_robots()
         for one in links if moving else ():
@@ -136,7 +131,6 @@ class Namespace:
 
 @dataclass(frozen=True)
 class Recording:
-    path: Path
     trips: list[RecordedTrip]
     maps: list[Any]  # each robot's last OccupancyGrid, or the one that they share
     notes: list[str]
@@ -172,7 +166,7 @@ def read_recording(bag: reader.Bag, options: ReadOptions) -> Recording:
     above = ([each for each in mapped if f"{name}/".startswith(f"{each}/")] for name, *_ in robots)
     maps = [spaces[name].map for name in {max(names, key=len) for names in above if names}]
     notes = [] if options.source else [f"{text}, so it is left out" for text in complaints]
-    return Recording(bag.path, trips, maps, notes)
+    return Recording(trips, maps, notes)
 
 
 def _coincide(track: Floats, other: Floats) -> bool:

@@ -105,9 +105,8 @@ class Grader:
         # Kindness must not become proof: the line as drawn has to forgo the short cut too. Nor is a
         # zone the cause of a saving that the robot's own route makes.
         saved = np.minimum(self._savings(straight), self._savings(lines.smoothed(drawn, HAND / 2)))
-        clear = (saved > SAVING + max(theirs - (1 + CLEARLY) * its, 0)) & self._goes_by(
-            self._within(straight)
-        )
+        clear = saved > SAVING + max(theirs - (1 + CLEARLY) * its, 0)
+        clear &= self._goes_by(self._within(straight))
         return Grade(tuple(by_choice), tuple(np.flatnonzero(clear).tolist()))
 
     def _deep_inside(self, drawn: Floats) -> Grade | None:
@@ -117,11 +116,10 @@ class Grader:
         for z in self._near(drawn, 0.0):
             zone = self.zones[z]
             allowed = max(GRAZE[0] * max(zone.cells.shape) * floor.cell, GRAZE[1])
-            if zone.rule == "keep_out" and allowed < HAND and (held := zone.holds(*under)).any():
-                depths = ndimage.distance_transform_edt(np.pad(zone.cells, 1))[1:-1, 1:-1]
-                at = tuple(a[held] - side.start for a, side in zip(under, zone.window, strict=True))
-                if depths[at].max() * floor.cell > allowed:
-                    entered[z] = fine[held][depths[at].argmax()]
+            if zone.rule == "keep_out" and allowed < HAND:
+                depths = zone.sampled(zone.depths(), *under)
+                if depths.max() * floor.cell > allowed:
+                    entered[z] = fine[depths.argmax()]
         places = lines.as_places(np.array([*entered.values()]))
         return Grade(missed=tuple(entered), place=places[0]) if entered else None
 
@@ -178,9 +176,8 @@ class Grader:
         suspects = np.flatnonzero(avoided & (by_robot > 0)).tolist()
         if suspects and theirs <= NOT_FAR_OFF * self._cost_round(avoided, route) + SLACK:
             each = np.eye(len(rules), dtype=bool)
-            alone = {
-                z: self._cost_round(each[z], route) for z in suspects[: 4 * (len(suspects) > 1)]
-            }
+            tried = suspects[:4] if len(suspects) > 1 else []
+            alone = {z: self._cost_round(each[z], route) for z in tried}
             dodged = [z for z in alone if theirs <= AS_SHORT * alone[z] < math.inf] or suspects
             return Grade(dodged=tuple(sorted(dodged, key=lambda z: -by_robot[z])), place=place)
         return Grade(fault="detour", place=place) if theirs > NOT_FAR_OFF * its + SLACK else None

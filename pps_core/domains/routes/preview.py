@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
@@ -21,6 +22,7 @@ from pps_core.domains.routes.review import goal_routes
 from pps_core.domains.routes.task import RouteTask
 from pps_core.domains.routes.trips.places import goal_places
 from pps_core.domains.routes.zones import Zone
+from pps_core.maps.lines import Floats
 from pps_core.scene import ROBOT_COLOUR, RULE_COLOURS, Area, Floor
 
 WIDTH = 16  # inches
@@ -31,10 +33,33 @@ ARROWS = "#111827"
 FINEST = 1500  # pixels along a side of the picture of a floor
 
 
-def placed(floor: Floor) -> dict[str, Any]:
-    """What `imshow` needs to put a floor's raster in its place."""
-    east, north = floor.x + floor.columns * floor.cell, floor.y + floor.rows * floor.cell
-    return {"origin": "lower", "extent": (floor.x, east, floor.y, north)}
+class Sheet:
+    """A figure with the whole site on top, and below it rows of small panels."""
+
+    def __init__(
+        self, floor: Floor, zones: Sequence[Zone], tall: float, panels: int, dpi: int
+    ) -> None:
+        """`tall` is the height over the width of what the top shows."""
+        top, side = WIDTH * float(np.clip(tall, 0.3, 0.9)), WIDTH / ACROSS
+        rows, self._floor = math.ceil(panels / ACROSS), floor
+        self.figure = Figure(figsize=(WIDTH, top + rows * side), dpi=dpi, constrained_layout=True)
+        self.grid = self.figure.add_gridspec(1 + rows, ACROSS, height_ratios=[top] + [side] * rows)
+        self.top = self.figure.add_subplot(self.grid[0, :])
+        draw_site(self.top, floor, zones)
+
+    def panel(self, index: int, held: Floats, margin: float) -> Axes:
+        """A square of the site that holds these (N, 2) places, with a margin in metres."""
+        ax = self.figure.add_subplot(self.grid[1 + index // ACROSS, index % ACROSS])
+        image = np.asarray(self.top.images[0].get_array())
+        ax.imshow(image, **placed(self._floor), interpolation="nearest")
+        x, y = (held.min(axis=0) + held.max(axis=0)) / 2
+        half = np.ptp(held, axis=0).max() / 2 + margin
+        ax.set(xlim=(x - half, x + half), ylim=(y - half, y + half), xticks=[], yticks=[])
+        return ax
+
+    def legend(self, keys: Sequence[Artist], columns: int) -> None:
+        place: Any = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.05)}
+        self.top.legend(handles=keys, ncol=columns, frameon=False, **place)
 
 
 def draw_site(ax: Axes, floor: Floor, zones: Sequence[Zone] | None = None) -> None:
@@ -57,16 +82,13 @@ def draw_sheet(task: RouteTask, path: Path) -> None:
     """The site with the routes between its goals, and for each zone a trip that tests it."""
     floor, zones = task.site.floor, task.zones[:MOST_ZONES]
     low, high = _bounds(task)
-    top, panel = WIDTH * float(np.clip(np.divide(*(high - low)[::-1]), 0.3, 0.9)), WIDTH / ACROSS
-    conduct = task.site.conduct
-    rows = math.ceil(len(zones) / ACROSS) + bool(conduct)
-    figure = Figure(figsize=(WIDTH, top + rows * panel), dpi=100, constrained_layout=True)
-    grid = figure.add_gridspec(1 + rows, ACROSS, height_ratios=[top] + [panel] * rows)
-    ax = figure.add_subplot(grid[0, :])
-    draw_site(ax, floor, task.zones)
+    (width, height), conduct = high - low, task.site.conduct
+    panels = len(zones) + ACROSS * bool(conduct)  # the robot has a row of its own
+    sheet = Sheet(floor, task.zones, height / width, panels, dpi=100)
+    figure, grid, ax = sheet.figure, sheet.grid, sheet.top
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     if task.site.network:
-        _directions(ax, task.site.network, float((high - low).max()) / 60)
+        _directions(ax, task.site.network, max(width, height) / 60)
     for route in () if task.site.fleet else goal_routes(task):
         ax.plot(*route.T, color=ROBOT_COLOUR, lw=1.5)
     for goal, place in zip(task.site.goals, goal_places(task.site), strict=True):
@@ -75,17 +97,12 @@ def draw_sheet(task: RouteTask, path: Path) -> None:
     rules = dict.fromkeys(zone.rule for zone in task.zones)
     keys = [Patch(color=RULE_COLOURS[rule], alpha=0.45, label=rule) for rule in rules]
     if keys:
-        ax.legend(
-            handles=keys, loc="upper center", bbox_to_anchor=(0.5, -0.05), ncol=6, frameon=False
-        )
+        sheet.legend(keys, 6)
     shown = "lanes" if task.site.fleet else "routes"
     some = f" (the first {len(zones)})" * (len(zones) < len(task.zones))
     ax.set_title(plain(f"{task.title}: the robot's {shown}. Below, a trip for each zone{some}"))
-    image = ax.images[0].get_array()
-    for index, zone in enumerate(zones):
-        ax = figure.add_subplot(grid[1 + index // ACROSS, index % ACROSS])
-        _example(ax, task, index, np.asarray(image))
-        ax.set_title(plain(textwrap.fill(zone.sentence, 44)), size=8)
+    for index in range(len(zones)):
+        _example(sheet, task, index)
     if conduct:
         keys = card.draw_robot([figure.add_subplot(grid[-1, n]) for n in range(4)], conduct)
         ax = figure.add_subplot(grid[-1, 4], frame_on=False, xticks=[], yticks=[])
@@ -124,20 +141,25 @@ def _directions(ax: Axes, network: Network, size: float) -> None:
     ax.quiver(*places[shown].T, *ahead[shown].T, pivot="mid", color=ARROWS, zorder=3, **head)
 
 
-def _example(ax: Axes, task: RouteTask, index: int, image: np.ndarray) -> None:
+def _example(sheet: Sheet, task: RouteTask, index: int) -> None:
     pool, zone = task.pool, task.zones[index]
-    ax.imshow(image, **placed(task.site.floor), interpolation="nearest")
-    held = corners = zone.corners(task.site.floor)
+    corners = zone.corners(task.site.floor)
     if (pool.crosses | pool.avoids)[:, index].any():
         route = task.route(*pool.trip(task.example(index)))
+        ax = sheet.panel(index, np.vstack([corners, route]), 1.5)
         ax.plot(*route.T, "-o", color=ROBOT_COLOUR, markevery=[0, len(route) - 1], ms=4)
-        held = np.vstack([corners, route])
     else:
+        ax = sheet.panel(index, corners, 1.5)
         ax.set_xlabel("No fair trip tests it, so it is asked about", size=8)
     (west, south), (east, north) = corners
     ax.plot([west, east, east, west, west], [south, south, north, north, south], "k:", lw=1)
-    middle, half = (held.min(axis=0) + held.max(axis=0)) / 2, np.ptp(held, axis=0).max() / 2 + 1.5
-    ax.set(xlim=middle[0] + (-half, half), ylim=middle[1] + (-half, half), xticks=[], yticks=[])
+    ax.set_title(plain(textwrap.fill(zone.sentence, 44)), size=8)
+
+
+def placed(floor: Floor) -> dict[str, Any]:
+    """What `imshow` needs to put a floor's raster in its place."""
+    (west, south), (east, north) = floor.corners
+    return {"origin": "lower", "extent": (west, east, south, north)}
 
 
 def _image(floor: Floor, zones: Sequence[Area]) -> np.ndarray:

@@ -74,7 +74,7 @@ def route_site(document: Document, ground: Rasters) -> RouteSite:
         site, lanes = _laid_out(document, ground, site)
         found += lanes
     zones = []
-    for zone in (*_named(document, ground, site.goals, found, typed, notes), *typed):
+    for zone in (*_labelled(document, ground, site.goals, found, typed, notes), *typed):
         if source_of(zone) == "keepout" and zone.rule == "keep_out" and driven(site, zone):
             mask[zone.window][zone.cells] = grey
             site = replace(site, mask=mask)
@@ -135,22 +135,18 @@ def _typed(document: Document, ground: Rasters) -> list[Zone]:
 def _worded(zone: Zone, given: dict[str, Any]) -> Zone:
     suspected = zone.suspected
     if "mistaken_for" in given:
-        suspected = tuple(rule for rule in dict.fromkeys(["none", *given["mistaken_for"]]))
+        suspected = tuple(dict.fromkeys(["none", *given["mistaken_for"]]))
     label = written(given.get("label"), given["name"])
     return replace(zone, name=given["name"], label=label, suspected=suspected)
 
 
 def _named(
-    document: Document,
-    ground: Rasters,
-    goals: Sequence[Item],
-    found: list[Zone],
-    typed: list[Zone],
-    notes: list[str],
-) -> list[Zone]:
-    """The masks' regions, with the file's names. A zone that is typed over one takes its place."""
+    document: Document, ground: Rasters, found: list[Zone], notes: list[str]
+) -> dict[Zone, Zone]:
+    """Each region that the file points at, and the same with the file's words."""
     named: dict[Zone, Zone] = {}
     for index, given in enumerate(document.data["regions"]):
+        key: list[str | int] = ["regions", index]
         under = pixels(ground.floor, np.array([given["at"]], dtype=float))
         here = [
             z for z in found if z.holds(*under)[0] and given.get("mask") in (None, source_of(z))
@@ -159,21 +155,29 @@ def _named(
             notes.append(f"{given['name']!r} is unused: no way at {given['at']} needs a name")
             continue
         if not here or not ground.floor.holds(*given["at"]):
-            problem = (
-                f"no region of a mask lies at {given['at']}; move `at` into one, or delete this"
-            )
-            raise document.error(["regions", index], problem)
+            problem = f"no region of a mask lies at {given['at']}"
+            raise document.error(key, f"{problem}; move `at` into one, or delete this")
         if len(here) > 1:
-            sources = sorted({f"`mask: {source_of(zone)}`" for zone in here})
-            fix = (
-                f"add {' or '.join(sources)}" if len(sources) > 1 else "move `at` off the junction"
-            )
-            problem = f"{len(here)} regions lie here; {fix}"
-            raise document.error(["regions", index], problem)
+            masks = sorted({f"`mask: {source_of(zone)}`" for zone in here})
+            fix = f"add {' or '.join(masks)}" if len(masks) > 1 else "move `at` off the junction"
+            raise document.error(key, f"{len(here)} regions lie here; {fix}")
         if here[0] in named:
             problem = f"this region is named {named[here[0]].name!r} already; delete one"
-            raise document.error(["regions", index], problem)
+            raise document.error(key, problem)
         named[here[0]] = _worded(here[0], given)
+    return named
+
+
+def _labelled(
+    document: Document,
+    ground: Rasters,
+    goals: Sequence[Item],
+    found: list[Zone],
+    typed: list[Zone],
+    notes: list[str],
+) -> list[Zone]:
+    """The masks' regions, with the file's names. A zone that is typed over one takes its place."""
+    named = _named(document, ground, found, notes)
     taken = {"lanes"} if "graph" in document.data["floor"] else set()
     for key in "regions", "zones":
         for index, given in enumerate(document.data[key]):

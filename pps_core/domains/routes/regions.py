@@ -34,10 +34,9 @@ def laid_on(floor: Floor, mask: Map) -> Occupancy:
 
 def background(mask: Occupancy, reachable: Mask) -> int:
     """The grey that covers most of the floor, which makes lanes of what is white; or else 0."""
-    values = mask[reachable & (mask < OCCUPIED)].clip(min=0)
-    return (
-        int(np.bincount(values[values > 0]).argmax()) if (values > 0).sum() > len(values) / 2 else 0
-    )
+    values = mask[reachable & (mask < OCCUPIED)]
+    greys = values[values > 0]
+    return int(np.bincount(greys).argmax()) if len(greys) > len(values) / 2 else 0
 
 
 def speed_limits(robot: RobotParams) -> NDArray[np.float64]:

@@ -19,11 +19,10 @@ def review(task: RouteTask) -> Review:
     size = f"{2 * floor.radius:.2f} m wide" + f" and {length:.2f} m long" * bool(length)
     summary = (
         f"{task.title}: {floor.columns * floor.cell:.1f} x {floor.rows * floor.cell:.1f} m, for a"
-        f" robot {size}; {len(task.zones):,} zones and"
-        f" {len(task.pool.ends):,} trips."
-        + " What the robot senses on its way is not modelled."
-        * (not conduct)
+        f" robot {size}; {len(task.zones):,} zones and {len(task.pool.ends):,} trips."
     )
+    if not conduct:
+        summary += " What the robot senses on its way is not modelled."
     table = [f"{'tested by':22}rule"]
     table += [f"{testing(task, z):22}{zone.sentence}" for z, zone in enumerate(task.zones[:LISTED])]
     if len(task.zones) > LISTED:

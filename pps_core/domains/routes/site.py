@@ -110,8 +110,8 @@ class RouteSite:
         for number, zone in enumerate(zones, start=1):
             if zone.rule in AVOIDED:
                 around = tuple(slice(max(s.start - reach, 0), s.stop + reach) for s in zone.window)
-                part = owners[around]
-                cells = zone.holds(*np.indices(part.shape) + _corner(around))
+                part, corner = owners[around], [[[side.start]] for side in around]
+                cells = zone.holds(*(np.indices(part.shape) + corner))
                 near = ndimage.maximum_filter(cells, 2 * reach + 1) & (zone.rule == "keep_out")
                 part[cells] = np.where(part[cells] == 0, number, -1)
                 part[near & ~self.drivable[around] & (part == 0)] = number
@@ -148,7 +148,3 @@ class RouteSite:
             [source.fingerprint for source in (self.network, self.answers) if source],
         ]
         return sha256(repr(facts).encode()).hexdigest()
-
-
-def _corner(window: Sequence[slice]) -> NDArray[np.intp]:
-    return np.array([side.start for side in window])[:, None, None]

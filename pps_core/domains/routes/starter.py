@@ -169,9 +169,8 @@ def _landmarks(layout: Layout, floor: Map) -> str:
     for landmark in layout.landmarks:
         at = np.round(landmark.at, 2)
         cell = np.floor((at - (floor.x, floor.y)) / floor.resolution).astype(int)[::-1]
-        if ((cell >= 0) & (cell < floor.occupancy.shape)).all() and not floor.occupancy[
-            tuple(cell)
-        ]:
+        on_map = ((cell >= 0) & (cell < floor.occupancy.shape)).all()
+        if on_map and floor.occupancy[tuple(cell)] == 0:
             stem = _name(landmark.name)[:75] or landmark.icon
             names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
             name = next(name for name in names if fold(name) not in entries)

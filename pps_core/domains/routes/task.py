@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csc_matrix
 
 from pps_core.changes import ZoneChange, ZoneSummary
-from pps_core.domains.routes import comparing, hazards
+from pps_core.domains.routes import hazards, route_changes
 from pps_core.domains.routes import obstacles as blocking
 from pps_core.domains.routes import zones as zoning
 from pps_core.domains.routes.former import Vacated, vacated
@@ -85,7 +85,8 @@ class RouteTask(Teachable):
     def grade(self, drawn: Floats, start: Place, goal: Place, obstacles: Any = ()) -> Grade:
         """What a drawing of a trip shows."""
         boxes = blocking.checked(obstacles)
-        return self._grader_with(boxes).read(drawn, self.route(start, goal, boxes))
+        grader = self.grader.blocked(self._blocked(boxes).site, boxes) if boxes else self.grader
+        return grader.read(drawn, self.route(start, goal, boxes))
 
     def reaction(self, points: ArrayLike, velocity: Sequence[float]) -> Velocity:
         """The (vx, vy, wz) that leaves the Collision Monitor, for (N, 2) points in the base frame.
@@ -200,10 +201,10 @@ class RouteTask(Teachable):
         }
 
     def runs(self) -> tuple[tuple[Place, ...], ...]:
-        return tuple(map(lines.as_places, comparing.usual_routes(self.site, self.pool)))
+        return tuple(map(lines.as_places, route_changes.usual_routes(self.site, self.pool)))
 
     def keeps(self, runs: Sequence[Sequence[Place]], changed: Sequence[Obstacle]) -> bool:
-        return comparing.drives(self.site, [np.array(run) for run in runs], tuple(changed))
+        return route_changes.drives(self.site, [np.array(run) for run in runs], tuple(changed))
 
     def zone_summaries(self) -> tuple[ZoneSummary, ...]:
         about = self.disputed()
@@ -324,17 +325,11 @@ class RouteTask(Teachable):
         """A copy that serves only to plan."""
         return self._with(site=self.site.blocked(boxes))
 
-    def _grader_with(self, boxes: tuple[Obstacle, ...]) -> Grader:
-        return self.grader.blocked(self._blocked(boxes).site, boxes) if boxes else self.grader
-
     def _plan_round(self, boxes: tuple[Obstacle, ...], *ends: float) -> Floats:
         return (self._blocked(boxes) if boxes else self)._plan(*ends)
 
     def _plan(self, *ends: float) -> Floats:
         site, start, goal = self.site, ends[:2], ends[2:]
-        answered = site.answers.route(start, goal) if site.answers else None
-        return (
-            site.planner.route(start, goal, 2 * math.dist(start, goal) + 8)
-            if answered is None
-            else answered
-        )
+        if site.answers and (answered := site.answers.route(start, goal)) is not None:
+            return answered
+        return site.planner.route(start, goal, 2 * math.dist(start, goal) + 8)

@@ -62,11 +62,20 @@ class Zone:
 
     def holds(self, rows: NDArray[Any], columns: NDArray[Any]) -> Mask:
         """Whether each of these pixels is in it."""
+        return self.sampled(self.cells, rows, columns)
+
+    def sampled(self, raster: NDArray[Any], rows: NDArray[Any], columns: NDArray[Any]) -> Any:
+        """The values at these pixels of a raster that covers its rectangle; 0 outside that."""
         rows, columns = rows - self.window[0].start, columns - self.window[1].start
         height, width = self.cells.shape
         near = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
-        near[near] = self.cells[rows[near], columns[near]]
-        return near
+        values = np.zeros(near.shape, raster.dtype)
+        values[near] = raster[rows[near], columns[near]]
+        return values
+
+    def depths(self) -> NDArray[np.float64]:
+        """Over its rectangle: how many pixels deep each one lies in it."""
+        return ndimage.distance_transform_edt(np.pad(self.cells, 1))[1:-1, 1:-1]
 
     def corners(self, floor: Floor) -> NDArray[np.float64]:
         """(2, 2): the south-west and north-east corners of its rectangle, in metres."""
@@ -141,19 +150,13 @@ def zone_of(
     window = slice(row, row + len(cells)), slice(column, column + cells.shape[1])
     boxes = tuple((c + column, r + row, width, height) for c, r, width, height in to_boxes(cells))
     usual = ("none",) * (rule != "none") + ("keep_out",) * (rule not in (*BARRED, "lane"))
-    return Zone(
-        name,
-        rule=rule,
-        window=window,
-        cells=cells,
-        boxes=boxes,
-        **{"label": name, "suspected": usual, **rest},
-    )
+    rest = {"label": name, "suspected": usual, **rest}
+    return Zone(name, rule=rule, window=window, cells=cells, boxes=boxes, **rest)
 
 
 def deepest(zone: Zone) -> tuple[int, int]:
     """The row and column of the pixel that lies farthest inside."""
-    depth: NDArray[Any] = ndimage.distance_transform_edt(np.pad(zone.cells, 1))[1:-1, 1:-1]
+    depth = zone.depths()
     rows, columns = np.nonzero(depth == depth.max())
     middle = len(rows) // 2
     return zone.window[0].start + int(rows[middle]), zone.window[1].start + int(columns[middle])

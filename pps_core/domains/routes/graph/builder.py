@@ -151,20 +151,21 @@ def _runs(network: Network, rules: list[tuple[str, float]]) -> Iterator[tuple[st
         run = [first := left.popitem()[0]]
         for behind, node in network.links[first], network.links[first][::-1]:
             while rules[first][0] in ONE_WAY or len(at[node]) == 2:
-                onward = [
-                    (link, other)
+                onward = {
+                    link: network.links[link].sum() - node  # its other end
                     for link in at[node]
                     if link in left and rules[link] == rules[first]
-                    if _bend(
-                        network.nodes[[behind, node, other := network.links[link].sum() - node]]
-                    )
-                    < STRAIGHT
+                }
+                straight = [
+                    link
+                    for link, other in onward.items()
+                    if _bend(network.nodes[[behind, node, other]]) < STRAIGHT
                 ]
-                if not onward:
+                if not straight:
                     break
-                del left[onward[0][0]]
-                run.append(onward[0][0])
-                behind, node = node, onward[0][1]
+                del left[straight[0]]
+                run.append(straight[0])
+                behind, node = node, onward[straight[0]]
         yield *rules[first], run
 
 

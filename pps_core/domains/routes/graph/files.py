@@ -29,11 +29,8 @@ def read_lanes(path: Path, given: Mapping[str, Any]) -> Graph | Layout:
         ) from None
     except RecursionError:
         raise InputError(f"{path}: it is nested too deeply for a graph") from None
-    lanes: Graph | Layout
-    if is_rmf or (isinstance(data, dict) and "layouts" in data):
-        lanes = _layout(path, data, given, is_rmf)
-    else:
-        lanes = read_graph(path, data)
+    is_layout = is_rmf or (isinstance(data, dict) and "layouts" in data)
+    lanes = _layout(path, data, given, is_rmf) if is_layout else read_graph(path, data)
     for key in CHOICES:
         if given.get(key) is not None and not (isinstance(lanes, Layout) and key in lanes.chosen):
             raise InputError(f"{path}: this format has no {key.replace('_', ' ')}; leave that out")

@@ -9,7 +9,7 @@ from copy import copy
 import numpy as np
 
 from pps_core.domains.routes import obstacles
-from pps_core.domains.routes.grader import AS_SHORT, NOT_FAR_OFF, SLACK, Grade, farthest
+from pps_core.domains.routes.grader import AS_SHORT, NOT_FAR_OFF, SLACK, WANDERING, Grade, farthest
 from pps_core.domains.routes.graph.zones import Lane
 from pps_core.domains.routes.network import ON_LANE, Indexes, Network
 from pps_core.domains.routes.pool import HAND
@@ -17,7 +17,7 @@ from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.zones import Mask, Zone
 from pps_core.maps import lines
 from pps_core.maps.lines import Floats
-from pps_core.scene import Obstacle
+from pps_core.scene import Obstacle, Place
 
 CLEAR = 1.1  # times the length of a short cut that a way must have, to have forgone it
 
@@ -62,20 +62,21 @@ class LaneGrader:
             np.vstack([route[:1], lines.steadied(drawn, HAND), route[-1:]]), 0.1
         )
         place, its = farthest(drawn, route), network.way(network.costs, start, goal)
-        if lines.length(drawn) > 6 * (lines.length(route) + 5):
+        if lines.length(drawn) > WANDERING * (lines.length(route) + 5):
             return Grade(fault="detour", place=place)
         fine = lines.divided(drawn, 0.1)
         if len(hit := fine[obstacles.within(fine, self.boxes)]):
             return Grade(fault="obstacle", place=lines.as_places(hit)[0])
         off = lines.distances(network.along(9).reshape(-1, 2), drawn).reshape(9, -1)
         nearness = network.lengths * np.tile(0.01 + (off**2).mean(axis=0), 2)
-        for allowed in np.isfinite(network.costs), self._believable():
+        driven = np.isfinite(network.costs)
+        for allowed in driven, driven | (self.owners >= 0):  # or else what a rule accounts for
             way = network.way(np.where(allowed, nearness, np.inf), start, goal)
             if len(way) and self._fits(way, drawn, route):
                 return self._read(way, its, place)
         if lines.gap(drawn, route) <= ON_LANE:
             return Grade()
-        lanes = network.along(100)[:, np.isfinite(network.costs).reshape(2, -1).any(axis=0)]
+        lanes = network.along(100)[:, driven.reshape(2, -1).any(axis=0)]
         strays = max(np.hypot(*(lanes.reshape(-1, 2) - p).T).min() for p in lines.divided(drawn, 1))
         if strays > ON_LANE or lines.length(drawn) <= NOT_FAR_OFF * lines.length(route):
             return Grade(missed=(self.whole,), place=place)
@@ -129,15 +130,11 @@ class LaneGrader:
                     found.append((t, float(away[row, ends[t, 1]])))
         return found
 
-    def _believable(self) -> Mask:
-        """(2 L,): the arcs that the robot drives, and those that a zone's rule accounts for."""
-        return np.isfinite(self.network.costs) | (self.owners >= 0)
-
     def _fits(self, way: Indexes, drawn: Floats, route: Floats) -> bool:
         line = np.vstack([route[:1], self.network.line(way), route[-1:]])
         return lines.gap(line, drawn) <= ON_LANE
 
-    def _read(self, way: Indexes, its: Indexes, place: tuple[float, float]) -> Grade:
+    def _read(self, way: Indexes, its: Indexes, place: Place) -> Grade:
         network, known = self.network, self.known
         start, goal = network.visited(way)[[0, -1]]
 
@@ -149,10 +146,8 @@ class LaneGrader:
         cost = known[way].sum()
         if cost > AS_SHORT * known[its].sum() + SLACK:
             costly = lanes_of(np.setdiff1d(way[self.costly[way]], its))
-            if (
-                costly
-                and network.lengths[way].sum() <= AS_SHORT * network.lengths[its].sum() + SLACK
-            ):
+            as_short = network.lengths[way].sum() <= AS_SHORT * network.lengths[its].sum() + SLACK
+            if costly and as_short:
                 return Grade(missed=costly, place=place)
             round_it = {
                 z: network.search(self.lanes[z].closed(network, known), start)[0][goal]

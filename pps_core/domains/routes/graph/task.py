@@ -72,9 +72,8 @@ class LaneTask(RouteTask):
             return
         network, known = self.network, self.grader.known
         # Of Nav2's scorers, only this one sees that a lane is blocked.
-        reroutes = self.site.fleet or any(
-            s.kind == "CostmapScorer" for s in self.site.server.scorers
-        )
+        scorers = {scorer.kind for scorer in self.site.server.scorers}
+        reroutes = self.site.fleet or "CostmapScorer" in scorers
         closes = mistake is not None and mistake.refuted_by == "crosses"
         theirs = (lane.closed if closes else lane.overlooked)(network, known) if mistake else known
         for link in rng.choice(lane.links, 12):

@@ -69,8 +69,8 @@ class UnpricedLane(Lane):
 
 def choices(zones: Sequence[Zone]) -> tuple[Choice, ...]:
     """The answers to a question about any one zone. A direction comes with its opposite."""
-    rules, ways = {zone.rule for zone in zones}, list(ONE_WAY)
-    offered = [way for index, way in enumerate(ways) if rules & {way, ways[index - 2]}]
+    rules = {zone.rule for zone in zones}
+    offered = [way for way in ONE_WAY if rules & {way, _opposite(way)}]
     return *zoning.choices(zones), *(Choice(ONE_WAY[way], rule=way) for way in offered)
 
 
@@ -83,7 +83,7 @@ def mistakes(zones: Sequence[Zone]) -> Iterator[ZoneMistake]:
             yield _of_lane(mistake, zone) if isinstance(zone, Lane) else mistake
         for way in (way for way in ways if way != zone.rule):
             words = f"thinks “{zone.label}” is {way.replace('_', ' ')}"
-            refuted_by = "avoids" if zone.rule in ONE_WAY and way == _opposite(zone.rule) else ""
+            refuted_by = "avoids" if zone.rule == _opposite(way) else ""
             yield ZoneMistake(
                 f"imagines {way} in {zone.name}", words, index, way, False, refuted_by
             )

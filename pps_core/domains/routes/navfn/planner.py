@@ -172,9 +172,8 @@ class Planner:
 
 
 def extent(floor: Floor) -> str:
-    return "which runs from {} to {} in metres in the map frame".format(
-        *map(lines.named, floor.corners)
-    )
+    low, high = map(lines.named, floor.corners)
+    return f"which runs from {low} to {high} in metres in the map frame"
 
 
 def _nodes(floor: Floor, prices: NDArray[np.float32]) -> tuple[NDArray[np.int32], Floats]:

@@ -75,9 +75,7 @@ class Terrain:
         """(N, 2): the cheapest line that takes one place on each section of a corridor."""
         before = np.arange(ACROSS)[:, None] + np.arange(-SIDESTEP, SIDESTEP + 1)
         before = before.clip(0, ACROSS - 1)
-        costs = self.costs(
-            sections[:-1][:, before], sections[1:, :, None]
-        )  # (N - 1, ACROSS, moves)
+        costs = self.costs(sections[:-1, before], sections[1:, :, None])  # (N - 1, ACROSS, moves)
         totals = [np.zeros(ACROSS)]
         for cost in costs:
             totals.append((totals[-1][before] + cost).min(axis=1))

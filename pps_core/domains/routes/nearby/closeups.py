@@ -149,9 +149,8 @@ def stuck(conduct: Conduct) -> CloseUp:
             ahead = {"Wait": 0, "BackUp": -move.size}.get(move.kind, move.size)
             film.move(1.8 if ahead else 1.2, ahead)
     film.tell(say("Keep out of its reach."))
-    return closeup(
-        conduct, film.moments, [Shape("reach", say("Its reach"), geometry.circle(radius))]
-    )
+    swept = Shape("reach", say("Its reach"), geometry.circle(radius))
+    return closeup(conduct, film.moments, [swept])
 
 
 def restarting(conduct: Conduct) -> CloseUp:

@@ -70,9 +70,8 @@ class Encounter:
         most = np.where(near, 0.0, 1.0)
         for part, command in self._commands:
             shares = [guard.share(legs[near], counts[near], command) for guard in self.guards]
-            most[near] = np.maximum(
-                most[near], part * np.min([np.ones(near.sum()), *shares], axis=0)
-            )
+            kept = part * np.min([np.ones(near.sum()), *shares], axis=0)
+            most[near] = np.maximum(most[near], kept)
         return most
 
     def places(self, outcome: str) -> list[Place]:
@@ -94,8 +93,8 @@ class Encounter:
     @cached_property
     def reaches(self) -> dict[str, float]:
         """For each outcome that can be counted on in its way, the metres within which it can."""
-        _, gaps, in_way = self._grid
-        middle = in_way & (np.abs(self._grid[0][..., 1]) < GRID / 2)
+        places, gaps, in_way = self._grid
+        middle = in_way & (np.abs(places[..., 1]) < GRID / 2)
         return {
             outcome: math.floor(10 * (gaps[middle & self._outcomes[outcome]].max() - LEG / 2)) / 10
             for outcome in (STOP, SLOW)

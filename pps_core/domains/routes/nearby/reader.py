@@ -116,6 +116,7 @@ def named_file(files: ParameterFiles, key: str) -> Path | None:
 
 
 def _named(files: ParameterFiles, key: str) -> tuple[Node, str, str]:
+    """The node that names a file, the path as it is written, and the parameter."""
     name, parameter = NAMED[key]
     node = files.node(name)
     return node, str(node.get(parameter) or ""), parameter

@@ -4,7 +4,7 @@ import math
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from pps_core.domains.routes.nearby.conduct import Conduct
+from pps_core.domains.routes.nearby.conduct import Conduct, Recovery
 from pps_core.domains.routes.nearby.encounters import STOP, Encounter
 from pps_core.teachable import Fact
 
@@ -48,9 +48,8 @@ def table(conduct: Conduct, facts: Sequence[Fact]) -> Iterator[str]:
         name = fact.name.removeprefix("near: ")
         if name not in SUBJECTS:
             continue
-        cited = filter(
-            None, "; ".join(conduct.sources.get(s, "") for s in SUBJECTS[name]).split("; ")
-        )
+        sources = (conduct.sources.get(subject, "") for subject in SUBJECTS[name])
+        cited = filter(None, "; ".join(sources).split("; "))
         told = [fact.truth, *_details(conduct, name), *(f"from {source}" for source in cited)]
         for index, line in enumerate(part for text in told for part in textwrap.wrap(text, 78)):
             yield f"{'' if index else name:22}{line}"
@@ -60,9 +59,10 @@ def _details(conduct: Conduct, name: str) -> Iterator[str]:
     if name == "forwards" and conduct.monitor.trusted:
         yield "zones: " + ", ".join(f"{g.name} ({g.action})" for g in conduct.monitor.trusted)
     if name == "stuck" and conduct.recoveries:
-        sizes = {"Spin": ("°", 180 / math.pi), "Wait": (" s", 1.0)}
-        units = (sizes.get(move.kind, (" m", 1.0)) for move in conduct.recoveries)
-        moves = zip(conduct.recoveries, units, strict=True)
-        yield "in turn: " + ", ".join(
-            f"{m.kind} {m.size * by:.3g}{unit}" for m, (unit, by) in moves
-        )
+        yield "in turn: " + ", ".join(map(_move, conduct.recoveries))
+
+
+def _move(move: Recovery) -> str:
+    if move.kind == "Spin":
+        return f"Spin {math.degrees(move.size):.3g}°"
+    return f"{move.kind} {move.size:.3g} {'s' if move.kind == 'Wait' else 'm'}"

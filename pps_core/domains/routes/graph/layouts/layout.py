@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +45,7 @@ class Layout:
     walls: Sequence[Floats] = ()  # each (2, 2)
     doors: Sequence[Floats] = ()
     drawing: Path | None = None
-    placing: tuple[complex, complex] = field(default=(1, 0))  # metres = a (x - iy) + b, from pixels
+    placing: tuple[complex, complex] = (1, 0)  # metres = a (x - iy) + b, from pixels
 
 
 def choose(key: str, offered: Mapping[str, str], given: Mapping[str, Any]) -> str:

@@ -11,13 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from pps_core.domains.routes.graph.layouts.layout import (
-    Edge,
-    Landmark,
-    Layout,
-    choose,
-    number,
-)
+from pps_core.domains.routes.graph.layouts.layout import Edge, Landmark, Layout, choose, number
 from pps_core.errors import InputError
 from pps_core.files.text import TRUTHS, brief, some
 from pps_core.maps import lines

@@ -26,29 +26,24 @@ def read_rmf(path: Path, data: Yaml, given: Mapping[str, Any]) -> Layout:
     vertices = level["vertices"]
     places = _metres(data, name, [vertex[:2] for vertex in vertices])
     graphs: dict[str, list[Any]] = {}
-    for lane in sorted(
-        level["lanes"], key=lambda lane: number(_value(lane, "graph_idx", "0"), "a graph_idx")
-    ):
+    for lane in level["lanes"]:
         graphs.setdefault(_value(lane, "graph_idx", "0"), []).append(lane)
-    fleet = choose("fleet", {i: _fleet(data, i, graphs[i], vertices) for i in graphs}, given)
+    indexes = sorted(graphs, key=lambda index: number(index, "a graph_idx"))
+    fleet = choose("fleet", {i: _fleet(data, i, graphs[i], vertices) for i in indexes}, given)
     lanes, doors = graphs[fleet], level.get("doors") or ()
     leaves = [places[_ends(door, vertices)] for door in doors]
     edges = []
     for lane in lanes:
         line, label = places[_ends(lane, vertices)], f"{lane[0]}-{lane[1]}"
-        limit = (
-            max(number(_value(lane, "speed_limit", "0"), f"lane {label}'s speed_limit"), 0)
-            or math.inf
-        )
+        limit = number(_value(lane, "speed_limit", "0"), f"lane {label}'s speed_limit")
         wait = DOOR * sum(_cross(line, leaf) for leaf in leaves)
         ways = [line, line[::-1]] if _is(lane, "bidirectional") else [line]
-        edges += [Edge(label, way, limit, wait) for way in ways]
-    landmarks = [
-        Landmark(vertex[3] or "charger", tuple(places[index]), _icon(vertex))
-        for index in sorted({index for lane in lanes for index in _ends(lane, vertices)})
-        if (vertex := [*vertices[index], ""] if len(vertices[index]) < 4 else vertices[index])[3]
-        or _is(vertex, "is_charger")
-    ]
+        edges += [Edge(label, way, limit if limit > 0 else math.inf, wait) for way in ways]
+    landmarks = []
+    for index in sorted({index for lane in lanes for index in _ends(lane, vertices)}):
+        vertex = vertices[index]
+        if (named := vertex[3] if len(vertex) > 3 else "") or _is(vertex, "is_charger"):
+            landmarks.append(Landmark(named or "charger", tuple(places[index]), _icon(vertex)))
     landmarks += [
         Landmark(_value(door, "name") or "door", tuple(leaf.mean(axis=0)), "door")
         for door, leaf in zip(doors, leaves, strict=True)
