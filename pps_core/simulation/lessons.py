@@ -102,9 +102,8 @@ class SimulatedLesson:
 
     def _answer(self) -> None:
         self.asked.append(asked := self.tutor.ask())
-        self.tutor.answer(
-            self.learner.answer(asked.state if isinstance(asked, Question) else asked)
-        )
+        put = asked.state if isinstance(asked, Question) else asked
+        self.tutor.answer(self.learner.answer(put))
 
 
 def teach(task: Task, teacher: Teacher, kind: str, seed: int, plan: Schedule) -> Effort:

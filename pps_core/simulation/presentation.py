@@ -1,6 +1,6 @@
 """A comparison as a table and as a plot."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 from textwrap import fill
 from typing import Any
@@ -34,6 +34,11 @@ def table(results: Sequence[Result], plan: Schedule) -> str:
             " passed, wrong: learners called mastered while wrong, of all. passed, right: called "
             f"mastered within {plan.steps} steps, of those who were right by then."
         )
+    return annotated(rows, notes)
+
+
+def annotated(rows: Sequence[Sequence[str]], notes: str) -> str:
+    """A table, and below it what its columns mean."""
     return f"{aligned(rows)}\n\n{fill(notes, 100)}"
 
 
@@ -48,35 +53,39 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
 
 def plot(results: Sequence[Result], title: str) -> Figure:
     """Demonstrations and minutes until right, in a row of panels for each kind of learner."""
-    figure, axes = bar_panels(
-        results, lambda r: (r.demonstrations, _minutes(r.seconds)), lambda r: bool(r.unfinished)
-    )
-    axes[-1, 0].set_xlabel("Demonstrations until right")
-    axes[-1, 1].set_xlabel("Minutes until right, questions included")
+    measures = {
+        "Demonstrations until right": lambda result: result.demonstrations,
+        "Minutes until right, questions included": lambda result: _minutes(result.seconds),
+    }
+    return bar_panels(title, results, measures, lambda result: bool(result.unfinished))
+
+
+def bar_panels(
+    title: str,
+    results: Sequence[Any],
+    measures: Mapping[str, Callable[[Any], Estimate]],
+    bounded: Callable[[Any], bool] = lambda result: False,
+) -> Figure:
+    """Two measures of each `method`, in a row for each `learner`. Lower bounds are hatched."""
+    groups = [list(group) for _, group in groupby(results, lambda result: result.learner)]
+    figure, axes = panels(len(groups), 2, 9, 0.9 + len(groups) * (0.7 + 0.24 * len(groups[0])))
+    for group, (left, right) in zip(groups, axes, strict=True):
+        for ax, measure in zip((left, right), measures.values(), strict=True):
+            _bars(ax, group, list(map(measure, group)), bounded)
+        left.set_yticklabels([result.method for result in group])
+        right.set_yticklabels([])
+        left.set_title(group[0].learner.replace("_", " "), loc="left", fontsize=10, weight="bold")
+    for ax, label in zip(axes[-1], measures, strict=True):
+        ax.set_xlabel(label)
     note = "Means and 95% intervals"
-    if any(result.unfinished for result in results):
+    if any(map(bounded, results)):
         note += "; a hatched bar has unfinished runs, and is a lower bound"
     figure.suptitle(f"{title}\n{note}".replace("$", r"\$"), fontsize=11)
     return figure
 
 
-def bar_panels(
-    results: Sequence[Any],
-    measures: Callable[[Any], tuple[Estimate, Estimate]],
-    bounded: Callable[[Any], bool] = lambda result: False,
-) -> tuple[Figure, Any]:
-    """Two measures of each `method`, in a row for each `learner`. Lower bounds are hatched."""
-    groups = [list(group) for _, group in groupby(results, lambda result: result.learner)]
-    figure, axes = panels(len(groups), 2, 9, 0.9 + len(groups) * (0.7 + 0.24 * len(groups[0])))
-    for group, (left, right) in zip(groups, axes, strict=True):
-        for ax, estimates in zip(
-            (left, right), zip(*map(measures, group), strict=True), strict=True
-        ):
-            _bars(ax, group, estimates, bounded)
-        left.set_yticklabels([result.method for result in group])
-        right.set_yticklabels([])
-        left.set_title(group[0].learner.replace("_", " "), loc="left", fontsize=10, weight="bold")
-    return figure, axes
+def percent(share: Estimate) -> Estimate:
+    return Estimate(100 * share.value, 100 * share.low, 100 * share.high)
 
 
 def _bars(

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
-from textwrap import fill
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -17,7 +16,7 @@ from pps_core.estimates import Estimate
 from pps_core.simulation.learners.kinds import make_learner
 from pps_core.simulation.learners.policies import Learner
 from pps_core.simulation.lessons import Schedule, SimulatedLesson
-from pps_core.simulation.presentation import aligned, bar_panels
+from pps_core.simulation.presentation import annotated, bar_panels, percent
 from pps_core.simulation.teachers import Teacher
 from pps_core.simulation.trials import Report, trials
 
@@ -102,15 +101,15 @@ def table(task: Task, results: Sequence[TransferResult], plan: Schedule) -> str:
         f" {results[0].method}, with the same learners. passed: learners called ready, and what"
         " they predict."
     )
-    return f"{aligned(rows)}\n\n{fill(notes, 100)}"
+    return annotated(rows, notes)
 
 
 def plot(results: Sequence[TransferResult], title: str) -> Figure:
-    figure, axes = bar_panels(results, lambda r: (r.demonstrations, _percent(r.predicted)))
-    axes[-1, 0].set_xlabel("Demonstrations")
-    axes[-1, 1].set_xlabel("% of held-out situations predicted")
-    figure.suptitle(f"{title}\nMeans and 95% intervals".replace("$", r"\$"), fontsize=11)
-    return figure
+    measures = {
+        "Demonstrations": lambda result: result.demonstrations,
+        "% of held-out situations predicted": lambda result: percent(result.predicted),
+    }
+    return bar_panels(title, results, measures)
 
 
 def _tested(task: Task) -> Rows:
@@ -151,11 +150,7 @@ def _row(result: TransferResult) -> list[str]:
         f"{result.before.value:.0%}",
         f"{result.predicted:.0%}",
         f"{result.balanced.value:.0%}",
-        f"{_percent(result.lead):+.1f}",
+        f"{percent(result.lead):+.1f}",
         "-" if passed is None else f"{passed.value:.0%}",
         "-" if result.predicted_by_passed is None else f"{result.predicted_by_passed:.0%}",
     ]
-
-
-def _percent(share: Estimate) -> Estimate:
-    return Estimate(100 * share.value, 100 * share.low, 100 * share.high)

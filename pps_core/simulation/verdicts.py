@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby, product
-from textwrap import fill
 from typing import Any, cast
 
 import numpy as np
@@ -14,7 +13,7 @@ from pps_core import estimates
 from pps_core.estimates import Estimate
 from pps_core.simulation.learners.trainees import make_trainee
 from pps_core.simulation.lessons import SimulatedLesson
-from pps_core.simulation.presentation import aligned, bar_panels
+from pps_core.simulation.presentation import annotated, bar_panels, percent
 from pps_core.simulation.teachers import Teacher
 from pps_core.simulation.trials import Report, trials
 from pps_core.teachable import Teachable
@@ -67,9 +66,8 @@ def train(task: Teachable, teacher: Teacher, learner: Any, seed: int) -> Outcome
     stayed = passed = tutor.mastered and tutor.certifies
     weak = [tally.item.name for tally in tutor.evidence if tally.misses]
     while stayed and len(later) < FOLLOW_UPS:
-        check = SimulatedLesson(
-            teacher.tutor(task, learner, 2**32 * (len(later) + 1) + seed), learner
-        )
+        fresh_seed = 2**32 * (len(later) + 1) + seed
+        check = SimulatedLesson(teacher.tutor(task, learner, fresh_seed), learner)
         check.tutor.focus(weak=weak)
         learner.sleep()
         check.run(STEPS, demonstrations=1)
@@ -137,20 +135,16 @@ def table(results: Sequence[Result]) -> str:
         f" ready, and no wrong answer in {FOLLOW_UPS} follow-ups. questions: the median. minutes:"
         " of all tries after the briefing, with 95% intervals."
     )
-    return f"{aligned(rows)}\n\n{fill(notes, 100)}"
+    return annotated(rows, notes)
 
 
 def plot(results: Sequence[Result], title: str) -> Figure:
     """Minutes and verdicts, in a row of panels for each kind of learner."""
-
-    def measures(result: Result) -> tuple[Estimate, Estimate]:
-        return result.minutes, Estimate(*(100 * share for share in vars(result.passed).values()))
-
-    figure, axes = bar_panels(results, measures)
-    axes[-1, 0].set_xlabel("Minutes in the lesson")
-    axes[-1, 1].set_xlabel("Called ready (%)")
-    figure.suptitle(f"{title}\nMeans and 95% intervals".replace("$", r"\$"), fontsize=11)
-    return figure
+    measures = {
+        "Minutes in the lesson": lambda result: result.minutes,
+        "Called ready (%)": lambda result: percent(result.passed),
+    }
+    return bar_panels(title, results, measures)
 
 
 def _train_kind(task: Teachable, teacher: Teacher, kind: str, seed: int) -> Outcome:

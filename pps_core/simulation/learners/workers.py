@@ -26,9 +26,7 @@ from pps_core.tutor.cache import per_task
 from pps_core.tutor.events import UNSURE, FactQuestion, Query
 from pps_core.tutor.routes import Correction, RuleQuestion, Trip, ZoneSelection
 
-FORBIDDEN = (
-    200.0  # the price of a zone that a worker thinks is barred, should there be no way round
-)
+FORBIDDEN = 200.0  # the price of a zone that a worker thinks is barred, if no way leads round
 AVOIDED = 3.0  # and of one that they think is avoided
 PATCH = 4.0  # metres over which an error in perceived cost stays much the same
 
@@ -68,24 +66,24 @@ sight = per_task(Sight)
 class SimulatedWorker:
     """Holds a rule for each zone. `beliefs` has those in which it is not the robot's."""
 
-    def __init__(self, task: RouteTask, ways: Traits, rng: np.random.Generator) -> None:
-        self.task, self.ways = task, ways
+    def __init__(self, task: RouteTask, traits: Traits, rng: np.random.Generator) -> None:
+        self.task, self.traits = task, traits
         self._answering, self._learning = map(np.random.default_rng, rng.integers(2**32, size=2))
-        usual = [m for m in task.mistakes if m.suspected != ways.unforeseen and self._may_hold(m)]
-        count = rng.integers(ways.mistakes[0], ways.mistakes[1] + 1)
+        usual = [m for m in task.mistakes if m.suspected != traits.unforeseen and self._may_hold(m)]
+        count = rng.integers(traits.mistakes[0], traits.mistakes[1] + 1)
         held = rng.permutation(len(usual))[:count]
         self.beliefs = {usual[k].zone: usual[k].believed for k in held}
         for index, zone in enumerate(task.zones):
-            if ways.avoids and zone.rule not in BARRED:
+            if traits.avoids and zone.rule not in BARRED:
                 self.beliefs[index] = "keep_out"
-            elif ways.detours and zone.rule == "slow" and task.pool.crosses[:, index].any():
+            elif traits.detours and zone.rule == "slow" and task.pool.crosses[:, index].any():
                 self.beliefs[index] = "avoid"
         self._shown: list[Floats] = []
         self._right_for = 0  # answers
 
     @property
     def right(self) -> bool:
-        return not self.beliefs and not self.ways.straight and self.ways.lapse < 1
+        return not self.beliefs and not self.traits.straight and self.traits.lapse < 1
 
     def start_quiz(self) -> None:
         """A quiz makes no difference to them."""
@@ -95,13 +93,14 @@ class SimulatedWorker:
         self._shown = []
 
     def answer(self, question: Query) -> Any:
-        rng, ways, truth = self._answering, self.ways, [zone.rule for zone in self.task.zones]
+        rng, traits = self._answering, self.traits
+        truth = [zone.rule for zone in self.task.zones]
         self._right_for -= 1
-        knows = self._right_for >= 0 or (ways.tosses and rng.random() < 0.5)
-        knows |= (ways.parrots or ways.detours) and not isinstance(question, Trip)
+        knows = self._right_for >= 0 or (traits.tosses and rng.random() < 0.5)
+        knows |= (traits.parrots or traits.detours) and not isinstance(question, Trip)
         rules = [rule if knows else self.beliefs.get(z, rule) for z, rule in enumerate(truth)]
-        lost = rng.random(len(rules) if ways.lapse_by_zone else 1) < ways.lapse
-        if ways.admits and self._matters(question, rules, truth):
+        lost = rng.random(len(rules) if traits.lapse_by_zone else 1) < traits.lapse
+        if traits.admits and self._matters(question, rules, truth):
             return UNSURE
         if isinstance(question, Trip):
             recalled = np.where(lost, "none", np.array(rules, dtype=object)).tolist()
@@ -111,46 +110,45 @@ class SimulatedWorker:
             return int(rng.integers(len(quiz.choices))) if lost[0] else quiz.right[0]
         if isinstance(question, ZoneSelection):
             offered = [self._index[name] for name in question.zones]
-            if ways.lapse == 1:
+            if traits.lapse == 1:
                 return [name for name in question.zones if rng.random() < 0.5]
             flipped = (
-                np.flatnonzero(lost) if ways.lapse_by_zone else [rng.choice(offered)] * int(lost[0])
+                np.flatnonzero(lost)
+                if traits.lapse_by_zone
+                else [rng.choice(offered)] * int(lost[0])
             )
             chosen = [z for z in offered if (rules[z] == question.rule) != (z in flipped)]
             return [self.task.zones[z].name for z in chosen]
         assert isinstance(question, RuleQuestion)
-        if lost[self._index[question.zone] % len(lost)]:
+        zone = self._index[question.zone]
+        if lost[zone % len(lost)]:
             return int(rng.integers(len(self.task.choices)))
-        return [choice.rule for choice in self.task.choices].index(
-            rules[self._index[question.zone]]
-        )
+        return [choice.rule for choice in self.task.choices].index(rules[zone])
 
     def watch(self, correction: Any) -> None:
         """They learn from the words, and perhaps copy the route."""
         if not isinstance(correction, Correction):
             return
         for zone in [z for z in self.beliefs if self.task.zones[z].sentence in correction.text]:
-            self._right_for = self.ways.lasts
-            if self._learning.random() < self.ways.learning:
+            self._right_for = self.traits.lasts
+            if self._learning.random() < self.traits.learning:
                 self.beliefs.pop(zone, None)
-                if self.ways.detours:  # which is one idea about all slow zones
+                if self.traits.detours:  # which is one idea about all slow zones
                     self.beliefs.clear()
-        if self.ways.copies:
+        if self.traits.copies:
             self._shown.append(np.array(correction.route))
 
     def _may_hold(self, mistake: ZoneMistake) -> bool:
         """To name a rule that makes no difference to any route would be to know it."""
         [k] = self.task.numbered([mistake.name])
-        return not self.ways.parrots or bool(self.task.tests[:, k].nnz or self.task.drill(k, 0))
+        return not self.traits.parrots or bool(self.task.tests[:, k].nnz or self.task.drill(k, 0))
 
     def _matters(self, question: Query, rules: list[str], truth: list[str]) -> bool:
         """Whether their beliefs give another answer than the true rules."""
         wrong = [z for z, rule in enumerate(rules) if rule != truth[z]]
         if isinstance(question, Trip):
-            return (
-                bool(wrong)
-                and lines.gap(*(self._planned(question, r, 1.0) for r in (rules, truth))) > 1
-            )
+            routes = (self._planned(question, each, 1.0) for each in (rules, truth))
+            return bool(wrong) and lines.gap(*routes) > 1
         if isinstance(question, ZoneSelection):
             offered = [z for z in wrong if self.task.zones[z].name in question.zones]
             return any(question.rule in (rules[z], truth[z]) for z in offered)
@@ -158,21 +156,20 @@ class SimulatedWorker:
 
     def _meant(self, trip: Trip, rules: list[str]) -> Floats:
         ends = np.array([trip.start, trip.goal])
-        if self.ways.straight:
+        if self.traits.straight:
             return ends
-        if self.ways.lapse == 1:
+        if self.traits.lapse == 1:
             window = self.task.window(trip.start, trip.goal, trip.obstacles)
             bends = self._answering.uniform(
                 window[:2], window[2:], (self._answering.integers(3), 2)
             )
             return np.vstack([ends[0], bends, ends[1]])
         for shown in self._shown:
-            if (lines.distances(ends, shown) < self.ways.copies).all():
+            if (lines.distances(ends, shown) < self.traits.copies).all():
                 first, last = (int(np.hypot(*(shown - end).T).argmin()) for end in ends)
                 part = shown[first : last + 1] if first <= last else shown[last : first + 1][::-1]
                 copied = np.vstack([ends[0], part, ends[1]])
-                blocked = obstacles.within(lines.divided(copied, 0.1), trip.obstacles).any()
-                if not blocked:
+                if not obstacles.within(lines.divided(copied, 0.1), trip.obstacles).any():
                     return copied
         return self._planned(trip, rules, self._perceived())
 
@@ -183,19 +180,16 @@ class SimulatedWorker:
     def _perceived(self) -> Floats:
         """How much costlier than it is each edge looks, this time."""
         squares = self._squares
-        errors = self._answering.normal(0, self.ways.eye, squares.max(axis=0) + 1)
+        errors = self._answering.normal(0, self.traits.eye, squares.max(axis=0) + 1)
         return np.exp(errors)[tuple(squares.T)]
 
     def _planned(self, trip: Trip, rules: list[str], perceived: Any) -> Floats:
         seen = sight(self.task)
         factors = np.full(len(seen.middles), seen.off_lane if "lane" in rules else 1.0)
-        for wanted, price in (
-            (("lane",), 1.0),
-            (("avoid",), AVOIDED * seen.off_lane),
-            (BARRED, FORBIDDEN),
-        ):
+        prices = {"lane": 1.0, "avoid": AVOIDED * seen.off_lane, **dict.fromkeys(BARRED, FORBIDDEN)}
+        for wanted, price in prices.items():  # where zones overlap, the last holds
             for edges, rule in zip(seen.touching, rules, strict=True):
-                if rule in wanted:
+                if rule == wanted:
                     factors[edges] = price
         if trip.obstacles:
             near = np.flatnonzero(obstacles.within(seen.middles, trip.obstacles, 1.0))
@@ -211,12 +205,9 @@ class SimulatedWorker:
     def _drawn(self, meant: Floats) -> list[list[float]]:
         """Places 0.2 m apart, each off by a wobble that changes over about half a metre."""
         line = lines.divided(meant, max(0.2, lines.length(meant) / 500))
-        noise = ndimage.gaussian_filter1d(
-            self._answering.normal(size=(len(line) + 16, 2)), 2, axis=0
-        )
-        return (
-            (line + noise[8:-8] * self.ways.wobble * np.sqrt(4 * np.sqrt(np.pi))).round(3).tolist()
-        )
+        noise = self._answering.normal(size=(len(line) + 16, 2))
+        noise = ndimage.gaussian_filter1d(noise, 2, axis=0)[8:-8]
+        return (line + noise * self.traits.wobble * np.sqrt(4 * np.sqrt(np.pi))).round(3).tolist()
 
     @cached_property
     def _squares(self) -> NDArray[np.intp]:
@@ -230,7 +221,7 @@ class LaneWorker(SimulatedWorker):
     task: LaneTask
 
     def _perceived(self) -> Floats:
-        return np.exp(self._answering.normal(0, self.ways.eye, len(self.task.network.arcs)))
+        return np.exp(self._answering.normal(0, self.traits.eye, len(self.task.network.arcs)))
 
     def _planned(self, trip: Trip, rules: list[str], perceived: Any) -> Floats:
         network, start, goal = self.task.network, trip.start, trip.goal
@@ -244,9 +235,8 @@ class LaneWorker(SimulatedWorker):
                     costs[arcs] = network.lengths[arcs] * (FORBIDDEN if rule in BARRED else 1)
                 if rule in ("avoid", "slow"):
                     costs[arcs] *= AVOIDED if rule == "avoid" else 1 / lane.pace
-        costs[np.tile(obstacles.within(network.along(50), trip.obstacles, 0.2).any(axis=0), 2)] = (
-            np.inf
-        )
+        blocked = obstacles.within(network.along(50), trip.obstacles, 0.2).any(axis=0)
+        costs[np.tile(blocked, 2)] = np.inf
         way = network.way(costs * perceived, *network.nearest([start, goal]))
         return network.line(way) if len(way) else np.array([start, goal])
 
