@@ -45,7 +45,7 @@ class Questions:
     def scores(self, aim: Aim, posterior: Posterior, exposure: Exposure) -> Floats:
         """(N,). A state that has been met is worth only what memory could not answer."""
         met, levels = exposure.arrays
-        rows = self._rows(met)
+        rows = self.row_of[met]
         met_splits, left = self.split[self.of_state[rows]], np.zeros(len(rows))
         for floor in np.flatnonzero(np.bincount(exposure.floors)).tolist():
             if floor != FRESH:
@@ -71,12 +71,9 @@ class Questions:
         unit = max(fresh.max(), aim.again.max(initial=0.0)) or 1.0
         scores = (fresh / unit).take(self.of_state)
         scores[rows] = (own + aim.unmet) * power[self.of_state[rows]] / unit
-        rows = self._rows(posterior.ideas.states)
+        rows = self.row_of[posterior.ideas.states]
         scores[rows] += (aim.again - aim.unmet) * power[self.of_state[rows]] / unit
         return scores
-
-    def _rows(self, states: NDArray[np.integer]) -> NDArray[np.intp]:
-        return self.row_of[states]
 
 
 @per_task

@@ -32,7 +32,7 @@ class Exposure:
     @classmethod
     def start(cls, task: Task, taught: int) -> "Exposure":
         counts = np.zeros((SHOWN + 1, len(task.candidates)), dtype=np.intp)
-        counts[FRESH] = _wrong_counts(task, taught)
+        counts[FRESH] = wrong_counts(task, taught)
         return cls(around(task, taught), {}, counts)
 
     @cached_property
@@ -83,7 +83,7 @@ class Exposure:
 
 
 @per_task
-def _wrong_counts(task: Task, taught: int) -> NDArray[np.intp]:
+def wrong_counts(task: Task, taught: int) -> NDArray[np.intp]:
     """(K,): in how many of `task.states` each candidate prefers another action."""
     candidates = around(task, taught)
     departures, policy = candidates.departures, candidates.policy(taught)

@@ -12,7 +12,7 @@ from pps_core.errors import InputError
 from pps_core.tutor.discrete.runs import Runs, runs
 from pps_core.tutor.events import Explanation, Query, Question
 from pps_core.tutor.model import Model
-from pps_core.tutor.options import distribution, whole
+from pps_core.tutor.options import distribution, switch, whole
 
 TIE = 1e-9  # scores this close to the best are as good
 
@@ -31,6 +31,11 @@ class Method(Model):
             self.belief = distribution("prior", self.prior, len(self.belief))
         self.quiz: tuple[tuple[int, int], ...] = ()  # (state, answer) in the open quiz
         self.quiz_length = self.quiz_size
+
+    def check_nearest(self, nearest: bool) -> None:
+        """For the methods that have this option."""
+        if switch("nearest", nearest) and self.task.layout is None:
+            raise InputError("nearest needs a task with a floor, and this one has none")
 
     # What a method decides
 

@@ -89,9 +89,8 @@ class Paper(Method):
         self.belief = equations.explained_belief(self.belief, understood, self.comprehension)
         quizzes, explanations = self.round
         if quizzes >= self.quizzes:
-            self.round = (
-                (quizzes, explanations + 1) if explanations + 1 < self.explanations else (0, 0)
-            )
+            over = explanations + 1 >= self.explanations
+            self.round = (0, 0) if over else (quizzes, explanations + 1)
         super().show(explanation)
 
     def _grade_quiz(self) -> None:

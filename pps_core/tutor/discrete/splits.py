@@ -13,8 +13,7 @@ from scipy.sparse import csc_matrix, csr_matrix
 from pps_core.discrete.candidates import Candidates
 from pps_core.discrete.task import Task
 from pps_core.tutor.cache import per_task
-
-Floats = NDArray[np.float64]
+from pps_core.tutor.discrete.habits import Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,22 +5,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csc_matrix
 
-from pps_core.errors import InputError
 from pps_core.scene import steps_from
 from pps_core.tutor.discrete import asking, wording
-from pps_core.tutor.discrete.exposure import HINTED, SHOWN, Exposure
+from pps_core.tutor.discrete.exposure import HINTED, SHOWN, Exposure, wrong_counts
 from pps_core.tutor.discrete.habits import STRAYING, Floats, habits
 from pps_core.tutor.discrete.method import Method
-from pps_core.tutor.discrete.mistakes import parts, wrong_candidates
 from pps_core.tutor.discrete.patience import Patience
 from pps_core.tutor.discrete.posterior import SURE, Posterior
 from pps_core.tutor.discrete.progress import Progress
 from pps_core.tutor.discrete.readiness import Readiness
 from pps_core.tutor.discrete.runs import doubt_of, doubts
 from pps_core.tutor.discrete.splits import around, contrasts
-from pps_core.tutor.discrete.variants import Variants, variants
+from pps_core.tutor.discrete.variants import Variants, parts, variants
 from pps_core.tutor.events import Explanation, Question
-from pps_core.tutor.options import number, switch
+from pps_core.tutor.options import number
 
 SEARCHING = 0.1  # with more chance than this of a mistake, questions seek it; with less, proof
 HARD_TO_TEACH = 0.15  # below this chance of learning, a quiz comes between demonstrations
@@ -49,8 +47,7 @@ class Trace(Method):
     def __post_init__(self) -> None:
         super().__post_init__()
         number("risk", self.risk, 0.001, 0.5)
-        if switch("nearest", self.nearest) and self.task.layout is None:
-            raise InputError("nearest needs a task with a floor, and this one has none")
+        self.check_nearest(self.nearest)
         self.shown_after: tuple[int, ...] = ()  # how many answers came before each demonstration
         self._begin(self.belief, np.zeros(len(self.belief)))
 
@@ -71,7 +68,7 @@ class Trace(Method):
         self._believe(posterior)
         doubt = self._unproven()
         self.proven = right and max(self._mistaken(), float(doubt.sum())) <= self.risk
-        self.way: Progress = self.way.after(self._odds(), doubt[:STRAYING].sum())
+        self.headway: Progress = self.headway.after(self._odds(), doubt[:STRAYING].sum())
         super().answer(state, action)
 
     def show(self, explanation: Explanation) -> None:
@@ -161,7 +158,7 @@ class Trace(Method):
         return not self.proven and self.patience.spent(self.fits())
 
     def progress(self) -> float:
-        return 1.0 if self.proven else min(self.way.done, 0.99)
+        return 1.0 if self.proven else min(self.headway.done, 0.99)
 
     def mistakes(self) -> Floats:
         return self._gathered(self.posterior.held)
@@ -181,13 +178,13 @@ class Trace(Method):
         several = np.maximum(_independent(one, taught), self.variants.spread(held))
         for whole in np.flatnonzero(given[self.variants.owner] > max(0.1, 1.5 / len(given))):
             several = np.maximum(several, one[whole] * parts(task, taught, int(whole)))
-        wrong, noisy = wrong_candidates(task, taught), habits(len(task.choices)).noisy[:, None]
+        wrong, noisy = wrong_counts(task, taught) > 0, habits(len(task.choices)).noisy[:, None]
         one, several = (np.where(noisy, self.variants.when_noisy(p), p) for p in (one, several))
         self._believe(Posterior.start(around(task, taught), wrong, one, several))
         self.readiness = Readiness.start(self.posterior)
         believed = self.belief / self.belief[self.taught]
         exposed = asking.exposed(self.task, self.taught)
-        self.way = Progress.start(self.risk, self._odds(), believed, exposed)
+        self.headway = Progress.start(self.risk, self._odds(), believed, exposed)
         self.patience = Patience()
         self.exposure = Exposure.start(task, taught)
         for run in self.shown:

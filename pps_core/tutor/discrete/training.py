@@ -7,20 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pps_core.errors import InputError
 from pps_core.tutor import mastery
 from pps_core.tutor.discrete.items import PolicyItems, policy_items
 from pps_core.tutor.discrete.method import Method
+from pps_core.tutor.discrete.variants import NEAR
 from pps_core.tutor.events import Explanation, FactCorrection, Query, Question, Unsure
 from pps_core.tutor.mastery import Item, Tally
-from pps_core.tutor.options import switch
 from pps_core.tutor.training import Training
 
 # What a person has had of a state. A hinted one looks like one that they have met.
 FRESH, HINTED, MET = range(3)
 SAMPLED = 8  # questions in a follow-up
 SILENT = 4  # right answers in a row that are no evidence on an action
-NEAR = 1  # moves from the place that a mistake is about, within which it is plain to see
 
 
 @dataclass(eq=False, kw_only=True)
@@ -35,8 +33,7 @@ class PolicyTraining(Training, Method):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if switch("nearest", self.nearest) and self.task.layout is None:
-            raise InputError("nearest needs a task with a floor, and this one has none")
+        self.check_nearest(self.nearest)
         self.suspicion = self.belief
 
     def begin(self) -> None:
@@ -104,12 +101,8 @@ class PolicyTraining(Training, Method):
     def show(self, explanation: Any) -> None:
         if not isinstance(explanation, FactCorrection):
             self._meet(explanation.states)
-            table, now = self.table, len(self.asked) - 1
-            seen = {
-                table.items[c].name
-                for r in self.rows(explanation.states)
-                for c in table.tested_in(r)
-            }
+            table, now, rows = self.table, len(self.asked) - 1, self.rows(explanation.states)
+            seen = {table.items[column].name for row in rows for column in table.tested_in(row)}
             self.tallies = {n: t.reminded(now) if n in seen else t for n, t in self.tallies.items()}
         super().show(explanation)
 
@@ -181,9 +174,7 @@ class PolicyTraining(Training, Method):
 
     def example(self) -> Explanation:
         """From a state in which many items that are not met have not been shown."""
-        unmet = np.array(
-            [not self.tallies[item.name].met for item in self.table.items], dtype=float
-        )
+        unmet = np.array([not self.tallies[item.name].met for item in self.table.items], float)
         return self.best_run((self.table.tests @ unmet) * (self.levels == FRESH))
 
     def best_run(self, scores: NDArray[np.floating], reason: str = "") -> Explanation:

@@ -15,6 +15,7 @@ from pps_core.discrete.candidates import Candidates, distinct_rows, sparse_rows
 from pps_core.discrete.task import Task
 from pps_core.tutor.cache import per_task
 from pps_core.tutor.discrete.habits import Floats
+from pps_core.tutor.discrete.splits import around
 
 Indexes = NDArray[np.intp]
 
@@ -63,6 +64,15 @@ def variants(task: Task, taught: int) -> Variants:
     if task.ties is None:
         return _same(task, taught)
     return _split(task, taught) if task.candidates.deterministic else _pooled(task, taught)
+
+
+@per_task
+def parts(task: Task, taught: int, whole: int) -> NDArray[np.bool_]:
+    """(K,): the candidates whose every departure from the taught policy `whole` also makes."""
+    candidates = around(task, taught)
+    departures, its = candidates.departures, candidates.policy(whole)
+    differs = candidates.preferred[departures.data - 1] != its[departures.indices]
+    return ~np.array([each.any() for each in np.split(differs, departures.indptr[1:-1])])
 
 
 def _same(task: Task, taught: int) -> Variants:
