@@ -15,6 +15,7 @@ from matplotlib.ticker import MultipleLocator
 from pps_core.domains.routes.nearby import closeups
 from pps_core.domains.routes.nearby.briefing import UNCERTIFIED, with_zones
 from pps_core.domains.routes.nearby.conduct import Conduct
+from pps_core.domains.routes.nearby.encounters import Encounter
 from pps_core.domains.routes.nearby.facts import HEADINGS
 from pps_core.language import say
 from pps_core.scene import DRAWN_COLOUR, ROBOT_COLOUR, SHAPE_COLOURS, CloseUp, Shape
@@ -27,13 +28,17 @@ TEXT = 0.07, 0.585, 0.86, 0.50  # its left, top, width and height, as shares of 
 
 
 def draw_robot(axes: Sequence[Axes], conduct: Conduct, spell: Spell = str) -> list[Patch]:
-    """On four axes, at one scale: forwards, backwards, turning and stuck. Gives the legend."""
+    """On four axes, at one scale: each motion that it makes, and stuck. Gives the legend."""
     scenes = {
-        motion: with_zones(conduct, motion) for motion in ("forwards", "backwards", "turning")
+        motion: with_zones(conduct, motion)
+        for motion in ("forwards", "backwards", "turning")
+        if any(Encounter.of(conduct, motion).velocity)
     }
     scenes["stuck"] = closeups.stuck(conduct)
     sides = np.array([np.ptp(np.reshape(s.window, (2, 2)), axis=0) for s in scenes.values()])
-    for ax, (name, scene) in zip(axes, scenes.items(), strict=True):
+    for ax in axes[len(scenes) :]:
+        ax.set_axis_off()
+    for ax, (name, scene) in zip(axes, scenes.items(), strict=False):
         _draw(ax, scene, sides.max() / 2)
         ax.set_title(plain(spell(HEADINGS[name])), size=10, weight="bold")
     shapes = {shape.kind: shape for scene in scenes.values() for shape in scene.shapes}

@@ -16,7 +16,7 @@ from scipy import ndimage
 from scipy.spatial import ConvexHull
 
 from pps_core.domains.routes.nearby import geometry
-from pps_core.domains.routes.nearby.conduct import Conduct
+from pps_core.domains.routes.nearby.conduct import Conduct, Speeds
 from pps_core.domains.routes.nearby.geometry import Polygon
 from pps_core.domains.routes.nearby.monitor import Guard, Velocity
 from pps_core.maps.lines import Floats, as_places
@@ -46,8 +46,9 @@ class Encounter:
             return cls(conduct, motion, (speeds.forwards, 0.0, 0.0), guards)
         moves = conduct.tries("Spin" if motion == "turning" else "BackUp")
         guards = () if moves and conduct.humble else guards
-        if motion == "turning":
-            return cls(conduct, motion, (0.0, 0.0, max(speeds.turning, conduct.spin)), guards)
+        if motion == "turning":  # a limit of 0 is not counted on
+            fastest = max(speeds.turning, conduct.spin) or Speeds.turning
+            return cls(conduct, motion, (0.0, 0.0, fastest), guards)
         fastest = max([speeds.backwards, *(move.speed for move in moves)])
         return cls(conduct, motion, (-fastest, 0.0, 0.0), guards)
 

@@ -7,6 +7,7 @@ from robots import SENSING, fact, humble, jazzy, monitor, rights, robot_task, ta
 from serving import assert_one_line, pps
 
 from pps_core import load_task
+from pps_core.domains.routes.nearby.card import card
 from pps_core.domains.routes.nearby.review import notes
 from pps_core.errors import InputError
 
@@ -124,6 +125,27 @@ def test_speed_that_cannot_be_read_is_not_taught_and_refuses_nothing(tmp_path, s
     task = robot_task(tmp_path, nodes | {"collision_monitor": monitor(a=zone("stop", 1.4))})
     assert not fact(task, "speed") and "It stops" not in rights(task, "forwards")
     assert "no speed" in next(notes(task.site.conduct))
+
+
+@pytest.mark.parametrize("recovery", ["<Spin/>", '<BackUp backup_speed="0"/>'])
+def test_card_of_a_guarded_robot_that_never_reverses_does_not_show_it_reversing(tmp_path, recovery):
+    nodes = jazzy(collision_monitor=monitor(a=zone("stop", 1.5)))
+    task = with_tree(tmp_path, tree(f"<Sequence>{DRIVE}{recovery}</Sequence>"), nodes)
+    figure = card(task.title, task.site.conduct, task.facts, str)
+    titles = [ax.get_title() for ax in figure.axes if ax.axison]
+    assert titles == ["Driving forwards", "Turning", "When it is stuck"]
+
+
+def test_robot_whose_files_allow_no_turning_is_taught_as_if_it_may_turn(tmp_path):
+    task = robot_task(
+        tmp_path,
+        jazzy(
+            collision_monitor=monitor(a=zone("stop", 1.5)),
+            velocity_smoother={"max_velocity": [0.5, 0, 0], "min_velocity": [-0.5, 0, 0]},
+            behavior_server={"max_rotational_vel": 0},
+        ),
+    )
+    assert "a circle 1 m across" in fact(task, "turning").truth
 
 
 def test_sweep_is_that_of_the_larger_footprint(tmp_path):
