@@ -5,7 +5,6 @@ becomes what the schema expects in its place, and otherwise stays text.
 """
 
 import copy
-import json
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -45,15 +44,13 @@ class Document:
 
     path: Path
     text: str
-    root: yaml.Node
+    root: yaml.MappingNode
     data: dict[str, Any] = field(default_factory=dict)
     lines: dict[Keys, int] = field(default_factory=dict)
 
     def typed(self, schema: Schema) -> "Document":
         """The same file by another schema, without parsing it again."""
         document = Document(self.path, self.text, self.root)
-        if not isinstance(self.root, yaml.MappingNode):
-            raise document.error((), "expected `key: value` lines, with a space after each colon")
         reader = _Reader(document, schema)
         reader.check_format(self.root)
         document.data.update(reader.value(self.root, schema, ()))
@@ -99,9 +96,8 @@ class Document:
 
 
 def load_schema(path: Path) -> dict[str, Any]:
-    """A JSON Schema (draft 7) that is written in JSON or YAML."""
-    text = path.read_text(encoding="utf-8")
-    return json.loads(text) if path.suffix == ".json" else yaml.load(text, syntax.Loader)
+    """A JSON Schema (draft 7) that is written in YAML."""
+    return yaml.load(path.read_text(encoding="utf-8"), syntax.Loader)
 
 
 def read_yaml(path: Path, schema: Schema) -> Document:
@@ -133,7 +129,7 @@ class _Reader:
                     raise self.document.error(["format"], problem)
 
     def check(self, value: Any, schema: Schema, keys: Keys) -> None:
-        shared = {key: self.root[key] for key in ("definitions", "$defs") if key in self.root}
+        shared = {"definitions": self.root.get("definitions", {})}
         for error in Draft7Validator({**schema, **shared}).iter_errors(value):
             raise self.document.error((*keys, *error.absolute_path), schemas.complaint(error))
 
@@ -155,10 +151,8 @@ class _Reader:
     def alternative(self, node: yaml.Node, schema: Schema, keys: Keys) -> Any:
         """The value by the first branch that accepts it, or the likeliest branch's error."""
         common = {key: rule for key, rule in schema.items() if key not in ("anyOf", "oneOf")}
-        branches = [
-            schemas.combine(common, schemas.resolve(branch, self.root))
-            for branch in schema.get("anyOf") or schema["oneOf"]
-        ]
+        options = schema.get("anyOf") or schema["oneOf"]
+        branches = [schemas.combine(common, schemas.resolve(each, self.root)) for each in options]
         errors = []
         for branch in sorted(branches, key=lambda branch: _misfit(node, branch)):
             try:
@@ -167,7 +161,7 @@ class _Reader:
                 return value
             except InputError as error:
                 errors.append(error)
-        if all(set(branch) == {"required"} for branch in schema.get("anyOf") or schema["oneOf"]):
+        if all(set(each) == {"required"} for each in options):
             return self.value(node, common, keys)  # the final check names all the keys to pick from
         raise errors[0]
 
@@ -189,9 +183,7 @@ class _Reader:
             bare = child.value == "" and not getattr(child, "style", None)
             if getattr(node, "flow_style", False) and bare and key not in known:
                 raise self.document.error(keys, COMMAS if key[:1].isdigit() else STRAY)
-            patterns = schema.get("patternProperties", {})
-            others = (rule for pattern, rule in patterns.items() if re.search(pattern, key))
-            rule = known.get(key, next(others, schema.get("additionalProperties", True)))
+            rule = known.get(key, schema.get("additionalProperties", True))
             if rule is False:
                 raise self.document.error(here, unknown("key", key[:60].lower(), known))
             data[key] = self.value(child, rule, here)
@@ -222,7 +214,7 @@ class _Reader:
             self.document.lines[(*keys, index)] = child.start_mark.line + 1
             rule = rules
             if isinstance(rules, list):
-                rule = rules[index] if index < len(rules) else schema.get("additionalItems", True)
+                rule = rules[index] if index < len(rules) else True
             values.append(self.value(child, rule, (*keys, index)))
         return values
 
@@ -280,5 +272,5 @@ def _decimal_commas(nodes: list[yaml.Node], schema: Schema) -> bool:
         after.start_mark.index - before.end_mark.index == 1 and after.value[:1].isdigit()
         for before, after in pairwise(nodes)
     ]
-    spaced = any(not near for near in tight) or any(";" in node.value for node in nodes)
+    spaced = not all(tight) or any(";" in node.value for node in nodes)
     return any(tight) and (spaced or len(nodes) > schema.get("maxItems", len(nodes)))

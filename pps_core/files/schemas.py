@@ -1,13 +1,12 @@
 """What a JSON Schema expects at one place, and its complaints in plain words."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from jsonschema import ValidationError
 
 from pps_core.errors import unknown
 from pps_core.files.text import brief
-
-if TYPE_CHECKING:
-    from jsonschema import ValidationError
 
 Schema = Mapping[str, Any]
 
@@ -26,7 +25,6 @@ BOUNDS = {
     "maximum": "at most {}",
     "exclusiveMinimum": "more than {}",
     "exclusiveMaximum": "less than {}",
-    "multipleOf": "a multiple of {}",
     "const": "{!r}",
     "pattern": "text of the form {}",
 }
@@ -41,19 +39,16 @@ SIZES = {
 
 
 def resolve(schema: Schema | bool, root: Schema) -> Schema:
-    """`schema` with its local $ref and its allOf written out."""
+    """`schema` with its local $ref written out."""
     if isinstance(schema, bool):
         return {}
-    parts = list(schema.get("allOf", ()))
-    if "$ref" in schema:
-        target = root
-        for key in schema["$ref"].split("/")[1:]:
-            target = target[key]
-        parts.append(target)
-    whole = {key: value for key, value in schema.items() if key not in ("$ref", "allOf")}
-    for part in parts:
-        whole = combine(resolve(part, root), whole)
-    return whole
+    if "$ref" not in schema:
+        return schema
+    target = root
+    for key in schema["$ref"].split("/")[1:]:
+        target = target[key]
+    own = {key: value for key, value in schema.items() if key != "$ref"}
+    return combine(resolve(target, root), own)
 
 
 def combine(first: Schema, second: Schema) -> dict[str, Any]:
@@ -79,7 +74,7 @@ def expected(kinds: list[str]) -> str:
     return " or ".join(TYPE_WORDS[kind] for kind in kinds)
 
 
-def complaint(error: "ValidationError") -> str:
+def complaint(error: ValidationError) -> str:
     """One line on why a value is not valid."""
     rule, value = str(error.validator), error.instance
     limit: Any = error.validator_value

@@ -15,7 +15,7 @@ Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 @lru_cache(maxsize=8)  # a study, its tasks and their maps are each asked for more than once
-def compose(text: str, path: Path) -> yaml.Node:
+def compose(text: str, path: Path) -> yaml.MappingNode:
     try:
         _check_limits(text, path)
         root = yaml.compose(text, Loader)
@@ -36,6 +36,8 @@ def compose(text: str, path: Path) -> yaml.Node:
         raise InputError(f"{path}: it holds a control character; save it as plain text") from None
     if root is None:
         raise InputError(f"{path}: the file is empty")
+    if not isinstance(root, yaml.MappingNode):
+        raise InputError(f"{path}: expected `key: value` lines, with a space after each colon")
     return root
 
 

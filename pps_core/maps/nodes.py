@@ -136,8 +136,6 @@ class Node:
 def _read(path: Path) -> Document:
     text = read_text(path, syntax.MAX_BYTES)
     document = Document(path, text, syntax.compose(text, path))
-    if not isinstance(document.root, yaml.MappingNode):
-        raise document.error((), "expected `key: value` lines, with a space after each colon")
     document.data.update(_plain(document, document.root, ()))
     return document
 
