@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from pps_core.language import say, written
 from pps_core.scene import Box
+
+Zone = TypeVar("Zone")
 
 ASPECTS = {
     "floor": say("The floor plan has changed."),
@@ -38,7 +40,7 @@ class ZoneSummary:
         return f"former {self.name}" if any(z.name == self.name for z in zones) else self.name
 
 
-# Two zones are one if they agree in the first of these, or failing that in a later one.
+# Names come second, since the regions of a mask are numbered anew when one is added.
 LIKENESSES: tuple[Callable[[ZoneSummary], object], ...] = (
     lambda zone: (zone.boxes, zone.rule, zone.pace),
     lambda zone: zone.name,
@@ -111,15 +113,24 @@ class ZoneChange:
 
 
 def pairs(before: Sequence[ZoneSummary], after: Sequence[ZoneSummary]) -> Iterator[ZoneChange]:
-    """Names come second, since the regions of a mask are numbered anew when one is added."""
+    return (ZoneChange(old, new) for old, new in matched(before, after, LIKENESSES))
+
+
+def matched(
+    before: Sequence[Zone], after: Sequence[Zone], likenesses: Sequence[Callable[[Zone], object]]
+) -> Iterator[tuple[Zone | None, Zone | None]]:
+    """Each zone as it was and as it is, with None for a version that lacks it.
+
+    Two zones are one if they agree in the first of the `likenesses`, or else in a later one.
+    """
     old, new = dict(enumerate(before)), dict(enumerate(after))
-    for likeness in LIKENESSES:
+    for likeness in likenesses:
         waiting = {likeness(zone): index for index, zone in old.items()}
         for index, zone in list(new.items()):
             if (found := waiting.pop(likeness(zone), None)) is not None:
-                yield ZoneChange(old.pop(found), new.pop(index))
-    yield from (ZoneChange(zone, None) for zone in old.values())
-    yield from (ZoneChange(None, zone) for zone in new.values())
+                yield old.pop(found), new.pop(index)
+    yield from ((zone, None) for zone in old.values())
+    yield from ((None, zone) for zone in new.values())
 
 
 def rule_of(zone: ZoneSummary) -> str:

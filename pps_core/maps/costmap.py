@@ -83,10 +83,6 @@ def mask_costs(mask: Occupancy) -> Costs:
     return table[mask]
 
 
-def masked(costs: Costs, mask: Occupancy) -> Costs:
-    return _higher(costs, mask_costs(mask))
-
-
 def _higher(costs: Costs, laid: Costs) -> Costs:
     known = laid != NO_INFORMATION
     return np.where(known & ((laid > costs) | (costs == NO_INFORMATION)), laid, costs)
@@ -99,7 +95,7 @@ def costmap(occupancy: Occupancy, mask: Occupancy, cell: float, parameters: Para
     def laid(costs: Costs, layers: Sequence[Layer]) -> Costs:
         for layer in layers:
             if isinstance(layer, Keepout):
-                costs = masked(costs, mask)
+                costs = _higher(costs, mask_costs(mask))
             elif isinstance(layer, Container):
                 own = static if layer.mapped else np.full_like(static, NO_INFORMATION)
                 costs = _higher(costs, laid(own, layer.layers))

@@ -54,8 +54,8 @@ def read_filters(files: ParameterFiles) -> tuple[Filter, ...]:
                 off = f"the speed filter does nothing, as {server.name} has the `type` 0"
             elif kind == "speed" and _last(said) != _last(heard) and not is_placeholder(said):
                 off = f"the controller does not listen to the speed filter's topic {said!r}"
-            local = costmap.name == "local_costmap"
-            found.append(Filter(kind, name, local, topic, off, _mask(files, server)))
+            local, mask = costmap.name == "local_costmap", _mask(files, server) if server else ""
+            found.append(Filter(kind, name, local, topic, off, mask))
     return tuple(found)
 
 
@@ -150,9 +150,9 @@ def _server(files: ParameterFiles, topic: str) -> Node | None:
     return next(iter(exact or [s for s, own in topics if _last(own) == _last(topic)]), None)
 
 
-def _mask(files: ParameterFiles, server: Node | None) -> str:
-    for node in map(files.node, files.having("topic_name") if server else ()):
-        if server and _last(node.get("topic_name")) == _last(server.get("mask_topic")):
+def _mask(files: ParameterFiles, server: Node) -> str:
+    for node in map(files.node, files.having("topic_name")):
+        if _last(node.get("topic_name")) == _last(server.get("mask_topic")):
             return PurePosixPath(str(node.get("yaml_filename", ""))).stem
     return ""
 

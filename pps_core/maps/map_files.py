@@ -52,7 +52,7 @@ class Map:
     resolution: float
     x: float
     y: float
-    humble: int = 0  # pixels that Humble's map server reads otherwise
+    humble_pixels: int  # those that Humble's map server reads otherwise
 
     @property
     def obstacles(self) -> Mask:
@@ -73,14 +73,13 @@ class Map:
 
     def differences(self) -> list[str]:
         """Between ROS distributions. Unlike the other notes, this bears on a mask too."""
-        name, notes = self.document.path.name, []
-        if self.humble:
-            notes.append(
-                f"{name}: Humble's map server reads {self.humble:,} pixels otherwise than Jazzy's, "
-                "which is followed here; on Humble, save it in black, white and grey with no "
-                "transparency, and keep each grey off the thresholds"
-            )
-        return notes
+        if not self.humble_pixels:
+            return []
+        return [
+            f"{self.document.path.name}: Humble's map server reads {self.humble_pixels:,} pixels "
+            "otherwise than Jazzy's, which is followed here; on Humble, save it in black, white "
+            "and grey with no transparency, and keep each grey off the thresholds"
+        ]
 
     def touched(self, pixels: Mask, floor: Floor, margin: float = 0, beyond: bool = False) -> Mask:
         """The cells of a floor that come within `margin` metres of one of `pixels`.

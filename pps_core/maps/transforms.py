@@ -31,10 +31,8 @@ class Link:
     @cached_property
     def matrix(self) -> NDArray[np.float64]:
         matrix = np.eye(4)
-        matrix[:3, :3], matrix[:3, 3] = (
-            Rotation.from_quat(self.rotation).as_matrix(),
-            self.translation,
-        )
+        matrix[:3, :3] = Rotation.from_quat(self.rotation).as_matrix()
+        matrix[:3, 3] = self.translation
         return matrix
 
 

@@ -41,9 +41,7 @@ class BankGuide(Guide):
                     right, wrong = (self._label(p[state]) for p in (self.policy, theirs))
                     sentence = say('At step {number} the robot chooses "{right}", not "{wrong}".')
                     sentence = say(sentence, number=step, right=right, wrong=wrong)
-                    reason = (
-                        "" if said else self._reason(np.array([state]))
-                    )  # one is enough to read
+                    reason = "" if said else self._reason(np.array([state]))  # one is enough
                     said.setdefault(step, joined(" ", [sentence, reason]))
                     break
         return Note(paragraphs(*(said[step] for step in sorted(said))))

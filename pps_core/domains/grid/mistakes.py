@@ -46,7 +46,7 @@ def _missed(site: GridSite) -> Iterator[Idea]:
 
 
 def _imagined(site: GridSite) -> Iterator[Idea]:
-    for rule in site.imagined:
+    for rule in (rule for zone in site.zones for rule in zone.rules(*zone.mistaken_for)):
         rules = frozenset(real for real in site.plan.rules if real.zone != rule.zone) | {rule}
         name = f"imagines {rule.kind} in {rule.zone}"
         yield Idea(name, f"thinks the robot {obeying(rule)}", replace(site.plan, rules=rules))

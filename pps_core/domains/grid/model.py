@@ -80,7 +80,6 @@ class GridSite:
     previous: Plan | None
     former_zones: tuple[GridZone, ...]  # these two are as they were with the previous plan
     former_actions: tuple[str, ...]
-    imagined: tuple[Rule, ...]  # rules that a person may assume, and that do not hold
     mistakes: tuple[str, ...]  # the families of candidates to generate
     likelihood: str | None
     map: Path | None  # the Nav2 map that the grid was made from

@@ -14,7 +14,6 @@ from scipy.sparse.csgraph import dijkstra
 from pps_core.domains.grid.model import Goal, Plan, Rule
 from pps_core.domains.grid.ruling import KEPT, PACE
 from pps_core.domains.grid.world import GridWorld
-from pps_core.scene import to_mask
 
 Floats = NDArray[np.float64]
 
@@ -98,7 +97,7 @@ def values(world: GridWorld, plan: Plan) -> Floats:
     table = np.empty((world.scenarios, world.poses, len(world.next)))
     for scenario, (roads, goals) in enumerate(_scenarios(world, plan)):
         best = np.full(world.poses, np.inf)
-        table[scenario] = _times(world, roads.to(None), world.stay)
+        table[scenario] = _times(world, roads.to(None))
         for goal in goals:
             route = roads.to(goal)
             later = 0.0
@@ -106,7 +105,7 @@ def values(world: GridWorld, plan: Plan) -> Floats:
                 later = table[scenario - world.bits[goal], world.arrivals(goal)].min()
             preference = _preference(plan, goal, route)
             first = preference < best
-            table[scenario, first] = _times(world, route, world.stay)[first] + later
+            table[scenario, first] = _times(world, route)[first] + later
             best[first] = preference[first]
     table /= -STEP
     return table.reshape(-1, len(world.next))
@@ -133,17 +132,11 @@ def _preference(plan: Plan, goal: Goal, route: Approach) -> Floats:
     return turn * LATER + route.distance * 8 + route.action
 
 
-def _times(world: GridWorld, route: Approach, stay: int) -> Floats:
+def _times(world: GridWorld, route: Approach) -> Floats:
     """(N, A): each action's cost, and then the route's, with the stay that ends it."""
     distance = np.where(np.isfinite(route.distance), route.distance, 0)
-    stays = route.costs[stay]
+    stays = route.costs[world.stay]
     times = route.costs + route.distance[world.next] + STEP
     times = np.where(np.isfinite(times), times, stays + distance + STEP + TRESPASS)
-    times[stay, distance == 0] = STEP
+    times[world.stay, distance == 0] = STEP
     return times.T
-
-
-def kept_out(world: GridWorld, plan: Plan) -> NDArray[np.bool_]:
-    """(rows, columns): the cells of the plan's keep-out zones."""
-    boxes = [box for rule in plan.rules if rule.kind == "keep_out" for box in rule.boxes]
-    return to_mask(boxes, world.shape)

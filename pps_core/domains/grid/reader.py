@@ -1,4 +1,4 @@
-"""Reads a task file into a Site."""
+"""Reads a task file into a GridSite."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -53,7 +53,6 @@ def grid_site(document: Document) -> GridSite:
         previous=previous,
         former_zones=tuple(old_zones),
         former_actions=old_actions,
-        imagined=tuple(rule for zone in zones for rule in zone.rules(*zone.mistaken_for)),
         mistakes=tuple(data["mistakes"]),
         likelihood=_likelihood(document),
         map=ground.map,

@@ -1,12 +1,14 @@
 """What a software update changed on a site, in the trainee's words."""
 
-from collections.abc import Iterator
+from operator import attrgetter
 
+from pps_core.changes import matched
 from pps_core.domains.grid.model import GridSite, GridZone
 from pps_core.domains.grid.wording import conduct, itinerary, named
 from pps_core.language import capital, joined, paragraphs, say
 from pps_core.scene import Mark, Note
 
+LIKENESSES = attrgetter("area.boxes", "kind"), attrgetter("area.boxes"), attrgetter("name")
 UNCHANGED = say("The update changed none of the robot's rules.")
 REORDERED = say(
     "Of equally quick moves, the robot now takes the first of: {moves}. "
@@ -26,7 +28,7 @@ def changes(site: GridSite) -> Note:
     marks = []
     if (site.previous.visit, site.previous.nearest) != (site.plan.visit, site.plan.nearest):
         said.append(joined(" ", [say("Its goals have changed."), itinerary(site.plan)]))
-    for old, new in _pairs(site.former_zones, site.zones):
+    for old, new in matched(site.former_zones, site.zones, LIKENESSES):
         if not (text := _change(old, new)):
             continue
         said.append(joined(" ", [text, mark(new).text]) if new else text)
@@ -45,32 +47,6 @@ def reordered(site: GridSite) -> bool:
     shared = (set(site.actions) & set(site.former_actions)) - {"stay"}  # staying never ties
     old, new = ([a for a in order if a in shared] for order in (site.former_actions, site.actions))
     return old != new
-
-
-def _pairs(
-    before: tuple[GridZone, ...], after: tuple[GridZone, ...]
-) -> Iterator[tuple[GridZone | None, GridZone | None]]:
-    """Each zone as it was and as it is: the same by its cells, or failing that by its name."""
-    old, new = dict(enumerate(before)), dict(enumerate(after))
-    for fields in (_cells, _kind), (_cells,), (_name,):
-        waiting = {tuple(f(zone) for f in fields): index for index, zone in old.items()}
-        for index, zone in list(new.items()):
-            if (found := waiting.pop(tuple(f(zone) for f in fields), None)) is not None:
-                yield old.pop(found), new.pop(index)
-    yield from ((zone, None) for zone in old.values())
-    yield from ((None, zone) for zone in new.values())
-
-
-def _cells(zone: GridZone) -> object:
-    return zone.area.boxes
-
-
-def _kind(zone: GridZone) -> object:
-    return zone.kind
-
-
-def _name(zone: GridZone) -> object:
-    return zone.name
 
 
 def _change(old: GridZone | None, new: GridZone | None) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pps_core.domains.grid.model import DIRECTIONS, Goal
-from pps_core.domains.grid.planner import Roads, kept_out
+from pps_core.domains.grid.planner import Roads
 from pps_core.domains.grid.world import GridWorld
 from pps_core.errors import InputError
 from pps_core.files.text import brief, parse_number
@@ -26,12 +26,13 @@ class SiteView:
         drawn = {zone.area.boxes: zone.area for zone in site.zones}
         zones = sorted(drawn.values(), key=lambda zone: (zone.label, zone.boxes))
         rows, columns = np.divmod(world.cell, floor.columns)
+        roads = Roads(world, site.plan.rules)
         self.layout = Layout(
             replace(floor, areas=(*floor.areas, *zones)),
-            site.grid.free & ~kept_out(world, site.plan),
+            site.grid.free & ~roads.kept[:: world.headings].reshape(world.shape),
             np.tile(np.column_stack([columns, rows]), (world.scenarios, 1)),
         )
-        self.pace = Roads(world, site.plan.rules).pace
+        self.pace = roads.pace
         self.items = {goal: _item(goal) for goal in sorted(site.goals, key=lambda goal: goal.label)}
 
     def frame(self, state: int) -> Frame:

@@ -131,10 +131,8 @@ def _value_columns(table: Table, labels: list[str]) -> list[str]:
 
 def _fill(array: NDArray, places: tuple[States, ...], entries: NDArray, table: Table) -> NDArray:
     array[places] = entries
-    overwritten = (
-        ((array[places] != entries) & ~np.isnan(entries)).reshape(len(entries), -1).any(axis=1)
-    )
-    if overwritten.any():
+    lost = (array[places] != entries) & ~np.isnan(entries)
+    if (overwritten := lost.reshape(len(entries), -1).any(axis=1)).any():
         problem = "a later row gives this state something else; keep one"
         raise table.error(int(overwritten.argmax()), "state", problem)
     return array
@@ -177,15 +175,13 @@ def _check_shape(world: TabularWorld, shape: tuple[int, ...], dtype: np.dtype) -
         raise InputError(f"the policy must be an array of numbers, not of {found}")
     n_states, n_actions = len(world.live), len(world.choices)
     if shape not in ((n_states,), (n_states, n_actions)):
-        absent = range(
-            shape[0] if shape and shape[1:] in ((), (n_actions,)) else n_states, n_states
-        )
-        raise InputError(
+        problem = (
             f"the policy must have shape ({n_states},) for actions or ({n_states}, {n_actions}) "
             f"for action values, not {shape}"
-            + f"; missing states: {examples(absent[:4], len(absent))}"
-            * bool(absent)
         )
+        if shape and shape[1:] in ((), (n_actions,)) and (absent := range(shape[0], n_states)):
+            problem += f"; missing states: {examples(absent[:4], len(absent))}"
+        raise InputError(problem)
 
 
 def _require(world: TabularWorld, given: NDArray[np.bool_], what: str) -> None:

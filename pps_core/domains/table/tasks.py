@@ -65,11 +65,9 @@ def build_task(
     candidates = Candidates.from_actions(
         (actions[originals] for actions in policies), robot[originals], len(world.choices)
     )
-    tables = [
-        (best if source.values is None else source.values)[originals]
-        for source in filter(None, (policy, previous))
-    ]
-    ties = [_ties(best, source)[originals] for source in filter(None, (policy, previous))]
+    versions = [policy, previous] if previous else [policy]
+    tables = [(best if each.values is None else each.values)[originals] for each in versions]
+    ties = [_ties(best, each)[originals] for each in versions]
     task = Task(
         dynamics,
         candidates,
