@@ -1,7 +1,8 @@
-"""The `pps` command. Each module here is one subcommand, and names it `command`."""
+"""The `pps` command. Each public module here is one subcommand, and names it `command`."""
 
 import importlib
 import pkgutil
+import warnings
 from typing import Any
 
 import click
@@ -22,7 +23,9 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Glyph")  # a letter that a picture's font lacks
+                return super().invoke(ctx)
         except (InputError, OSError) as error:
             raise click.ClickException(str(error)) from error
 

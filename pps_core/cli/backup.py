@@ -4,11 +4,12 @@ from pathlib import Path
 
 import click
 
+from pps_core.cli._shared import data_option
 from pps_core.study.storage.backup import back_up
 
 
 @click.command()
-@click.option("--data", type=Path, required=True, metavar="DIR", help="The study's data folder.")
+@data_option
 @click.option("--out", type=Path, required=True, metavar="DIR", help="A new folder for the copy.")
 def command(data: Path, out: Path) -> None:
     """Check and copy a data folder, also while its study runs."""

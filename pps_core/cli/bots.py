@@ -9,11 +9,12 @@ import click
 import numpy as np
 from tqdm import tqdm
 
+from pps_core.cli._shared import Number, allow_code_option
 from pps_core.study.definition.check_answers import CheckAnswers
 from pps_core.study.definition.loader import load_study
 from pps_core.web.bots import Bot, Pace, make_bots, play_all
 
-SECONDS = click.FloatRange(0, 86_400)
+SECONDS = Number(0, 86_400)
 
 
 @click.command()
@@ -35,7 +36,7 @@ SECONDS = click.FloatRange(0, 86_400)
     help="Seconds to keep trying while the server is away.",
 )
 @click.option("--study", help="Its file, from which they pass its checks nine times in ten.")
-@click.option("--allow-code", is_flag=True, help="Let its task files import the code they name.")
+@allow_code_option
 def command(
     url: str,
     count: int,

@@ -1,11 +1,11 @@
 """`pps check`: validate a task or a study, and draw a task."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
 
+from pps_core.cli._shared import allow_code_option, picture_option
 from pps_core.domains.concerns import Review
 from pps_core.domains.registry import BUILT_IN, draw, review, task_of, task_path, write_card
 from pps_core.domains.slips import slips
@@ -16,26 +16,18 @@ from pps_core.study.definition.study import Study
 from pps_core.study.definition.texts import gaps
 from pps_core.teachable import Teachable
 
-PICTURES = (".png", ".pdf", ".svg")
-
 
 @click.command()
 @click.argument("name", metavar="FILE")
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The task's picture: PNG, PDF or SVG.  [default: FILE.preview.png]",
-)
+@picture_option("FILE.preview.png")
 @click.option("--picture/--no-picture", default=True, help="Whether to draw the task and its card.")
-@click.option("--allow-code", is_flag=True, help="Let a task file import the code that it names.")
+@allow_code_option
 def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> None:
     """Check a task or a study, and draw the task.
 
     FILE is a task file, a study file, or the name of a built-in one.
     """
-    if out and out.suffix.lower() not in PICTURES:
-        raise click.BadParameter(f"end it in one of {', '.join(PICTURES)}", param_hint="--out")
-    path = task_path(name) if name in BUILT_IN else loader.BUILT_IN.get(name) or task_path(name)
+    path = BUILT_IN.get(name) or loader.BUILT_IN.get(name) or task_path(name)
     document = read_yaml(path, {})
     _warn_of_slips(document)
     beside = Path(path.name) if path in (*BUILT_IN.values(), *loader.BUILT_IN.values()) else path
@@ -54,19 +46,13 @@ def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> Non
     task = task_of(document, allow_code)
     click.echo("\n".join(["", *_summarise(task).table]))
     out = out or beside.with_suffix(".preview.png")
-    if picture and _drawn(draw, task, out):
+    if picture and draw(task, out):
         click.echo(f"Drew {out}")
         _card(task, out.with_name(f"{path.stem}.card.pdf"), [str])
 
 
-def _drawn(drawer: Callable[..., bool], *arguments: object) -> bool:
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks
-        return drawer(*arguments)
-
-
 def _card(task: Teachable, path: Path, spells: Sequence[Callable[[str], str]]) -> None:
-    if _drawn(write_card, task, path, spells):
+    if write_card(task, path, spells):
         click.echo(f"Wrote {path}, a card to print and hang by the robot")
 
 

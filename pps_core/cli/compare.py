@@ -1,7 +1,6 @@
 """`pps compare`: hold a robot's recordings against the routes that a task teaches."""
 
 import json
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from pps_core.bags import report
 from pps_core.bags.comparison import compare
 from pps_core.bags.findings import findings
 from pps_core.bags.recording import SOURCES, ReadOptions
-from pps_core.cli.check import PICTURES
+from pps_core.cli._shared import Number, picture_option
 from pps_core.domains.registry import BUILT_IN, load_task, task_path
 
 
@@ -19,11 +18,7 @@ from pps_core.domains.registry import BUILT_IN, load_task, task_path
 @click.argument("name", metavar="TASK")
 @click.argument("bags", metavar="BAG...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The picture: PNG, PDF or SVG.  [default: TASK.compare.png]",
-)
+@picture_option("TASK.compare.png")
 @click.option("--picture/--no-picture", default=True, help="Whether to draw the trips.")
 @click.option(
     "--source",
@@ -36,7 +31,7 @@ from pps_core.domains.registry import BUILT_IN, load_task, task_path
 @click.option("--base-frame", help="The robot's frame.  [default: base_footprint or base_link]")
 @click.option(
     "--pause",
-    type=click.FloatRange(0.5),
+    type=Number(0.5),
     default=ReadOptions.pause,
     show_default=True,
     help="The seconds at rest that end a trip.",
@@ -49,8 +44,6 @@ def command(
     TASK is a route task. Each BAG is a rosbag2 folder, or its .mcap or .db3 file, with /tf,
     /amcl_pose or /plan.
     """
-    if out and out.suffix.lower() not in PICTURES:
-        raise click.BadParameter(f"end it in one of {', '.join(PICTURES)}", param_hint="--out")
     task = load_task(path := task_path(name), domain="route")
     comparison = compare(task, bags, ReadOptions(**how))
     found = findings(task.site, comparison)
@@ -65,7 +58,5 @@ def command(
 
         beside = Path(path.name) if path in BUILT_IN.values() else path
         out = out or beside.with_suffix(".compare.png")
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks
-            draw_comparison(task.site, comparison, found, out)
+        draw_comparison(task.site, comparison, found, out)
         click.echo(f"Drew {out}", err=as_json)

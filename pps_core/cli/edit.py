@@ -1,12 +1,12 @@
 """`pps edit`: change a task's zones and goals on its map, in a browser."""
 
 import signal
-import threading
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
+from pps_core.cli._shared import catch_signals
 from pps_core.domains.registry import BUILT_IN
 from pps_core.editor import Editor
 from pps_core.errors import InputError
@@ -23,15 +23,14 @@ def command(task: Path, port: int) -> None:
     TASK.yaml is a route task or a grid task. Only this computer can open the editor.
     """
     if str(task) in BUILT_IN and not task.is_file():
-        raise InputError(f"{task} is built in; make a file of it with `pps copy`, and edit that")
-    editor, ended = Editor(task), threading.Event()
+        file = BUILT_IN[str(task)]
+        raise InputError(f"{task} is built in; copy the folder {file.parent}, and edit {file.name}")
+    editor = Editor(task)
     under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
-    for number in (signal.SIGINT, signal.SIGTERM, *[signal.SIGHUP] * (not under_nohup)):
-        signal.signal(number, lambda *_: ended.set())
+    wait = catch_signals(signal.SIGINT, signal.SIGTERM, *[signal.SIGHUP] * (not under_nohup))
     with listen("127.0.0.1", port) as listener, hosted_editor(editor, listener) as link:
         click.echo(f"Editor: {link}\nOpen it in a browser. Ctrl-C stops.")
-        while not ended.wait(0.2):  # a signal that lands on another thread ends no plain wait
-            pass
+        wait()
     if editor.unsaved:
         try:
             told = editor.save(copy=True)

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import click
 
+from pps_core.cli._shared import data_option
 from pps_core.study.analysis.export import export
 
 
 @click.command()
-@click.option("--data", type=Path, required=True, metavar="DIR", help="The study's data folder.")
+@data_option
 @click.option("--out", type=Path, default="export", metavar="DIR", help="Where the tables go.")
 @click.option(
     "--deidentify",

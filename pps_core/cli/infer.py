@@ -6,6 +6,8 @@ from pathlib import Path
 import click
 import numpy as np
 
+from pps_core.cli._shared import allow_code_option
+from pps_core.discrete.captions import examples
 from pps_core.discrete.task import Task
 from pps_core.domains.registry import load_policy
 from pps_core.inference.candidates import Inference, infer
@@ -30,7 +32,7 @@ LISTED = 5  # candidates, and lines of the log
 )
 @click.option("--slip", default=0.3, help="The highest share of the actions that may be random.")
 @click.option("--json", "as_json", is_flag=True, help="Print every candidate, as JSON.")
-@click.option("--allow-code", is_flag=True, help="Let the task file import the code that it names.")
+@allow_code_option
 def command(
     name: str,
     path: Path,
@@ -88,5 +90,4 @@ def _json(task: Task, log: ActionLog, found: Inference) -> str:
 
 
 def _lines(numbers: list[int]) -> str:
-    more = f" and {len(numbers) - LISTED} more" if len(numbers) > LISTED else ""
-    return f"line{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:LISTED]))}{more}"
+    return f"line{'s' * (len(numbers) > 1)} {examples(numbers[:LISTED], len(numbers))}"

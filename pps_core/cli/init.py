@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from pps_core.cli._shared import Number
 from pps_core.domains.grid.reader import read_site
 from pps_core.domains.grid.starter import Starter, write_site
 from pps_core.domains.routes.reader import read_route_site
@@ -65,7 +66,7 @@ def _file(name: str, text: str, several: bool = False) -> Callable[[Any], Any]:
 @click.option("--fleet", help="Which of an Open-RMF level's graphs, by number or name.")
 @click.option(
     "--top-speed",
-    type=click.FloatRange(0.01, 100),
+    type=Number(0.01, 100),
     metavar="M/S",
     help="A fleet robot's.  [default: the layout's highest limit; 1 if that may be lower]",
 )

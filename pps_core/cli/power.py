@@ -2,24 +2,15 @@
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import click
 
+from pps_core.cli._shared import Number, allow_code_option
 from pps_core.errors import InputError
 from pps_core.study.analysis.power import MOST_PEOPLE, Family, families
 from pps_core.study.definition.loader import load_study
 
 USUAL = 0.2, 0.5, 0.8  # effects that are by convention small, medium and large
-
-
-class Number(click.FloatRange):
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        if math.isnan(number := super().convert(value, param, ctx)):
-            self.fail("give a number", param, ctx)
-        return number
 
 
 @click.command(context_settings={"show_default": True})
@@ -48,7 +39,7 @@ class Number(click.FloatRange):
 @click.option(
     "--lost", type=Number(0, 0.9), default=0.0, help="The share who leave or fail checks."
 )
-@click.option("--allow-code", is_flag=True, help="Let task files import the code that they name.")
+@allow_code_option
 def command(
     study: str | None,
     effect: float | None,

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
+from pps_core.cli._shared import data_option
 from pps_core.errors import InputError
 from pps_core.study.analysis.report import report
 
 
 @click.command()
-@click.option("--data", type=Path, required=True, metavar="DIR", help="The study's data folder.")
+@data_option
 @click.option("--out", type=Path, default="report.html", metavar="FILE", help="The page to write.")
 def command(data: Path, out: Path) -> None:
     """Write a study's results, or who is ready, as one HTML page."""

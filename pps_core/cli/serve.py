@@ -1,12 +1,12 @@
 """`pps serve`: a study and its console in one process, without ROS."""
 
 import signal
-import threading
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 import click
 
+from pps_core.cli._shared import allow_code_option, catch_signals
 from pps_core.study.definition.loader import load_study
 from pps_core.study.runtime.engine import Engine
 from pps_core.web.addresses import banner, local_url, tablet_urls
@@ -39,7 +39,7 @@ PORT = click.IntRange(0, 65535)
 )
 @click.option("--key", metavar="FILE", default="", help="The certificate's key, if it is apart.")
 @click.option("--plain", is_flag=True, help="No HTTPS, as behind a proxy on another host.")
-@click.option("--allow-code", is_flag=True, help="Let task files import the code that they name.")
+@allow_code_option
 def command(
     study: str,
     host: str,
@@ -69,9 +69,7 @@ def command(
         tls = encryption.tls(host, engine.has_records, public_url)
         urls = tablet_urls(host, port, public_url, secure=bool(tls))
 
-        ended = threading.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: ended.set())
+        wait = catch_signals(signal.SIGINT, signal.SIGTERM)
         stack.enter_context(hosted(tablet_app(LocalBackend(engine)), tablet, tls))
         here = local_url(host, port)
         private = encryption.tls(console_host, engine.has_records)
@@ -84,5 +82,4 @@ def command(
         for line in engine.crew.news():
             click.echo(line)
         click.echo(f"Answers are kept in {data.resolve()}. Ctrl-C stops; the same command resumes.")
-        while not ended.wait(0.2):  # a signal that lands on another thread ends no plain wait
-            pass
+        wait()

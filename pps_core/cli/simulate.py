@@ -9,6 +9,7 @@ import click
 from tqdm import tqdm
 
 from pps_core import InputError, load_task
+from pps_core.cli._shared import allow_code_option
 from pps_core.discrete.task import COMPUTED_VALUES
 from pps_core.simulation import presentation, transfer, verdicts
 from pps_core.simulation.comparison import compare
@@ -73,7 +74,7 @@ EPILOG = (
     default="results",
     help="The folder for comparison.json and comparison.png.",
 )
-@click.option("--allow-code", is_flag=True, help="Let the task file import the code that it names.")
+@allow_code_option
 def command(
     name: str,
     methods: tuple[str, ...],
@@ -117,8 +118,8 @@ def command(
         if task.values is None:
             click.echo(f"Left out, as the task has no values: {', '.join(NEED_VALUES)}.", err=True)
             teachers = [teacher for teacher in teachers if teacher.method not in NEED_VALUES]
-    computed = not training and task.computed_values
-    if computed := computed and any(teacher.method in NEED_VALUES for teacher in teachers):
+    valued = any(teacher.method in NEED_VALUES for teacher in teachers)
+    if computed := not training and valued and task.computed_values:
         task = replace(task, computed_values=False)  # it is said once, under the table
     out.mkdir(parents=True, exist_ok=True)
     title = f"{task.title}: {len(task.names)} candidates, {runs} simulated learners of each kind"

@@ -6,6 +6,7 @@ import click
 from babel.messages import Catalog
 from babel.messages.pofile import write_po
 
+from pps_core.cli._shared import allow_code_option
 from pps_core.language import ENGLISH
 from pps_core.language.catalogue import NAME, SHIPPED, Catalogue, locale_of, read_messages
 from pps_core.study.definition.loader import load_study
@@ -15,7 +16,7 @@ from pps_core.study.definition.texts import study_texts
 @click.command()
 @click.argument("study", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.argument("language")
-@click.option("--allow-code", is_flag=True, help="Let a task file import the code that it names.")
+@allow_code_option
 def command(study: Path, language: str, allow_code: bool) -> None:
     """Write LANGUAGE.po beside a study file, with all that is yet to be translated.
 
