@@ -34,7 +34,7 @@ class Quiz:
     why: Page  # follows a wrong answer
 
     @classmethod
-    def turned(cls, page: Page, answers: Sequence[str], right: int, why: Page, by: int) -> "Quiz":
+    def rotated(cls, page: Page, answers: Sequence[str], right: int, why: Page, by: int) -> "Quiz":
         """Of answers whose first `right` are right, moved round by so many places."""
         count = len(answers)
         choices = tuple(Choice(answers[(index - by) % count]) for index in range(count))

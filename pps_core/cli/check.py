@@ -8,7 +8,7 @@ import click
 from pps_core.cli._shared import allow_code_option, picture_option
 from pps_core.domains.concerns import Review
 from pps_core.domains.registry import BUILT_IN, draw, review, task_of, task_path, write_card
-from pps_core.domains.slips import slips
+from pps_core.domains.typos import typos
 from pps_core.files import Document, read_yaml
 from pps_core.spelling import match
 from pps_core.study.definition import loader
@@ -29,10 +29,10 @@ def command(name: str, out: Path | None, picture: bool, allow_code: bool) -> Non
     """
     path = BUILT_IN.get(name) or loader.BUILT_IN.get(name) or task_path(name)
     document = read_yaml(path, {})
-    _warn_of_slips(document)
+    _warn_of_typos(document)
     beside = Path(path.name) if path in (*BUILT_IN.values(), *loader.BUILT_IN.values()) else path
     if match("steps", document.data) or match("tasks", document.data):
-        study = loader.study_of(document.typed(loader.SCHEMA), allow_code, _warn_of_slips)
+        study = loader.study_of(document.typed(loader.SCHEMA), allow_code, _warn_of_typos)
         click.echo(f"Study {study.name}: {len(study.blocks)} steps; arms: {', '.join(study.arms)}.")
         _describe(study)
         if remark := gaps(study):
@@ -56,9 +56,9 @@ def _card(task: Teachable, path: Path, spells: Sequence[Callable[[str], str]]) -
         click.echo(f"Wrote {path}, a card to print and hang by the robot")
 
 
-def _warn_of_slips(document: Document) -> None:
-    for slip in slips(document):
-        click.echo(f"Warning: {slip}", err=True)
+def _warn_of_typos(document: Document) -> None:
+    for typo in typos(document):
+        click.echo(f"Warning: {typo}", err=True)
 
 
 def _describe(study: Study) -> None:

@@ -79,7 +79,7 @@ def read_params(paths: Sequence[Path], radius: float | None = None) -> RobotPara
     )
     speed, named = read_speed_scale(files, filters), ", ".join(path.name for path in paths)
     told = tuple(f"{named}: {note}" for note in notes)
-    return RobotParams(_customised(parameters), body, speed, filters, told, files)
+    return RobotParams(_with_layer_radii(parameters), body, speed, filters, told, files)
 
 
 def _unpacked(layers: Sequence[Layer]) -> Iterator[Layer]:
@@ -87,7 +87,7 @@ def _unpacked(layers: Sequence[Layer]) -> Iterator[Layer]:
         yield from _unpacked(layer.layers) if isinstance(layer, Container) else [layer]
 
 
-def _customised(parameters: Parameters) -> Parameters:
+def _with_layer_radii(parameters: Parameters) -> Parameters:
     """Where layers have radii of their own, the largest decides where the robot fits."""
     inflations = [layer for layer in _unpacked(parameters.layers) if isinstance(layer, Inflation)]
     if all(layer.inscribed is None for layer in inflations):

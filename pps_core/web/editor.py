@@ -11,7 +11,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from pps_core.domains.concerns import Concern
-from pps_core.domains.slips import slips
+from pps_core.domains.typos import typos
 from pps_core.editor import Editor
 from pps_core.editor.draft import Draft
 from pps_core.editor.routes import RouteDraft
@@ -133,7 +133,7 @@ def _warnings(draft: Draft) -> list[dict[str, str]]:
         found = draft.warnings()
     except InputError as error:
         found = [str(error)]
-    found = [*slips(draft.document), *found]
+    found = [*typos(draft.document), *found]
     goals = [thing for thing in draft.things() if thing.kind == "goal"]
     names = {goal.label: goal.name for goal in goals} | {goal.name: goal.name for goal in goals}
 

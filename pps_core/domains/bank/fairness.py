@@ -53,7 +53,7 @@ def distinct(bank: Bank, rows: Rows, actions: NDArray[np.integer]) -> Rows:
     return np.array([each[0] for each in alike.values() if len(set(actions[each])) == 1], np.intp)
 
 
-def in_turns(bank: Bank, rows: Rows, actions: NDArray[np.integer]) -> Rows:
+def balanced_order(bank: Bank, rows: Rows, actions: NDArray[np.integer]) -> Rows:
     """Each action in turn, so that one button cannot pass a test of the first few.
 
     Those that are in the lead-up of an earlier one, or have it in theirs, come last.

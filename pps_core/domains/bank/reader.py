@@ -36,7 +36,7 @@ def bank_task(document: Document, allow_code: bool = False) -> BankTask:
     recorded = Recorded.read(document.file("situations"), labels)
     bank, columns = _bank(document, recorded)
     robot, values = recorded.actions("action"), recorded.values()
-    states, held_out, remarks = _sorted_out(document, bank, recorded.situations, robot, values)
+    states, held_out, remarks = _fair_situations(document, bank, recorded.situations, robot, values)
     expected = list(_rivals(document, recorded))
     most = data.get("rules", 0 if expected else RULES)
     summary = rules.fit(bank.features[states], robot[states], most)
@@ -54,7 +54,7 @@ def bank_task(document: Document, allow_code: bool = False) -> BankTask:
         remarks.append("no feature explains the actions, so mistakes are about changes of action")
     with document.blaming("readings"):
         readings = [columns.index(one_of("feature", n, columns)) for n in data.get("readings", ())]
-    held_out = fairness.in_turns(bank, held_out, robot)
+    held_out = fairness.balanced_order(bank, held_out, robot)
     facts = bank.pictures, bank.seconds, bank.lead_up, held_out.tolist()
     digest = hashlib.sha256(repr(facts).encode() + (b"" if values is None else values.tobytes()))
     bank = replace(
@@ -100,7 +100,7 @@ def _bank(document: Document, recorded: Recorded) -> tuple[Bank, list[str]]:
     return Bank(*shown), list(names)
 
 
-def _sorted_out(
+def _fair_situations(
     document: Document, bank: Bank, situations: Rows, robot: NDArray, values: NDArray | None
 ) -> tuple[Rows, Rows, list[str]]:
     """The fair situations of the lesson, those that are held out, and what to remark on."""

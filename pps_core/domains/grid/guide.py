@@ -12,7 +12,7 @@ from pps_core.discrete.guide import Guide
 from pps_core.discrete.task import Task
 from pps_core.domains.grid import updates
 from pps_core.domains.grid.model import Goal, GridZone, Plan, Rule
-from pps_core.domains.grid.wording import conduct, itinerary, named, names
+from pps_core.domains.grid.wording import itinerary, named, names, rule_sentence
 from pps_core.domains.grid.world import GridWorld
 from pps_core.language import capital, joined, listed, paragraphs, say
 from pps_core.scene import Box, Mark, Note, Window, to_mask
@@ -40,7 +40,7 @@ class Dispute:
         return [box for mark in self.marks for box in mark.boxes]
 
 
-class SiteGuide(Guide):
+class GridGuide(Guide):
     """`plans` holds each candidate's plan, by its name."""
 
     by_rules = True
@@ -128,7 +128,7 @@ class SiteGuide(Guide):
                 doing = say("The robot takes the quickest way to {goal} here.", goal=names([goal]))
             ruled = (zone for zone in self.site.zones if zone.kind != "none")
             passed = [z for z in ruled if away[to_mask(z.area.boxes, away.shape)].min() <= 1][:3]
-            truths = [doing, *(conduct(zone.kind, zone.label) for zone in passed)]
+            truths = [doing, *(rule_sentence(zone.kind, zone.label) for zone in passed)]
             marks = [*map(updates.mark, passed), *([_goal_mark(goal)] if goal else [])]
         return Note(paragraphs(*truths), tuple(dict.fromkeys(marks)), self._window(states, marks))
 
@@ -212,7 +212,7 @@ def _dispute(zone: GridZone | None, believed: Rule | None) -> Dispute:
     remark = say("The zone has moved.") if former else ""
     if believed and believed.kind == zone.kind and not former:
         remark = say("Its speed there is now {percent}%.", percent=round(100 * zone.pace))
-    truth = joined(" ", [conduct(zone.kind, zone.label), remark])
+    truth = joined(" ", [rule_sentence(zone.kind, zone.label), remark])
     return Dispute(truth, (updates.mark(zone), *former))
 
 

@@ -12,7 +12,7 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 
 from pps_core.domains.grid.model import Goal, Plan, Rule
-from pps_core.domains.grid.ruling import KEPT, PACE
+from pps_core.domains.grid.rule_layers import KEPT, PACE
 from pps_core.domains.grid.world import GridWorld
 
 Floats = NDArray[np.float64]
@@ -37,7 +37,7 @@ class Roads:
 
     def __init__(self, world: GridWorld, rules: frozenset[Rule]) -> None:
         self.world = world
-        layers = world.ruling.of(rules).reshape(6, -1)
+        layers = world.rule_layers.of(rules).reshape(6, -1)
         self.kept, self.pace = layers[KEPT, world.cell] == 0, layers[PACE, world.cell]
         self.costs = np.tile(np.round(STEP / self.pace), (len(world.next), 1))
         barred = layers[:5] == 0

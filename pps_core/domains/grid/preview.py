@@ -18,7 +18,7 @@ from PIL import Image
 from pps_core.discrete.task import Task
 from pps_core.domains.drawing import draw_floor, draw_frame
 from pps_core.domains.grid.model import STEPS, Goal
-from pps_core.domains.grid.view import SiteView
+from pps_core.domains.grid.view import GridView
 from pps_core.maps.map_files import read_map
 from pps_core.scene import ROBOT_COLOUR, Layout, to_mask
 
@@ -35,9 +35,9 @@ def draw_sheet(task: Task, path: Path) -> None:
     layout, view = task.layout, task.view
     tall = float(np.clip(layout.floor.rows / layout.floor.columns, 0.3, 1.7)) if layout else 0.9
     mistakes = [k for k in range(len(task.names)) if k != task.robot][:MOST_MISTAKES]
-    goals = _legs(view) if isinstance(view, SiteView) else []
+    goals = _legs(view) if isinstance(view, GridView) else []
     across = 2 if tall < 0.8 or (tall < 1.2 and len(goals) in (1, 3)) else 3
-    upper = math.ceil((len(goals) + 1) / across) if isinstance(view, SiteView) else 0
+    upper = math.ceil((len(goals) + 1) / across) if isinstance(view, GridView) else 0
     heights = [WIDTH / across * 0.9 * tall + 0.8] * upper
     heights += [WIDTH / ACROSS * 0.9 * tall + 0.8] * math.ceil(len(mistakes) / ACROSS)
     figure = Figure(figsize=(WIDTH, sum(heights) + 0.6), dpi=110)
@@ -52,7 +52,7 @@ def draw_sheet(task: Task, path: Path) -> None:
         left = (index % count + 0.08) / count
         return figure.add_axes((left, bottom / total, 0.9 / count, height / total))
 
-    if isinstance(view, SiteView):
+    if isinstance(view, GridView):
         _overview(panel(0, 0, across), view)
         for index, goal in enumerate(goals, start=1):
             _arrows(panel(0, index, across), task, view, goal)
@@ -70,14 +70,14 @@ def draw_sheet(task: Task, path: Path) -> None:
     figure.savefig(path)
 
 
-def _legs(view: SiteView) -> list[Goal | None]:
+def _legs(view: GridView) -> list[Goal | None]:
     """One panel for each goal that can be the only job, and one for when there is none."""
     visit = view.world.site.plan.visit
     jobs: list[Goal | None] = [goal for goal in visit if goal in view.world.bits]
     return (jobs + [None] * (len(jobs) < len(visit)))[:MOST_POLICIES]
 
 
-def _overview(ax: Axes, view: SiteView) -> None:
+def _overview(ax: Axes, view: GridView) -> None:
     """The grid over the map's own pixels, each zone's rule, and axes to read places from."""
     site, floor = view.world.site, view.layout.floor
     if site.map:
@@ -110,7 +110,7 @@ def _overview(ax: Axes, view: SiteView) -> None:
     ax.set_title("Zones and goals, in " + ("metres" if site.grid.metres else "cells"))
 
 
-def _arrows(ax: Axes, task: Task, view: SiteView, goal: Goal | None) -> None:
+def _arrows(ax: Axes, task: Task, view: GridView, goal: Goal | None) -> None:
     """With a heading, a cell has an arrow for each way of facing in which the robot drives on."""
     world, floor = view.world, view.layout.floor
     first = (world.bits[goal] if goal else 0) * world.poses

@@ -9,7 +9,7 @@ from pps_core.domains.grid.model import the
 from pps_core.domains.grid.planner import Roads
 from pps_core.domains.grid.task import GridTask
 from pps_core.domains.grid.updates import reordered
-from pps_core.domains.grid.view import SiteView
+from pps_core.domains.grid.view import GridView
 
 
 def review(task: GridTask) -> Review:
@@ -50,7 +50,7 @@ def _notes(task: GridTask) -> list[str]:
     return found
 
 
-def _unreachable(view: SiteView) -> list[str]:
+def _unreachable(view: GridView) -> list[str]:
     world, site = view.world, view.world.site
     roads = Roads(world, site.plan.rules)
     found: list[str] = []

@@ -14,10 +14,10 @@ from pps_core.changes import ZoneChange, ZoneSummary
 from pps_core.discrete.candidates import Candidates
 from pps_core.discrete.task import Task
 from pps_core.domains.grid import planner, reader, updates
-from pps_core.domains.grid.guide import SiteGuide
+from pps_core.domains.grid.guide import GridGuide
 from pps_core.domains.grid.mistakes import ideas
 from pps_core.domains.grid.model import GridSite, GridZone, Plan
-from pps_core.domains.grid.view import SiteView
+from pps_core.domains.grid.view import GridView
 from pps_core.domains.grid.wording import MOVES
 from pps_core.domains.grid.world import GridWorld
 from pps_core.errors import InputError
@@ -32,8 +32,8 @@ SLOW_PAIRS = 2_000_000  # of them, which take about half a second
 class GridTask(Task):
     domain = "grid"
 
-    view: SiteView
-    guide: SiteGuide
+    view: GridView
+    guide: GridGuide
 
     @property
     def site(self) -> GridSite:
@@ -127,12 +127,12 @@ def site_task(site: GridSite) -> GridTask:
         names=tuple(idea.name for idea in found),
         descriptions=tuple(idea.sentence for idea in found),
         choices=tuple(Choice(MOVES[action], action) for action in site.actions),
-        view=SiteView(world, usable[: world.poses]),
+        view=GridView(world, usable[: world.poses]),
         title=site.title,
         previous=None if site.previous is None else plans.index(site.previous),
         values=lambda candidate: planner.values(world, plans[candidate]),
         ties=lambda candidate: planner.ties(world, plans[candidate]),
-        make_guide=partial(SiteGuide, world, {idea.name: idea.plan for idea in found}),
+        make_guide=partial(GridGuide, world, {idea.name: idea.plan for idea in found}),
     ).distinct()
     return task if site.likelihood is None else task.with_likelihood(site.likelihood)
 

@@ -4,7 +4,7 @@ from operator import attrgetter
 
 from pps_core.changes import matched
 from pps_core.domains.grid.model import GridSite, GridZone
-from pps_core.domains.grid.wording import conduct, itinerary, named
+from pps_core.domains.grid.wording import itinerary, named, rule_sentence
 from pps_core.language import capital, joined, paragraphs, say
 from pps_core.scene import Mark, Note
 
@@ -18,7 +18,7 @@ REORDERED = say(
 
 def mark(zone: GridZone) -> Mark:
     """A zone with its rule."""
-    return Mark(zone.area.label, zone.area.boxes, zone.kind, conduct(zone.kind, zone.label))
+    return Mark(zone.area.label, zone.area.boxes, zone.kind, rule_sentence(zone.kind, zone.label))
 
 
 def changes(site: GridSite) -> Note:

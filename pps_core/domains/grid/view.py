@@ -16,7 +16,7 @@ from pps_core.scene import ITEM_COLOURS, Frame, Item, Layout, Pose
 from pps_core.spelling import one_of
 
 
-class SiteView:
+class GridView:
     """Goals and zones are listed by label, since the file's order may be the robot's."""
 
     def __init__(self, world: GridWorld, usable: NDArray[np.bool_]) -> None:

@@ -23,7 +23,7 @@ MOVES = {
     "turn_left": say("Turn left"),
     "turn_right": say("Turn right"),
 }
-CONDUCT = {
+RULE_SENTENCES = {
     "none": say("The robot drives through {zone} as it does anywhere else."),
     "keep_out": say("The robot never enters {zone}."),
     "slow": say(
@@ -61,9 +61,9 @@ def ignoring(rule: Rule) -> str:
     return phrases.get(rule.kind, f"may drive both ways through {zone}")
 
 
-def conduct(kind: str, label: str) -> str:
+def rule_sentence(kind: str, label: str) -> str:
     """All that a trainee needs to know of one zone."""
-    return say(CONDUCT[kind], zone=named(label))
+    return say(RULE_SENTENCES[kind], zone=named(label))
 
 
 def visiting(plan: Plan) -> str:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pps_core.discrete.dynamics import Dynamics
 from pps_core.domains.grid.model import DIRECTIONS, STEPS, Goal, GridSite
-from pps_core.domains.grid.ruling import Ruling
+from pps_core.domains.grid.rule_layers import RuleLayers
 
 TURNS = {"turn_left": 1, "turn_right": -1}
 
@@ -25,7 +25,7 @@ class GridWorld:
         passing = [goal for goal in site.goals if goal.presence != "always"]
         self.bits = {goal: 1 << index for index, goal in enumerate(passing)}
         self.scenarios = 1 << len(passing)
-        self.ruling = Ruling(self.shape, site.plan.rules)
+        self.rule_layers = RuleLayers(self.shape, site.plan.rules)
         self.stay = site.actions.index("stay")
         self.cell = np.arange(self.poses, dtype=np.int32) // self.headings  # (N,)
         moves, travels = zip(*map(self._move, site.actions), strict=True)

@@ -58,7 +58,7 @@ def gym_world(env: Any) -> TabularWorld:
         world = replace(world, introduction=board.introduction, legend=board.legend)
     if "rgb_array" in getattr(env, "metadata", {}).get("render_modes", ()):
         pictures = Pictures(env, captions, board.caption if board else "State {}".format)
-        if pictures.work(np.flatnonzero(world.live)):
+        if pictures.start(np.flatnonzero(world.live)):
             world = replace(world, view=pictures)
     return world
 

@@ -52,7 +52,7 @@ class Pictures:
     def locate(self, place: Mapping[str, Any]) -> int:
         return self._plain.locate(place)
 
-    def work(self, states: States) -> bool:
+    def start(self, states: States) -> bool:
         """Start the renderer, and tell whether its pictures show the state."""
         try:
             with _headless():

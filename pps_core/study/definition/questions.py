@@ -64,7 +64,7 @@ def _fact(given: Mapping[str, Any], shown: list[Illustration]) -> Fact:
     answer = joined(" ", [say("The answer is “{answer}”.", answer=right), given["why"] or ""])
     page, why = Page(text, frames=frames), Page(text, Note(answer), frames)
     answers = [right, *(choice for choice in choices if choice is not right)]
-    quizzes = tuple(Quiz.turned(page, answers, 1, why, by) for by in range(len(answers)))
+    quizzes = tuple(Quiz.rotated(page, answers, 1, why, by) for by in range(len(answers)))
     basis = repr((fold(right), [picture.address for picture in shown]))
     name, mistake = f"question: {given['name']}", f"is wrong about “{given['name']}”"
     return Fact(name, joined(" ", [text, answer]), mistake, quizzes, basis)

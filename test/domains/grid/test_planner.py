@@ -6,7 +6,7 @@ import pytest
 
 from pps_core import load_task
 from pps_core.domains.grid.model import Rule
-from pps_core.domains.grid.ruling import Ruling
+from pps_core.domains.grid.rule_layers import RuleLayers
 
 STEPS = {"east": (1, 0), "north": (0, 1), "west": (-1, 0), "south": (0, -1)}
 FACING = list(STEPS)
@@ -91,10 +91,10 @@ def test_repainting_a_few_rules_equals_painting_them_all():
         Rule(str(n), kinds[n % 5], tuple(map(tuple, rng.integers(1, 5, (2, 4)))), rng.random())
         for n in range(15)
     ]
-    ruling = Ruling((8, 8), frozenset(rules[:12]))
+    layers = RuleLayers((8, 8), frozenset(rules[:12]))
     for _ in range(50):
         some = frozenset(rule for rule in rules if rng.random() < 0.8)
-        assert np.array_equal(ruling.of(some), Ruling((8, 8), some).of(some))
+        assert np.array_equal(layers.of(some), RuleLayers((8, 8), some).of(some))
 
 
 def test_a_value_is_minus_the_steps_that_remain(drive):

@@ -14,7 +14,7 @@ NOWHERE, EVERYWHERE = say("At none of them"), say("At all of them")
 
 def worded(page: Page, answers: Sequence[str], why: Page, right: int = 1) -> Draft:
     """The first `right` answers are right."""
-    return lambda number: Quiz.turned(page, answers, right, why, number)
+    return lambda number: Quiz.rotated(page, answers, right, why, number)
 
 
 def tapped(

@@ -7,7 +7,7 @@ import yaml
 from click.testing import CliRunner
 
 from pps_core.cli import main
-from pps_core.domains.slips import slips
+from pps_core.domains.typos import typos
 from pps_core.files import read_yaml
 from pps_core.files.documents import parse_yaml
 
@@ -30,13 +30,13 @@ ROOT = Path(__file__).parents[2]
     ],
 )
 def test_a_cut_text_or_a_split_number_is_quoted(text, quoted):
-    found = slips(parse_yaml(text, Path("s.yaml"), {}))
-    assert [slip.split(": ")[1].split(" is read")[0] for slip in found] == quoted
+    found = typos(parse_yaml(text, Path("s.yaml"), {}))
+    assert [typo.split(": ")[1].split(" is read")[0] for typo in found] == quoted
 
 
 def test_the_files_that_pps_brings_have_none():
     paths = [*ROOT.glob("pps_core/*/tasks/*"), *ROOT.glob("pps_core/*/builtin/*.yaml")]
-    assert paths and [slip for path in paths for slip in slips(read_yaml(path, {}))] == []
+    assert paths and [typo for path in paths for typo in typos(read_yaml(path, {}))] == []
 
 
 def test_check_warns_of_a_study_and_its_task_and_parses_each_once(tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ Layers = NDArray[np.float64]  # (6, rows, columns), each 1 where no rule holds
 KEPT, PACE = 4, 5  # before these, a layer for each direction is 0 where travel that way is barred
 
 
-class Ruling:
+class RuleLayers:
     """The robot's own rules. A candidate differs in few, so only those are painted again."""
 
     def __init__(self, shape: tuple[int, ...], rules: frozenset[Rule]) -> None:

@@ -13,7 +13,7 @@ HASH = re.compile(r" #(?:[^\s#]| \d).*")  # a comment has two spaces before it, 
 THOUSANDS = re.compile(r"\d{3}(?!\d)")
 
 
-def slips(document: Document) -> list[str]:
+def typos(document: Document) -> list[str]:
     """Text that a `#` cuts short, and numbers that a comma splits in two."""
     found = {
         (node.end_mark.line + 1, problem)
