@@ -11,6 +11,11 @@ from pps_core.scene import ROBOT_COLOUR, Floor, Frame
 FINEST_GRID = 150  # cells along a side, beyond which grid lines would hide the floor
 
 
+def plain(text: str) -> str:
+    """Text that matplotlib will not read as mathematics."""
+    return text.replace("$", r"\$")
+
+
 def draw_floor(ax: Axes, floor: Floor) -> None:
     """The grid, the obstacles and the zones."""
     ax.set(xlim=(0, floor.columns), ylim=(0, floor.rows), xticks=[], yticks=[], aspect="equal")
@@ -31,7 +36,7 @@ def draw_frame(ax: Axes, frame: Frame) -> None:
         centre = item.column + 0.5, item.row + 0.5
         ax.text(
             *centre,
-            item.badge or item.label[:2],
+            plain(item.badge or item.label[:2]),
             bbox={"boxstyle": "circle,pad=0.25", "facecolor": item.colour, "edgecolor": "white"},
             color="white",
             fontsize=7,

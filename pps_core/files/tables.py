@@ -130,7 +130,8 @@ def _find_header(
         raise InputError(f"{path}: the file is empty")
 
     def fit(names: list[str]) -> tuple[int, bool, int]:
-        return len(set(required) & set(names)), indexed and not names[0], sum(map(bool, names))
+        has_index = indexed and not names[0] and any(names)
+        return len(set(required) & set(names)), has_index, sum(map(bool, names))
 
     separator, line, names = max(rows, key=lambda row: (*fit(row[2]), -row[1]))
     if (missing := [name for name in required if name not in names]) and not fit(names)[1]:

@@ -54,3 +54,9 @@ def test_tables_read_the_same_however_they_were_saved(read, text):
 def test_a_mistake_gets_its_line_and_cause(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_a_line_that_names_no_column_is_no_header(tmp_path):
+    (tmp_path / "policy.csv").write_text("#\n0\n1\n")
+    with pytest.raises(InputError, match="no column is named 'state'"):
+        read_table(tmp_path / "policy.csv", ["state"], indexed=True)

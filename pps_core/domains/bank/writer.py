@@ -111,7 +111,7 @@ def _rows(
                 rows.append([episode, _stored(moment.picture, pictures)])
                 if moment.action is not None:
                     rows[-1] += _cells(moment, first := first or moment, actions, rivals)
-            except (TypeError, ValueError) as error:
+            except (OSError, TypeError, ValueError) as error:
                 raise InputError(f"episode {episode}, picture {number}: {error}") from error
             if len(rows) > MAX_ROWS:
                 raise InputError(f"a bank holds at most {MAX_ROWS:,} pictures; record fewer")

@@ -4,6 +4,7 @@ import base64
 import io
 import math
 import textwrap
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,11 +17,11 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from pps_core.discrete.task import Task
-from pps_core.domains.drawing import draw_floor, draw_frame
+from pps_core.domains.drawing import draw_floor, draw_frame, plain
 from pps_core.domains.grid.model import STEPS, Goal
 from pps_core.domains.grid.view import GridView
 from pps_core.maps.map_files import read_map
-from pps_core.scene import ROBOT_COLOUR, Layout, to_mask
+from pps_core.scene import ROBOT_COLOUR, Box, Layout, to_mask
 
 WIDTH = 16  # inches
 ACROSS = 6  # mistakes in a row
@@ -44,7 +45,7 @@ def draw_sheet(task: Task, path: Path) -> None:
     shown = "Orange: where each mistake shows" if layout else "One state where each mistake shows"
     if len(mistakes) < len(task.names) - 1:
         shown += f" (the first {len(mistakes)} of {len(task.names) - 1})"
-    figure.text(0.01, 1 - 0.35 / (sum(heights) + 0.6), _plain(f"{task.title}. {shown}."), size=14)
+    figure.text(0.01, 1 - 0.35 / (sum(heights) + 0.6), plain(f"{task.title}. {shown}."), size=14)
 
     def panel(row: int, index: int, count: int) -> Axes:
         row, total = row + index // count, sum(heights) + 0.6
@@ -66,7 +67,7 @@ def draw_sheet(task: Task, path: Path) -> None:
         elif len(states):
             _example(ax, task, candidate, int(states[len(states) // 2]))
         title = textwrap.fill(task.descriptions[candidate], 40, max_lines=3)
-        ax.set_title(_plain(title), size=8)
+        ax.set_title(plain(title), size=8)
     figure.savefig(path)
 
 
@@ -93,10 +94,13 @@ def _overview(ax: Axes, view: GridView) -> None:
         floor = replace(floor, areas=tuple(pale))
     draw_floor(ax, floor)
     draw_frame(ax, replace(view.frame((view.world.scenarios - 1) * view.world.poses), robot=None))
-    rules = {rule.boxes: rule.kind.replace("one_way_", "") for rule in site.plan.rules}
-    for zone in (area for area in floor.areas if area.kind == "zone"):
-        column, row, width, height = max(zone.boxes, key=lambda box: box[2] * box[3])
-        text = _plain(f"{zone.label}\n{rules.get(zone.boxes, 'none').replace('_', ' ')}")
+    labels: dict[tuple[Box, ...], list[str]] = defaultdict(list)  # zones may share their cells
+    for zone in site.zones:
+        rule = zone.kind.removeprefix("one_way_").replace("_", " ")
+        labels[zone.area.boxes] += [zone.area.label, rule]
+    for boxes, lines in labels.items():
+        column, row, width, height = max(boxes, key=lambda box: box[2] * box[3])
+        text = plain("\n".join(lines))
         centre, turn = (column + width / 2, row + height / 2), 90 * (height > 1.5 * width)
         ax.text(*centre, text, size=5.5, ha="center", va="center", rotation=turn)
     ends = zip(
@@ -126,7 +130,7 @@ def _arrows(ax: Axes, task: Task, view: GridView, goal: Goal | None) -> None:
         style = {"units": "xy", "scale": 1, "width": length * thin / 8, "headwidth": 4}
         ax.quiver(*(cells[drawn] + 0.5).T, *steps.T, color=ROBOT_COLOUR, pivot=pivot, **style)
     draw_frame(ax, replace(view.frame(first), robot=None))
-    ax.set_title(_plain(f"The robot's moves: {goal.label if goal else 'no job pending'}"))
+    ax.set_title(plain(f"The robot's moves: {goal.label if goal else 'no job pending'}"))
 
 
 def _cells(ax: Axes, layout: Layout, states: NDArray[np.integer]) -> None:
@@ -149,14 +153,9 @@ def _example(ax: Axes, task: Task, candidate: int, state: int) -> None:
         with task.bank.media[frame.image].open() as file:
             ax.imshow(Image.open(file).convert("RGB"))
     else:
-        ax.text(0.5, 0.5, _plain(textwrap.fill(frame.caption, 30)), ha="center", va="center")
+        ax.text(0.5, 0.5, plain(textwrap.fill(frame.caption, 30)), ha="center", va="center")
     does, expects = (
         task.choices[task.candidates.policy(k)[state]] for k in (task.robot, candidate)
     )
     ax.set(xticks=[], yticks=[])
-    ax.set_xlabel(_plain(f"Robot: {does.label}. Expected: {expects.label}."), size=8)
-
-
-def _plain(text: str) -> str:
-    """Text that matplotlib will not read as mathematics."""
-    return text.replace("$", r"\$")
+    ax.set_xlabel(plain(f"Robot: {does.label}. Expected: {expects.label}."), size=8)

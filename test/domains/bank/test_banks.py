@@ -222,6 +222,8 @@ def test_a_mistake_in_a_bank_is_named(folder, name, old, new, message):
     ("moment", "message"),
     [
         (Moment(np.zeros((4, 4, 3)), 0), "uint8"),
+        (Moment("missing.png", 0), "No such file"),
+        (Moment(__file__, 0), "cannot identify image"),
         (Moment(picture(0, 1), "Wait"), "an action from 0 to 1"),
         (Moment(picture(0, 1), 0, [1, 2]), "expected 0 action values"),
         (Moment(picture(0, 1), 0, features={"x": 1}), "expected the features"),

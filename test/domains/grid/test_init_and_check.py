@@ -117,3 +117,15 @@ def test_check_says_that_nav2_makes_no_detour_for_a_slow_zone(task_file):
     for keys, says in ({}, False), ({"zones": zones}, True):
         printed = pps("check", task_file(**keys), "--no-picture").stdout
         assert ("`pps init --planner nav2`" in printed) == says
+
+
+def test_the_picture_has_every_rule_of_a_place_and_any_badge(task_file, tmp_path):
+    zones = [
+        {"name": "ramp", "box": [[2, 2], [4, 2]], "rule": "slow"},
+        {"name": "aisle", "box": [[2, 2], [4, 2]], "rule": "one_way_east"},
+    ]
+    path = task_file(zones=zones, goals=[{"name": "till", "at": [6, 2], "badge": "$$"}])
+    assert run("check", path, "--out", tmp_path / "out.svg").exit_code == 0
+    drawn = (tmp_path / "out.svg").read_text()
+    for text in "Ramp", "slow", "Aisle", "east", "$$":
+        assert f"<!-- {text} -->" in drawn
