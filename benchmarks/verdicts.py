@@ -16,11 +16,11 @@ from pps_core.simulation import verdicts
 from pps_core.simulation.learners.traits import ON_ROUTES
 from pps_core.simulation.teachers import Teacher
 
-FIRST_SEED = 700_000
+FIRST_SEED = 800_000
 ROOT = Path(__file__).parents[1]
 LEARNERS = (
-    "already_right several_mistakes slow never_learns never_learns_two fades_after_6"
-    " copies parrots tosses_a_coin guesses"
+    "already_right several_mistakes slow never_learns never_learns_two never_learns_own_idea"
+    " fades_after_2 fades_after_4 fades_after_6 fades_after_10 copies parrots tosses_a_coin guesses"
 )
 
 
