@@ -171,10 +171,10 @@ def _stale_masks(old: Draft, new: Draft) -> list[str]:
     """What a robot that has the masks of one draft needs for the other."""
     if not (isinstance(old, RouteDraft) and isinstance(new, RouteDraft)):
         return []
-    return [
-        (_files(new, kind) or f"no {kind} mask")
-        + f" in place of {_files(old, kind)}"
-        * isinstance(old.document.data["floor"].get(kind), list)
-        for kind in KINDS
-        if not same(old.stored.ground, new.stored.ground, kind)
-    ]
+    needed = []
+    for kind in KINDS:
+        if not same(old.stored.ground, new.stored.ground, kind):
+            several = isinstance(old.document.data["floor"].get(kind), list)
+            instead = f" in place of {_files(old, kind)}" if several else ""
+            needed.append((_files(new, kind) or f"no {kind} mask") + instead)
+    return needed

@@ -33,14 +33,10 @@ def wiped(ground: Rasters, gone: Sequence[Zone], kept: Sequence[Zone], lanes_gon
         mask = getattr(ground, kind).copy()
         grey = background(mask, ground.reachable) if kind == "keepout" else 0
         own = [zone for zone in gone if source_of(zone) == kind]
-        cells = _cells(ground, own) & ((mask < OCCUPIED) | (kind == "speed"))
+        passable = (mask < OCCUPIED) | (kind == "speed")
+        cells = _cells(ground, own) & passable
         cells |= _cells(ground, (zone for zone in own if zone.rule == "keep_out"))
-        soft = (
-            _around(ground, cells)
-            & ground.free
-            & (mask > 0)
-            & ((mask < OCCUPIED) | (kind == "speed"))
-        )
+        soft = _around(ground, cells) & ground.free & (mask > 0) & passable
         cells = (cells | soft) & ~_cells(ground, (z for z in kept if source_of(z) == kind))
         mask[cells] = np.where(ground.occupancy[cells] == UNKNOWN, UNKNOWN, grey)
         if lanes_gone:

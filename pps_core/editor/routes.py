@@ -49,10 +49,8 @@ class RouteDraft(Draft[RouteTask]):
     ) -> None:
         self.ground = ground or read_ground(document)
         super().__init__(document)
-        self.floor = replace(
-            floor := self.site.site.floor,
-            areas=tuple(area for area in floor.areas if area.kind != "zone"),
-        )
+        floor = self.site.site.floor
+        self.floor = replace(floor, areas=tuple(a for a in floor.areas if a.kind != "zone"))
         self.stored = stored or self._stored()
 
     def read(self, document: Document) -> RouteTask:
@@ -145,8 +143,9 @@ class RouteDraft(Draft[RouteTask]):
         The other regions are named in the file, or they would be numbered anew.
         """
         data = self.data() if data is None else data
-        wiped = [*gone, *(() if self.repainted else self.stored.zones)]
-        return self._wiped([*gone, *(() if self.repainted else self.stored.regions)], wiped, data)
+        if self.repainted:  # the zones were wiped before
+            return self._wiped(gone, gone, data)
+        return self._wiped(gone + self.stored.regions, gone + self.stored.zones, data)
 
     def _wiped(self, gone: list[Zone], wiped: list[Zone], data: Data) -> "RouteDraft":
         named = {values["name"] for values in data["regions"]}

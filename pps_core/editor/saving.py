@@ -76,9 +76,8 @@ def new_folder(within: Path, files: Mapping[str, bytes]) -> Iterator[Path]:
 def _unused(folder: Path, prefix: str = "", suffix: str = "") -> Path:
     """The highest number is always the newest, even after older ones were deleted."""
     found = (p.name.removeprefix(prefix).removesuffix(suffix) for p in folder.glob("*"))
-    return (
-        folder / f"{prefix}{max((int(n) for n in found if n.isdecimal()), default=0) + 1}{suffix}"
-    )
+    highest = max((int(number) for number in found if number.isdecimal()), default=0)
+    return folder / f"{prefix}{highest + 1}{suffix}"
 
 
 def _write(path: Path, content: bytes) -> None:

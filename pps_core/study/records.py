@@ -13,6 +13,7 @@ from pps_core.tutor.mastery import Tally
 
 KEPT_CANDIDATES = 32  # a belief is logged for this many of the likeliest, and the taught one
 FOLLOW_UPS = 1, 7, 30, 90, 180, 365  # days after a whole lesson, by default
+LONGEST_STEP = 300.0  # seconds; any more is a break, which a lesson's budget does not pay for
 NO_METHOD = "none"  # of an arm that no method teaches
 NO_VERDICT = "This method ignores answers, so it gives no verdict on this person."
 
@@ -93,11 +94,10 @@ class Assessment:
     def of(cls, tutor: Tutor) -> "Assessment":
         names, belief = tutor.task.names, tutor.belief
         kept = {*np.argsort(-belief, kind="stable")[:KEPT_CANDIDATES].tolist(), tutor.taught}
+        rounded = {names[k]: float(f"{belief[k]:.6g}") for k in sorted(kept)}
         return cls(
             taught=names[tutor.taught],
-            belief={}
-            if tutor.takes_unsure
-            else {names[k]: float(f"{belief[k]:.6g}") for k in sorted(kept)},
+            belief={} if tutor.takes_unsure else rounded,
             comprehension=tutor.comprehension,
             mastered=bool(tutor.mastered),
             fits=bool(tutor.fits),
@@ -140,6 +140,10 @@ class Turn:
     def seconds_until(self, time: float) -> float:
         """Never negative, though the clock may have been set back."""
         return max(time - self.time, 0.0)
+
+    def seconds_spent(self, reply: Reply) -> float:
+        """Without a break."""
+        return min(self.seconds_until(reply.time), LONGEST_STEP)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """What the tablet's and the console's servers share: replies, errors, headers and page files."""
 
+import asyncio
 import json
 import logging
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,7 @@ from aiohttp.typedefs import Handler
 
 from pps_core.errors import Cause, Refusal
 from pps_core.language import say
+from pps_core.web.bodies import Body
 
 MAX_BODY = 256 * 1024  # bytes in a request; the longest ranking fits
 STATIC = Path(__file__).parent / "static"
@@ -61,6 +64,17 @@ def reply(content: Any, status: int = 200) -> web.Response:
     return web.Response(text=text, status=status, content_type="application/json")
 
 
+def action(method: Callable[..., Any], *fields: str) -> Handler:
+    """Calls `method` on a thread with these texts of the request, and replies with its result."""
+
+    async def handle(request: web.Request) -> web.Response:
+        body = await Body.of(request)
+        result = await asyncio.to_thread(method, *map(body.text, fields))
+        return reply({} if result is None else result)
+
+    return handle
+
+
 def _add_file(app: web.Application, route: str, path: Path) -> None:
     async def send(request: web.Request) -> web.FileResponse:
         headers = {"Content-Type": CONTENT_TYPES[path.suffix], "Cache-Control": "no-cache"}
@@ -85,10 +99,7 @@ async def _explain_errors(
     except Refusal as refusal:
         status, message = refusal.cause.value, str(refusal)
     except web.HTTPRequestEntityTooLarge as error:
-        status, message = (
-            error.status,
-            f"the body is over {max_body // 1024} KiB; send less",
-        )
+        status, message = error.status, f"the body is over {max_body // 1024} KiB; send less"
     except web.HTTPMethodNotAllowed as error:
         allowed = " or ".join(sorted(error.allowed_methods))
         status, message = error.status, f"this route takes {allowed}, not {request.method}"

@@ -12,9 +12,8 @@ import aiohttp
 
 from pps_core.errors import Cause
 from pps_core.study.definition.check_answers import CheckAnswers
+from pps_core.study.steps.kind import Json
 from pps_core.study.steps.kinds import KINDS
-
-Json = dict[str, Any]
 
 PASSING = (Cause.TOO_MANY.value, 502, Cause.UNAVAILABLE.value, 504, Cause.NOT_STORED.value)
 POLL = 0.25  # seconds between heartbeats while a robot is busy, and between retries
@@ -96,9 +95,8 @@ class Bot:
 
     async def _answer(self, http: aiohttp.ClientSession, step: Json) -> Json:
         value = random_value(step, self._rng)
-        value = (
-            self._check_answers.corrected(step, value, self._rng) if self._check_answers else value
-        )
+        if self._check_answers:
+            value = self._check_answers.corrected(step, value, self._rng)
         seconds = self._pace.think * self._rng.uniform(0.5, 1.5)
         await asyncio.sleep(seconds)
         answer = {"number": step["number"], "value": value, "seconds": seconds}

@@ -17,7 +17,7 @@ from pps_core.study.runtime.engine import Engine
 from pps_core.study.runtime.monitor import Monitor
 from pps_core.study.runtime.robot import Robot
 from pps_core.web.addresses import qr_code
-from pps_core.web.application import add_folder, application, reply
+from pps_core.web.application import action, add_folder, application, reply
 from pps_core.web.bodies import Body
 from pps_core.web.crew_routes import crew_routes
 from pps_core.web.downloads import report_page, zipped
@@ -60,45 +60,27 @@ def hosted_console(
 def _monitor_routes(monitor: Monitor, data: Path) -> web.RouteTableDef:
     routes = web.RouteTableDef()
     reading = asyncio.Lock()  # a download's snapshot would keep an erased person on the disk
+    routes.post("/api/beliefs")(action(monitor.beliefs, "participant"))
+    routes.post("/api/release")(action(monitor.engine.release, "participant"))
+    routes.post("/api/mark")(action(monitor.engine.mark, "participant", "mark"))
+    routes.post("/api/skip")(action(monitor.engine.skip_robot, "participant"))
 
     @routes.get("/api/overview")
     async def overview(request: web.Request) -> web.Response:
         return reply({**vars(await asyncio.to_thread(monitor.overview)), "now": time.time()})
 
-    @routes.post("/api/beliefs")
-    async def beliefs(request: web.Request) -> web.Response:
-        return reply(await asyncio.to_thread(monitor.beliefs, await _participant(request)))
-
-    @routes.post("/api/release")
-    async def release(request: web.Request) -> web.Response:
-        await asyncio.to_thread(monitor.engine.release, await _participant(request))
-        return reply({})
-
-    @routes.post("/api/mark")
-    async def mark(request: web.Request) -> web.Response:
-        body = await Body.of(request)
-        await asyncio.to_thread(monitor.engine.mark, body.text("participant"), body.text("mark"))
-        return reply({})
-
-    @routes.post("/api/skip")
-    async def skip(request: web.Request) -> web.Response:
-        await asyncio.to_thread(monitor.engine.skip_robot, await _participant(request))
-        return reply({})
-
     @routes.post("/api/withdraw")
     async def withdraw(request: web.Request) -> web.Response:
-        participant = await _participant(request)
+        participant = (await Body.of(request)).text("participant")
         async with reading:
             await asyncio.to_thread(monitor.engine.withdraw, participant)
         return reply({})
 
     @routes.post("/api/export")
     async def export(request: web.Request) -> web.Response:
-        deidentify = (await Body.of(request)).flag("deidentify", False)
+        options = ["--deidentify"] if (await Body.of(request)).flag("deidentify", False) else []
         async with reading:
-            archive = await asyncio.to_thread(
-                zipped, "export", data, *["--deidentify"] * deidentify
-            )
+            archive = await asyncio.to_thread(zipped, "export", data, *options)
         return web.Response(body=archive, content_type="application/zip")
 
     @routes.get("/api/backup")
@@ -143,7 +125,3 @@ def _robot_routes(robot: Robot) -> web.RouteTableDef:
         return reply({})
 
     return routes
-
-
-async def _participant(request: web.Request) -> str:
-    return (await Body.of(request)).text("participant")

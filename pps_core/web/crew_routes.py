@@ -14,7 +14,7 @@ from pps_core.study.participants.crew_list import CrewList
 from pps_core.study.participants.list_files import COLUMNS, read_list
 from pps_core.study.records import Worker
 from pps_core.web.addresses import qr_code
-from pps_core.web.application import reply
+from pps_core.web.application import action, reply
 from pps_core.web.bodies import Body
 
 
@@ -22,6 +22,10 @@ def crew_routes(
     crew: Crew, crew_list: CrewList, tablet_url: Callable[[], str]
 ) -> web.RouteTableDef:
     routes = web.RouteTableDef()
+    routes.post("/api/crew/lessons")(action(crew.attempts, "participant"))
+    routes.post("/api/crew/clear")(action(crew.clear, "participant"))
+    routes.post("/api/crew/join")(action(crew_list.join, "record", "participant"))
+    routes.post("/api/crew/revoke")(action(crew_list.revoke, "participant"))
 
     @routes.get("/api/crew")
     async def readout(request: web.Request) -> web.Response:
@@ -37,31 +41,10 @@ def crew_routes(
         content = await request.read()
         return reply(await asyncio.to_thread(_imported, crew_list, content, request.query))
 
-    @routes.post("/api/crew/join")
-    async def join(request: web.Request) -> web.Response:
-        body = await Body.of(request)
-        await asyncio.to_thread(crew_list.join, body.text("record"), body.text("participant"))
-        return reply({})
-
-    @routes.post("/api/crew/lessons")
-    async def lessons(request: web.Request) -> web.Response:
-        participant = (await Body.of(request)).text("participant")
-        return reply(await asyncio.to_thread(crew.attempts, participant))
-
-    @routes.post("/api/crew/clear")
-    async def clear(request: web.Request) -> web.Response:
-        await asyncio.to_thread(crew.clear, (await Body.of(request)).text("participant"))
-        return reply({})
-
     @routes.post("/api/crew/card")
     async def card(request: web.Request) -> web.Response:
         participant = (await Body.of(request)).text("participant")
         return reply(_card(*await asyncio.to_thread(crew_list.card, participant), tablet_url()))
-
-    @routes.post("/api/crew/revoke")
-    async def revoke(request: web.Request) -> web.Response:
-        await asyncio.to_thread(crew_list.revoke, (await Body.of(request)).text("participant"))
-        return reply({})
 
     return routes
 

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from pps_core.study.participants.crew import Entry, readout
 from pps_core.study.participants.status import Statuses, WorkerStatus
-from pps_core.study.records import Event, Frozen, Refresher, Turn, Verdict
+from pps_core.study.records import Event, Frozen, Turn, Verdict
 from pps_core.study.storage.backup import snapshot
-from pps_core.study.storage.findings import lessons_of
+from pps_core.study.storage.findings import lessons_of, plans_of
 from pps_core.study.storage.migrations import for_reading
 from pps_core.study.storage.reader import Reader
 from pps_core.study.storage.roster import Member, Roster
-from pps_core.study.storage.schema import from_json
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Record:
 
     def descriptions(self, task: str, study: Frozen) -> dict[str, str]:
         """Of a task's candidates, with those that this person's refreshers added."""
-        plans = (from_json(e.detail, Refresher) for e in self.events if e.kind == "refresher")
+        plans = plans_of(self.events)
         added = {p.name: p.description for plan in plans for p in plan.added if p.task == task}
         return study.tasks[task].descriptions | added
 
@@ -55,11 +54,12 @@ class Archive:
     def __init__(self, log: Reader) -> None:
         self._log, self._statuses, self._now = log, Statuses(log), time.time()
         self.study, self.versions = log.frozen, log.versions
-        self.members = Roster(log).members(self._now)
+        self._roster = Roster(log)
+        self.members = self._roster.members(self._now)
 
     def crew(self) -> list[Entry]:
         """As the crew page has it."""
-        return readout(self._log, Roster(self._log), self._statuses).workers
+        return readout(self._log, self._roster, self._statuses).workers
 
     def record(self, member: Member) -> Record:
         log, id_ = self._log, member.id

@@ -49,6 +49,12 @@ def is_survey(turn: Turn) -> bool:
     return turn.step.kind == "survey" and not turn.basis.rates
 
 
+def chance(turn: Turn) -> float:
+    """That a guess is right. For a drawing it is taken to be even."""
+    choices = len(turn.step.choices)
+    return (1 + len(turn.basis.as_good)) / choices if turn.step.kind == "question" else 0.5
+
+
 def conditions(turns: Sequence[Turn]) -> list[str]:
     """In the order in which they were met."""
     return list(dict.fromkeys(turn.basis.condition for turn in turns if turn.basis.condition))
@@ -96,7 +102,7 @@ def subscales(turns: Sequence[Turn]) -> dict[Measure, list[float | None]]:
     """The points of each one's items, with None for one that was skipped."""
     found, named = defaultdict(list), names(turns)
     for turn in sorted(filter(is_survey, turns), key=lambda turn: turn.basis.block):
-        for _, field, key, text in filled(turn) if turn.basis.keys else ():
+        for _, field, key, text in filled(turn):
             if key.subscale:
                 measure = Measure("", key.subscale, named[turn.basis.block], turn.basis.condition)
                 found[measure].append(answer_key.points(field, text, key.reverse))

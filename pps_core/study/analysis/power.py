@@ -1,6 +1,7 @@
 """The power of the report's two-sided t-tests, and how many of them a study makes."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -52,14 +53,11 @@ class Family:
 
     def needed(self, effect: float, alpha: float, power: float) -> int:
         """The fewest people in each arm that have that power and balance its orders."""
-        low, high = 1, MOST_PEOPLE
-        if self.power(effect, high, alpha) < power:
+        if self.power(effect, MOST_PEOPLE, alpha) < power:
             raise InputError(f"that takes over {MOST_PEOPLE:,} people; give a larger effect")
-        while high - low > 1:
-            middle = (low + high) // 2
-            enough = self.power(effect, middle, alpha) >= power
-            low, high = (low, middle) if enough else (middle, high)
-        return math.ceil(high / self.orders) * self.orders
+        sizes = range(MOST_PEOPLE)
+        fewest = bisect_left(sizes, power, lo=2, key=lambda n: self.power(effect, n, alpha))
+        return math.ceil(fewest / self.orders) * self.orders
 
     def detectable(self, each: int, alpha: float, power: float) -> float:
         high = 1e-3
@@ -87,5 +85,5 @@ def _tests(study: Study, arm: str) -> Iterator[Turn]:
     for index in study.design.course(arm):
         if isinstance(block := study.blocks[index], Test | Ranking):
             step, basis = block.present(Position(), None)
-            basis = replace(basis, block=index, task=block.settings["task"])
+            basis = replace(basis, block=index, task=block.task_name)
             yield Turn(0, step, replace(basis, condition=block.condition), Reply(0, 0, score=1))

@@ -1,7 +1,7 @@
 """What all blocks share.
 
 A block does no I/O. `present` chooses a step and changes nothing; `absorb` tells the tutor what
-happened. Resuming calls only `absorb`, so it never chooses or judges again.
+happened. Resuming calls only `absorb`, so it never chooses or grades again.
 """
 
 from abc import ABC, abstractmethod
@@ -17,6 +17,7 @@ from pps_core.study.schema import Schema
 from pps_core.study.steps import confidence
 from pps_core.study.steps.kind import Context, Screen
 from pps_core.study.steps.kinds import kind_of, screen
+from pps_core.teachable import Teachable
 from pps_core.tutor import Query, Tutor
 from pps_core.tutor.events import UNSURE, Unsure
 
@@ -57,12 +58,16 @@ class Block(ABC):
 
     def __init__(self, settings: Mapping[str, Any], task: Any, training: bool = False) -> None:
         self.settings, self.training = settings, training
-        self._task = task
+        self._task, self.task_name = task, str(settings.get("task", ""))
         self.condition: str = settings.get("condition", "")
         self.rating = confidence.page(settings.get("confidence", False))
         method = settings.get("method", ""), repr(sorted(settings.get("options", {}).items()))
-        self.tutor_key = settings.get("task", ""), self.condition, *method
+        self.tutor_key = self.task_name, self.condition, *method
         self.prepare()
+
+    def for_training(self, tasks: Mapping[str, Teachable]) -> "Block":
+        """The same entry in a training, on its task among these."""
+        return type(self)(self.settings, tasks.get(self.task_name), training=True)
 
     def prepare(self) -> None:  # noqa: B027
         """Work out what is the same for everyone, and raise InputError for a bad setting."""

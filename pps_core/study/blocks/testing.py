@@ -70,7 +70,7 @@ class Test(Block):
         self.questions: list[Screen] = []
         check, teamwork = self.settings.get("check"), Counter[str]()
         for step, basis in self.each("questions", self._screen):
-            item = f"{self.settings['task']}:{basis.states[0]}"
+            item = f"{self.task_name}:{basis.states[0]}"
             if basis.section == "teamwork":
                 teamwork[item] += 1
                 item += f":{teamwork[item]}"

@@ -10,9 +10,8 @@ from typing import Any
 
 import yaml
 
+from pps_core.files.documents import Keys
 from pps_core.spelling import fold, match
-
-Keys = tuple[str | int, ...]
 
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # Keys that may be amended: at the top of the file, in a check, anywhere in a step, and a step's
@@ -130,9 +129,8 @@ def _is_amendment(difference: Difference, found: list[Difference]) -> bool:
     block = keys[: max(n for n, key in enumerate(keys) if key == "steps") + 3]
     near = (d for d in found if d.keys[: len(block)] == block and d is not difference)
     listed = any(key in LISTS and isinstance(entry, int) for key, entry in pairwise(keys))
-    return listed and _original(difference.new) not in filter(
-        None, (_original(d.old) for d in near)
-    )
+    moved = filter(None, (_original(d.old) for d in near))
+    return listed and _original(difference.new) not in moved
 
 
 def _original(words: Any) -> Any:

@@ -1,4 +1,4 @@
-"""What passes a study's checks, for bots, which would otherwise nearly all be left out."""
+"""The right answers to a study's checks, so that bots pass them."""
 
 import json
 import random

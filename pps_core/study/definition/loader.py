@@ -108,7 +108,7 @@ def study_of(
     check_codes(document)
     for arm in study.arms:
         review(document, study, arm, steps.places)
-    unasked = questions.unasked(document, {lesson.settings["task"] for lesson in study.lessons})
+    unasked = questions.unasked(document, {lesson.task_name for lesson in study.lessons})
     return replace(study, concerns=(*concerns(written, study), *unasked))
 
 

@@ -31,7 +31,7 @@ def review(document: Document, study: Study, arm: str, places: Sequence[Keys]) -
         if block.tutored and block.tutor_key not in rehearsed:
             rehearsed.add(block.tutor_key)
             with document.blaming(*(place if "method" in block.settings else ("arms", arm))):
-                _rehearse(study.tutor(arm, block.settings["task"], block=block))
+                _rehearse(study.tutor(arm, block))
         if isinstance(block, Test | Ranking) and not block.keys:
             with document.blaming(*place):
                 _check_name(block, taken, arm, alike)
@@ -56,7 +56,7 @@ def _check_name(test: Block, taken: Sequence[Block], arm: str, alike: bool) -> N
         if type(block) is type(test)
         and block is not test
         and not block.keys
-        and block.settings["task"] == test.settings["task"]
+        and block.task_name == test.task_name
         and block.condition in (test.condition, "")
     ]
     if others and "name" not in test.settings and not alike:
@@ -108,9 +108,9 @@ def concerns(document: Document, study: Study) -> Iterator[str]:
             yield str(document.error(keys, "the ID after a second ? will be lost; write & there"))
     for lesson in study.lessons if study.training else ():
         if lesson.task.lacks:
-            yield str(document.error(["tasks", lesson.settings["task"]], lesson.task.lacks))
+            yield str(document.error(["tasks", lesson.task_name], lesson.task.lacks))
         for arm in study.arms:
-            tutor = study.tutor(arm, lesson.settings["task"], block=lesson)
+            tutor = study.tutor(arm, lesson)
             if not tutor.takes_unsure:
                 problem = f"{tutor.method} does not test mastery, so it gives no verdict; use trace"
                 yield str(document.error(["training"], problem))
@@ -120,7 +120,7 @@ def concerns(document: Document, study: Study) -> Iterator[str]:
             yield str(document.error(["checks", check], f"no question has `check: {check}`"))
     for task in study.tasks:
         for arm in study.arms:
-            taught = (b for b in study.taken(arm) if b.tutored and b.settings["task"] == task)
+            taught = (b for b in study.taken(arm) if b.tutored and b.task_name == task)
             first, *others = dict.fromkeys(b.condition for b in taught if b.condition) or [""]
             if others:
                 problem = (

@@ -92,20 +92,13 @@ class Study:
             used = [own]
         return ", ".join(dict.fromkeys(used)) or NO_METHOD
 
-    def tutor(
-        self,
-        arm: str,
-        task_name: str,
-        taught: int | None = None,
-        block: Block | None = None,
-        person: str = "",
-    ) -> Tutor:
+    def tutor(self, arm: str, block: Block, taught: int | None = None, person: str = "") -> Tutor:
         """A new tutor. In a training its seed is the `person`'s own.
 
         In research all share one, so two people's lessons differ only by their answers.
         """
-        task, chosen = self.tasks[task_name], self.arms[arm]
-        if block and "method" in block.settings:
+        task, chosen = self.tasks[block.task_name], self.arms[arm]
+        if "method" in block.settings:
             chosen = Arm(block.settings["method"], block.settings["options"])
         options: dict[str, Any] = {"budget": None, **chosen.options, "taught": taught}
         if self.from_previous and task.previous is not None:

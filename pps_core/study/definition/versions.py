@@ -9,7 +9,7 @@
 
 import logging
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +21,6 @@ from pps_core.study.definition.loader import study_of_text
 from pps_core.study.definition.study import Study
 from pps_core.study.definition.summary import summary
 from pps_core.study.records import Frozen, TaskSummary
-from pps_core.teachable import Teachable
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +38,7 @@ def first_version(study: Study, time: float) -> Frozen:
             name: summary(task, study.languages, study.training)
             for name, task in study.tasks.items()
         },
-        tuple(dict.fromkeys(lesson.settings["task"] for lesson in study.lessons)),
+        tuple(dict.fromkeys(lesson.task_name for lesson in study.lessons)),
         study.built_in,
         study.training,
         time=time,
@@ -76,7 +75,8 @@ def as_begun(old: Frozen, study: Study, folder: Path) -> Study:
             old.name,
         )
     if old.training and not study.training:
-        study = with_tasks(replace(study, training=True), study.tasks)
+        blocks = tuple(block.for_training(study.tasks) for block in study.blocks)
+        study = replace(study, training=True, blocks=blocks)
     return study
 
 
@@ -104,27 +104,20 @@ def continued(versions: Sequence[Frozen], study: Study, time: float, folder: Pat
         )
     differing += [n for n, task in new.tasks.items() if old.tasks.get(n, task).facts != task.facts]
     if differing and (not old.training or (study.built_in and study.name != old.name)):
+        first = f" ({str(substance[0]).rstrip('.')})" if substance else ""
         raise InputError(
             f"{folder} holds answers to the study {old.name!r}, and {differing[0]} has changed"
-            f" since{f' ({str(substance[0]).rstrip(chr(46))})' if substance else ''}; use a new"
-            " data folder, or undo the change (`pps export` writes out the study file as it was)"
+            f" since{first}; use a new data folder, or undo the change (`pps export` writes out"
+            " the study file as it was)"
         )
-    new = replace(
-        new, tasks={name: _compared(name, new, study, [*earlier, old]) for name in new.tasks}
-    )
+    new = replace(new, tasks={name: _compared(name, new, study, versions) for name in new.tasks})
     said = [*_in_tasks(old, new), *map(str, [*substance, *amended]), *_in_admit(old, new)]
-    if said or differing:
-        said = said or ["The task has changed, in no way that alters what the robot does."]
-        earlier.append(old)
-        old = replace(
-            without(new, lambda _: True),  # or an ID that has been withdrawn would come back
-            edition=old.edition + bool(differing),
-            changes=tuple(said),
-        )
-    else:  # the same lesson, of which more or less may now be known
+    if not (said or differing):  # the same lesson, of which more or less may now be known
         tasks = {n: replace(task, caveats=new.tasks[n].caveats) for n, task in old.tasks.items()}
-        old = replace(old, tasks=tasks)
-    return [*earlier, old]
+        return [*earlier, replace(old, tasks=tasks)]
+    said = said or ["The task has changed, in no way that alters what the robot does."]
+    new = without(new, lambda _: True)  # or an ID that has been withdrawn would come back
+    return [*versions, replace(new, edition=old.edition + bool(differing), changes=tuple(said))]
 
 
 def _is_same_training(old: Frozen, new: Frozen) -> bool:
@@ -146,22 +139,13 @@ def _compared(name: str, new: Frozen, study: Study, earlier: Sequence[Frozen]) -
     """A task's summary, with whether the robot keeps the routes of each earlier version."""
     task = new.tasks[name]
     olds = {old.fingerprint: old for v in earlier if (old := v.tasks.get(name)) and old.runs}
-    if earlier[-1].tasks.get(name, task).fingerprint == task.fingerprint:
-        return replace(task, keeps=earlier[-1].tasks.get(name, task).keeps)
+    if (last := earlier[-1].tasks.get(name, task)).fingerprint == task.fingerprint:
+        return replace(task, keeps=last.keeps)
     keeps = {
         key: key == task.fingerprint or study.tasks[name].keeps(old.runs, places_changed(old, task))
         for key, old in olds.items()
     }
     return replace(task, keeps=keeps)
-
-
-def with_tasks(study: Study, tasks: Mapping[str, Teachable]) -> Study:
-    """The study with its blocks made anew, on these tasks."""
-    blocks = (
-        type(block)(block.settings, tasks.get(block.settings.get("task", "")), study.training)
-        for block in study.blocks
-    )
-    return replace(study, tasks=tasks, blocks=tuple(blocks))
 
 
 def _in_tasks(old: Frozen, new: Frozen) -> Iterator[str]:

@@ -46,10 +46,11 @@ class Admission:
         self._admitted = {folded(name): tidy(name) for name in study.admit}
 
     def role(self, join: Join) -> str:
-        if self._log.worker(join.participant):  # whatever their name begins with
-            return "bot" if join.simulated else "participant"
+        if join.simulated:
+            return "bot"
+        listed = self._log.worker(join.participant)  # then their name may begin with anything
         pilot = is_pilot(join.participant, self._pilots, self._log.frozen.training)
-        return "bot" if join.simulated else "pilot" if pilot else "participant"
+        return "pilot" if pilot and not listed else "participant"
 
     def repeats(self, join: Join, key: str) -> bool:
         """Whether an admitted request is for a later session of its ID, and not for the first."""

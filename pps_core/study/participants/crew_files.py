@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pps_core.files.cells import clock, table_writer
 from pps_core.study.participants.crew import Entry
 
+TIMES = "since", "passed_at", "until", "follow_up_opens", "follow_up_overdue"
 COLUMNS = (
     "id",
     "name",
@@ -25,7 +26,6 @@ def crew_csv(workers: Iterable[Entry]) -> bytes:
     text = io.StringIO(newline="")
     write = table_writer(text, COLUMNS)
     for worker in workers:
-        times = {key: vars(worker)[key] for key in ("since", "passed_at", "until", *COLUMNS[-2:])}
-        clocks = {key: time and clock(time, "seconds") for key, time in times.items()}
+        clocks = {key: clock(time, "seconds") for key in TIMES if (time := vars(worker)[key])}
         write([vars(worker) | clocks | {"id": worker.participant}])
     return text.getvalue().encode("utf-8-sig")

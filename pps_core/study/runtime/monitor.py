@@ -123,15 +123,6 @@ class Monitor:
             floor = summary.floor if any(point.route for point in points) else None
             found = found_mistakes(turns, name, descriptions)
             listens = any(point.assessment.listens for point in points)
-            courses.append(
-                BeliefHistory(
-                    name,
-                    descriptions,
-                    listens,
-                    floor,
-                    found,
-                    points,
-                    item_evidence(lesson.lessons, name),
-                )
-            )
+            items = item_evidence(lesson.lessons, name)
+            courses.append(BeliefHistory(name, descriptions, listens, floor, found, points, items))
         return [course for course in courses if course.points]

@@ -14,7 +14,6 @@ from pps_core.study.runtime.verdict import REFERRED, verdict
 from pps_core.study.steps.kinds import KINDS
 from pps_core.tutor.events import UNSURE
 
-LONGEST_STEP = 300.0  # seconds; any more is a break, which a lesson's budget does not pay for
 FEEDBACK = {
     "right": say("That was right."),
     "wrong": say("That was not right."),
@@ -69,7 +68,7 @@ class Protocol:
             return self._rating(time, self._unrated)
         while self._place < len(self._blocks):
             block = self._blocks[self._place]
-            name = block.settings.get("task", "")
+            name = block.task_name
             tutor = self._tutors.of(block) if block.tutored else None
             if self._is_due(block) and (screen := block.present(self._at, tutor)):
                 step, basis = screen
@@ -118,15 +117,15 @@ class Protocol:
         for tutor in self._tutors.hearing(block) if block.tutored else ():
             block.absorb(self._at, tutor, turn, reply)
         if block.tutored and self.study.training:
-            if reply.score is not None:
-                self._result = (
-                    UNSURE if reply.value == UNSURE else "right" if reply.score else "wrong"
-                )
+            if reply.value == UNSURE:
+                self._result = UNSURE
+            elif reply.score is not None:
+                self._result = "right" if reply.score else "wrong"
             self._told[name] = [*turn.basis.corrects, *self._told.get(name, ())]
         self._missed.update(key.check for key in turn.basis.keys if key.name in reply.missed)
         if block.rating and reply.score is not None:
             self._unrated = turn
-        spent = min(turn.seconds_until(reply.time), LONGEST_STEP)
+        spent = turn.seconds_spent(reply)
         self._at = replace(self._at, index=self._at.index + 1, seconds=self._at.seconds + spent)
         if self._at.index == block.length:
             self._enter(place + 1)

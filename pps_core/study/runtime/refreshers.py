@@ -79,7 +79,7 @@ class Refreshers:
         }
         tasks = {**study.tasks, **{name: self._task(name, changes[name]) for name in changes}}
         for block in study.blocks:
-            name = block.settings.get("task", "")
+            name = block.task_name
             focus = [part[name] for part in (refresher.focus, refresher.corrected) if name in part]
             if isinstance(block, Lesson) and name not in refresher.skipped:
                 block = Lesson(block.settings, tasks[name], training=True)
@@ -87,7 +87,7 @@ class Refreshers:
             elif refresher.finished:
                 block = Skipped({}, None)
             elif name:
-                block = type(block)(block.settings, tasks[name], training=True)
+                block = block.for_training(tasks)
             blocks.append(block)
         return replace(study, tasks=tasks, blocks=tuple(blocks))
 
@@ -98,11 +98,9 @@ class Refreshers:
     def _with_former_rules(self, name: str, changes: Changes) -> Teachable:
         """After a change of more than zones, the old rules may have no place on the floor."""
         task = self._study.tasks[name]
-        return (
-            task
-            if changes.aspects
-            else task.with_former_rules(changes.zones).with_facts(task.facts)
-        )
+        if changes.aspects:
+            return task
+        return task.with_former_rules(changes.zones).with_facts(task.facts)
 
 
 def _today(pitfall: Pitfall, zones: Mapping[str, str]) -> list[str]:

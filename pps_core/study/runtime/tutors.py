@@ -24,8 +24,8 @@ class Tutors:
 
     def of(self, block: Block) -> Tutor:
         if block.tutor_key not in self._made:
-            task = block.settings["task"]
-            tutor = self._study.tutor(self._arm, task, self.taught.get(task), block, self._person)
+            taught = self.taught.get(block.task_name)
+            tutor = self._study.tutor(self._arm, block, taught, self._person)
             self._made[block.tutor_key] = tutor
             for other in self._blocks:
                 if other.tutor_key == block.tutor_key and other.focus:
@@ -36,7 +36,7 @@ class Tutors:
         return [
             self.of(user)
             for user in self._users
-            if user.settings["task"] == block.settings["task"]
+            if user.task_name == block.task_name
             and len({user.condition, block.condition} - {""}) < 2
         ]
 

@@ -30,9 +30,7 @@ def verdict(
     failed = [(lesson, tutor) for lesson, tutor in lessons if not tutor.mastered]
     rules = []
     for lesson, tutor in failed or lessons:
-        names = [tally.item.name for tally in tutor.unlearnt] or told.get(
-            lesson.settings["task"], []
-        )
+        names = [tally.item.name for tally in tutor.unlearnt] or told.get(lesson.task_name, [])
         rules += _truths(lesson.task, tutor, names)
     rules = list(dict.fromkeys(filter(None, rules)))[:MOST_REVIEWED]
     if not failed:
@@ -52,7 +50,7 @@ def verdict(
     page = replace(done, title=say("Not ready yet"), text=text, code="", link="")
     if lesson.task.layout and (shown := [b for b in lesson.task.briefings() if b.note.marks]):
         frames, marks = shown[-1].frames, shown[-1].note.marks
-        page = replace(page, task=lesson.settings["task"], frames=frames, marks=marks)
+        page = replace(page, task=lesson.task_name, frames=frames, marks=marks)
     return replace(page, ready=False, again=not referred)
 
 

@@ -20,7 +20,7 @@ NUMBER = re.compile(r"-?\d{1,15}([.,]\d{1,15})?", re.ASCII)
 GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}")  # as 2,500, which may be 2.5 or 2500
 BOUND = {"type": "number", "minimum": -1e12, "maximum": 1e12}
 NUMERIC = "number", "slider", "scale"  # the kinds whose answer is a number
-SCORING: dict[str, Schema] = {  # see rubric.py
+SCORING: dict[str, Schema] = {  # see answer_key.py
     "subscale": NAME,
     "reverse": {"type": "boolean"},
     "check": NAME,

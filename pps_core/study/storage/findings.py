@@ -40,11 +40,15 @@ def lessons_of(turns: list[Turn], events: Sequence[Event]) -> list[list[Turn]]:
     return [turns[a - 1 : b - 1] for a, b in pairwise([*firsts, len(turns) + 1])]
 
 
+def plans_of(events: Sequence[Event]) -> list[Refresher]:
+    """Of each of a person's lessons after the first."""
+    return [from_json(event.detail, Refresher) for event in events if event.kind == "refresher"]
+
+
 def since_whole(turns: list[Turn], events: Sequence[Event]) -> list[list[Turn]]:
     """Their last whole lesson and those after it. One that is only opened is left out."""
-    plans = [None, *(from_json(e.detail, Refresher) for e in events if e.kind == "refresher")]
     kept: list[list[Turn]] = []
-    for plan, lesson in zip(plans, lessons_of(turns, events), strict=True):
+    for plan, lesson in zip([None, *plans_of(events)], lessons_of(turns, events), strict=True):
         if not kept or any(turn.reply and turn.reply.score is not None for turn in lesson):
             kept = [*kept, lesson] if plan and plan.focus else [lesson]
     return kept
@@ -89,24 +93,34 @@ def found_mistakes(
     """Each mistake about the policy taught last. Only a later answer shows one corrected."""
     assessed = [t for t in turns if t.basis.task == task and t.reply and t.reply.assessment]
     assessed = [turn for turn in assessed if turn.basis.taught == assessed[-1].basis.taught]
+    find = _by_counts if counts(assessed, task) else _by_beliefs
+    return find(assessed, descriptions)
+
+
+def _by_counts(assessed: Sequence[Turn], descriptions: Mapping[str, str]) -> list[Found]:
+    """Under the mastery rule: each item that was answered wrongly, and then explained."""
+    task = assessed[0].basis.task
+    latest, first = counts(assessed, task), dict[str, int]()
+    for turn in assessed:
+        for name, count in counts([turn], task).items():
+            if {MISAPPLIED, MISSAID} & set(count.marks) and TOLD in latest[name].marks:
+                first.setdefault(name, turn.step.number)
+    return [
+        Found(
+            name,
+            descriptions.get(name, latest[name].mistake),
+            step,
+            latest[name].marks.count(TOLD),
+            "corrected" if latest[name].met else "remaining",
+        )
+        for name, step in first.items()
+    ]
+
+
+def _by_beliefs(assessed: Sequence[Turn], descriptions: Mapping[str, str]) -> list[Found]:
+    """Under any other method: each candidate that a wrong answer showed, or made likely."""
     corrections = Counter(name for turn in assessed for name in turn.basis.corrects)
-    first: dict[str, int] = {}
-    if latest := counts(assessed, task):
-        for turn in assessed:
-            for name, count in counts([turn], task).items():
-                if {MISAPPLIED, MISSAID} & set(count.marks) and TOLD in latest[name].marks:
-                    first.setdefault(name, turn.step.number)
-        return [
-            Found(
-                name,
-                descriptions.get(name, latest[name].mistake),
-                step,
-                latest[name].marks.count(TOLD),
-                "corrected" if latest[name].met else "remaining",
-            )
-            for name, step in first.items()
-        ]
-    remaining: set[str] = set()
+    first, remaining = dict[str, int](), set[str]()
     for turn in assessed:
         reply = turn.reply
         assert reply and reply.assessment
@@ -118,11 +132,9 @@ def found_mistakes(
         elif reply.score == 1:
             gone = remaining
         first |= {name: turn.step.number for name in sorted(shown) if name not in first}
-        remaining = (
-            set()
-            if reply.assessment.mastered and reply.score == 1
-            else remaining - (gone - set(held)) | shown
-        )
+        remaining = remaining - (gone - set(held)) | shown
+        if reply.assessment.mastered and reply.score == 1:
+            remaining = set()
     return [
         Found(
             name,
@@ -156,6 +168,5 @@ def situation(step: Step, floor: Floor | None) -> str:
     robot, caption = step.frames[0].robot, step.frames[0].caption.rstrip(".")
     if not (floor and robot):
         return caption
-    return f"At {lines.named(floor.to_map(robot.column, robot.row))} m" + f" ({caption})" * bool(
-        caption
-    )
+    place = f"At {lines.named(floor.to_map(robot.column, robot.row))} m"
+    return f"{place} ({caption})" if caption else place

@@ -137,12 +137,10 @@ class Reader:
         return replace(latest, arms=arms, tasks=tasks)
 
     def arm(self, session: int) -> str:
-        query = "SELECT detail FROM events WHERE session = ? AND kind = 'assigned' ORDER BY id DESC"
-        return self._first(query, session) or ""
+        return self._last_event(session, "assigned")[1]
 
     def order(self, session: int) -> int:
-        query = "SELECT detail FROM events WHERE session = ? AND kind = 'ordered'"
-        return int(self._first(query, session) or 0)
+        return int(self._last_event(session, "ordered")[1] or 0)
 
     def turns(self, session: int, first: int = 1, last: int = 2**62) -> list[Turn]:
         rows = self.db.execute(
@@ -189,8 +187,7 @@ class Reader:
         )
 
     def is_released(self, session: int) -> bool:
-        query = "SELECT kind FROM events WHERE session = ? AND kind IN ('key', 'released')"
-        return self._first(f"{query} ORDER BY id DESC", session) == "released"
+        return self._last_event(session, "key", "released")[0] == "released"
 
     # A training's records
 
@@ -204,15 +201,13 @@ class Reader:
         return began, from_json(plan, Refresher)
 
     def verdicts(self, session: int) -> list[Verdict]:
-        rows = self.db.execute(
-            "SELECT * FROM verdicts WHERE session = ? ORDER BY number", [session]
-        )
-        return [_verdict(*row) for row in rows]
+        query = "SELECT * FROM verdicts WHERE session = ? ORDER BY number"
+        return [_verdict(row) for row in self.db.execute(query, [session])]
 
     def last_verdict(self, session: int, condition: str) -> Verdict | None:
         query = f"SELECT * FROM verdicts WHERE session = ? AND {condition} ORDER BY number DESC"
         row = self.db.execute(f"{query} LIMIT 1", [session]).fetchone()
-        return row and _verdict(*row)
+        return row and _verdict(row)
 
     def passes(self, session: int) -> list[float]:
         """The times of the last whole lesson that was passed, and of every pass since."""
@@ -230,8 +225,7 @@ class Reader:
         return self._first(query, session, after)
 
     def is_referred(self, session: int) -> bool:
-        query = "SELECT kind FROM events WHERE session = ? AND kind IN ('referred', 'cleared')"
-        return self._first(f"{query} ORDER BY id DESC", session) == "referred"
+        return self._last_event(session, "referred", "cleared")[0] == "referred"
 
     def versions_met(self, session: int, first: int) -> tuple[int, ...]:
         """In order: those of the verdicts from the step `first` on, and of any lesson since."""
@@ -256,10 +250,8 @@ class Reader:
         return self.db.execute("SELECT session, version, task, zone, description FROM mistakes")
 
     def crew(self) -> list[Worker]:
-        rows = self.db.execute(
-            "SELECT participant, name, team, cards, time FROM crew ORDER BY rowid"
-        )
-        return [Worker(*row) for row in rows]
+        query = "SELECT participant, name, team, cards, time FROM crew ORDER BY rowid"
+        return [Worker(*row) for row in self.db.execute(query)]
 
     def needs_cards(self) -> bool:
         return bool(self._first("SELECT 1 FROM cards_required"))
@@ -270,20 +262,22 @@ class Reader:
         row = self.db.execute(query, [folded(participant)]).fetchone()
         return row and Worker(*row)
 
+    def _last_event(self, session: int, *kinds: str) -> tuple[str, str]:
+        """Its kind and its detail; both are empty if there is none."""
+        marks = ", ".join("?" * len(kinds))
+        query = f"SELECT kind, detail FROM events WHERE session = ? AND kind IN ({marks})"
+        return self.db.execute(f"{query} ORDER BY id DESC", [session, *kinds]).fetchone() or (
+            "",
+            "",
+        )
+
     def _first(self, query: str, *parameters: object) -> Any:
         row = self.db.execute(query, parameters).fetchone()
         return row and row[0]
 
 
-def _verdict(
-    session: int,
-    number: int,
-    time: float,
-    version: int,
-    ready: int | None,
-    whole: int,
-    *counts: int,
-) -> Verdict:
+def _verdict(row: tuple[Any, ...]) -> Verdict:
+    _, number, time, version, ready, whole, *counts = row
     passed = None if ready is None else bool(ready)
     return Verdict(number, time, version, passed, bool(whole), *counts)
 

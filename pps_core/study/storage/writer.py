@@ -102,7 +102,7 @@ class Writer(Reader):
         self._insert("answers", session, number, *row, *records, reply.language, missed)
 
     def add_event(self, session: int, event: Event) -> None:
-        self._insert("events", None, session, event.time, event.number, event.kind, event.detail)
+        self._insert("events", None, session, *astuple(event))
         self.roster.touch(session)
 
     def note(self, session: int, kind: str, detail: str = "") -> None:
@@ -136,7 +136,7 @@ class Writer(Reader):
         self.db.execute("UPDATE sessions SET participant = ? WHERE id = ?", [participant, session])
         self.roster.touch(session)
 
-    def erase(self, participant: str, session: int | None, patient: bool = True) -> bool:
+    def erase(self, participant: str, session: int | None, patient: bool) -> bool:
         """Delete a person, and say whether their bytes have also left the files.
 
         Deleting alone can leave copies in the gaps of pages, so the file is written anew. Unless
@@ -202,13 +202,10 @@ class Writer(Reader):
     def _prepare(self, folder: Path, study: Study) -> Study:
         """A study that is refused leaves the data as it was, in its format too."""
         version = checked_format(self.db, folder / FILE)
-        for setting in (
-            "synchronous=FULL",
-            "foreign_keys=1",
-            "secure_delete=1",
-            f"busy_timeout={PATIENCE}",
-        ):
-            self.db.execute(f"PRAGMA {setting}")
+        self.db.executescript(
+            "PRAGMA synchronous=FULL; PRAGMA foreign_keys=1; PRAGMA secure_delete=1;"
+            f" PRAGMA busy_timeout={PATIENCE}"
+        )
         with self.db:
             tables = "" if version else f"{TABLES} PRAGMA user_version = {FORMAT};"
             self.db.executescript(f"BEGIN; {tables}")

@@ -12,11 +12,8 @@ from pps_core.study.records import Frozen
 
 def trials(study: Frozen, session: Record) -> Iterator[Row]:
     turns, arm = session.turns, session.member.arm
-    named, rated, met = (
-        measures.names(turns),
-        measures.confidences(turns),
-        measures.conditions(turns),
-    )
+    named, rated = measures.names(turns), measures.confidences(turns)
+    met = measures.conditions(turns)
     sequence, asked = order(study, session), Counter[int]()
     for row, turn, reply in answered(session):
         if measures.is_tested(turn) and turn.step.kind == "question":

@@ -140,15 +140,8 @@ def candidates(study: Frozen) -> Iterator[Row]:
 
 def verdicts(study: Frozen, session: Record) -> Iterator[Row]:
     for verdict in session.verdicts:
-        yield (
-            who(session)
-            | vars(verdict)
-            | {
-                "step": verdict.number,
-                "first_step": verdict.began,
-                "ended_at": clock(verdict.time),
-            }
-        )
+        steps = {"step": verdict.number, "first_step": verdict.began}
+        yield who(session) | vars(verdict) | steps | {"ended_at": clock(verdict.time)}
 
 
 def versions(versions: Sequence[Frozen]) -> Iterator[Row]:

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from pps_core.study.analysis import measures
 from pps_core.study.records import Assessment, Turn
 
 LAPSE = 0.15  # the share of answers in which a person departs from what they believe
@@ -63,13 +64,7 @@ def _odds(asked: Sequence[Turn], agrees: NDArray[np.bool_]) -> NDArray[np.float6
 
     People learn, so it is the mean over every answer from which the belief may date.
     """
-    chance = np.array([[_chance(turn)] for turn in asked])
+    chance = np.array([[measures.chance(turn)] for turn in asked])
     given = 1 - LAPSE + LAPSE * chance
     ratios = np.where(agrees, given / chance, LAPSE)
     return np.cumprod(ratios[::-1], axis=0).mean(axis=0)
-
-
-def _chance(turn: Turn) -> float:
-    """That a guess is right. For a drawing it is taken to be even."""
-    choices = len(turn.step.choices)
-    return (1 + len(turn.basis.as_good)) / choices if turn.step.kind == "question" else 0.5

@@ -8,8 +8,6 @@ from pps_core.study.analysis.dataset import Record
 from pps_core.study.participants.crew import Entry
 from pps_core.study.participants.status import DUE, READY
 from pps_core.study.records import Frozen, Reply, TaskSummary, Turn
-from pps_core.study.runtime.protocol import LONGEST_STEP
-from pps_core.study.runtime.verdict import ASK_TRAINER
 from pps_core.study.storage.findings import (
     Found,
     ItemEvidence,
@@ -29,18 +27,18 @@ class Appraisal:
     participant: str
     ready: bool
     why: str
-    probability: float | None  # that the person believes in the taught policy, if any one fits
-    right: int
-    asked: int
-    streak: int  # right answers in a row, at the end
-    right_since: int  # since the last demonstration
-    asked_since: int
-    demonstrations: int
-    minutes: float
-    mistakes: list[tuple[str, float]]  # that remain: description, probability
-    corrected: list[Found]
-    misses: list[str]  # the latest wrong answers that no later right one in that state made good
-    items: list[ItemEvidence]
+    probability: float | None = None  # that the person believes in the taught policy, if any fits
+    right: int = 0
+    asked: int = 0
+    streak: int = 0  # right answers in a row, at the end
+    right_since: int = 0  # since the last demonstration
+    asked_since: int = 0
+    demonstrations: int = 0
+    minutes: float = 0.0
+    mistakes: Sequence[tuple[str, float]] = ()  # that remain: description, probability
+    corrected: Sequence[Found] = ()
+    misses: Sequence[str] = ()  # the latest wrong answers that no later right one made good
+    items: Sequence[ItemEvidence] = ()
 
 
 def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
@@ -76,8 +74,6 @@ def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
         why = "Has not been taught the robot's present policy."
     elif view.mastered:
         why = ""
-    elif status == "done" and session.turns[-1].step.text.startswith(ASK_TRAINER):
-        why = "Was referred to the trainer, as corrections did not help."
     elif status == "done":
         why = "The time or the steps ran out before the answers showed mastery."
     else:
@@ -101,8 +97,7 @@ def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
         right_since=since.count(1),
         asked_since=len(since),
         demonstrations=sum(turn.step.kind == "demonstration" for turn, _ in answered),
-        minutes=sum(min(turn.seconds_until(reply.time), LONGEST_STEP) for turn, reply in answered)
-        / 60,
+        minutes=sum(turn.seconds_spent(reply) for turn, reply in answered) / 60,
         mistakes=[(summary.descriptions.get(k, k), p) for k, p in remaining.items()],
         corrected=[f for f in found if f.name not in remaining],
         misses=list(dict.fromkeys(_misses(answered, summary)))[-MISSES_SHOWN:],
@@ -114,22 +109,11 @@ def of_crew(crew: Sequence[Entry], appraised: Sequence[Appraisal]) -> list[Appra
     """Everyone on the crew page, under the same names and with the same verdicts."""
     known, found = {each.participant: each for each in appraised}, []
     for worker in crew:
-        unbegun = Appraisal("", False, worker.why, None, 0, 0, 0, 0, 0, 0, 0.0, [], [], [], [])
-        name = (
-            f"{worker.name} ({worker.participant})"
-            if worker.name not in ("", worker.participant)
-            else worker.participant
-        )
-        one = known.get(worker.participant, unbegun)
-        ready = worker.status == READY
-        found.append(
-            replace(
-                one,
-                participant=name,
-                ready=ready,
-                why=one.why if one.ready == ready else worker.why,
-            )
-        )
+        id_, ready = worker.participant, worker.status == READY
+        name = id_ if worker.name in ("", id_) else f"{worker.name} ({id_})"
+        one = known.get(id_) or Appraisal(id_, False, worker.why)
+        why = one.why if one.ready == ready else worker.why
+        found.append(replace(one, participant=name, ready=ready, why=why))
     return found
 
 

@@ -19,7 +19,6 @@ from pps_core.study.analysis.report.ratings import Ratings
 from pps_core.study.analysis.report.readiness import Appraisal, readiness
 from pps_core.study.analysis.report.surveys import Surveys
 from pps_core.study.records import NO_METHOD, Frozen, Turn
-from pps_core.study.runtime.protocol import LONGEST_STEP
 from pps_core.tutor.discrete.baselines import BY_OUR_VALUES
 
 BASELINES = NO_METHOD, "generic"  # the methods of the arm that the others are compared with
@@ -63,9 +62,7 @@ class Results:
         self.drawings = {n: Gallery(t.floor) for n, t in study.tasks.items() if t.floor}
         self.orders = Counter[tuple[str, int, str]]()  # by arm, order and status
         self.failed: dict[str, Counter[str]] = {name: Counter() for name in study.checks}  # by arm
-        self.missed: dict[tuple[str, str], Counter[bool]] = defaultdict(
-            Counter
-        )  # by check and item
+        self.missed = defaultdict[tuple[str, str], Counter[bool]](Counter)  # by check and item
         self.by_our_values: set[str] = set()  # the tasks on which a method went by those
         self.scores, self.ratings = ScoreTally(self.arms), Ratings(self.arms)
         self.chance: dict[str, dict[str, float]] = defaultdict(dict)  # of a guess, by task and item
@@ -116,9 +113,7 @@ class Results:
         for turn in turns:
             step, task, section = turn.step, turn.basis.task, turn.basis.section
             if turn.basis.item and measures.is_tested(turn):
-                self.chance[task][turn.basis.item] = (1 + len(turn.basis.as_good)) / len(
-                    step.choices
-                )
+                self.chance[task][turn.basis.item] = measures.chance(turn)
             if step.frames:
                 self.landmarks[task].update(dict.fromkeys(step.frames[0].items))
             if section == "demonstration" and step.kind == section and not step.route:
@@ -142,17 +137,17 @@ class Results:
                 dose.questions += not shown
                 dose.demonstrations += shown
                 dose.actions += len(turn.basis.actions)
-                dose.minutes += min(turn.seconds_until(turn.reply.time), LONGEST_STEP) / 60
+                dose.minutes += turn.seconds_spent(turn.reply) / 60
         for group, dose in doses.items():
             self.doses[group].append(dose)
 
     def _add_beliefs(self, session: Record, arm: str) -> None:
-        assessed = (turn for turn in session.turns if turn.reply and turn.reply.assessment)
         views = {
-            (t.basis.task, t.basis.condition): t.reply and t.reply.assessment for t in assessed
+            (turn.basis.task, turn.basis.condition): turn.reply.assessment
+            for turn in session.turns
+            if turn.reply and turn.reply.assessment
         }
         for (task, condition), last in views.items():
-            assert last
             if not last.belief:  # a training
                 continue
             turns = [
