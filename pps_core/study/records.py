@@ -172,7 +172,7 @@ class Event:
 
 
 @dataclass(frozen=True)
-class Pitfall:
+class Mistake:
     """A wrong candidate of a task, and the name of the zone that it has wrong, if that is one."""
 
     task: str
@@ -189,7 +189,7 @@ class Refresher:
     focus: dict[str, tuple[str, ...]]  # the items to test in full; other tasks are taught whole
     skipped: tuple[str, ...]  # but for these
     corrected: dict[str, tuple[str, ...]]  # the person's corrected mistakes, to check once more
-    added: tuple[Pitfall, ...]  # candidates that only it has, such as a rule that is gone
+    added: tuple[Mistake, ...]  # candidates that only it has, such as a rule that is gone
     finished: bool  # whether they have been through the rest of the study, which is then left out
     follow_up: bool = False  # nothing has changed, and it only checks what they remember
 
@@ -238,7 +238,7 @@ class TaskSummary:
 
 
 @dataclass(frozen=True)
-class Frozen:
+class StudyVersion:
     """One version of a study."""
 
     name: str

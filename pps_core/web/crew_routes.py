@@ -9,7 +9,7 @@ from aiohttp import web
 
 from pps_core.errors import Cause, InputError, Refusal
 from pps_core.study.participants.crew import Crew
-from pps_core.study.participants.crew_files import crew_csv
+from pps_core.study.participants.crew_csv import crew_csv
 from pps_core.study.participants.crew_list import CrewList
 from pps_core.study.participants.list_files import COLUMNS, read_list
 from pps_core.study.records import Worker

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pps_core.study.participants.crew import Entry, readout
 from pps_core.study.participants.status import Statuses, WorkerStatus
-from pps_core.study.records import Event, Frozen, Turn, Verdict
+from pps_core.study.records import Event, StudyVersion, Turn, Verdict
 from pps_core.study.storage.backup import snapshot
 from pps_core.study.storage.findings import lessons_of, plans_of
 from pps_core.study.storage.migrations import for_reading
@@ -34,7 +34,7 @@ class Record:
     def lessons(self) -> list[list[Turn]]:
         return lessons_of(self.turns, self.events)
 
-    def descriptions(self, task: str, study: Frozen) -> dict[str, str]:
+    def descriptions(self, task: str, study: StudyVersion) -> dict[str, str]:
         """Of a task's candidates, with those that this person's refreshers added."""
         plans = plans_of(self.events)
         added = {p.name: p.description for plan in plans for p in plan.added if p.task == task}
@@ -43,9 +43,9 @@ class Record:
 
 @dataclass(frozen=True)
 class Records:
-    study: Frozen
+    study: StudyVersion
     sessions: list[Record]
-    versions: list[Frozen]
+    versions: list[StudyVersion]
 
 
 class Archive:
@@ -53,7 +53,7 @@ class Archive:
 
     def __init__(self, log: Reader) -> None:
         self._log, self._statuses, self._now = log, Statuses(log), time.time()
-        self.study, self.versions = log.frozen, log.versions
+        self.study, self.versions = log.latest, log.versions
         self._roster = Roster(log)
         self.members = self._roster.members(self._now)
 

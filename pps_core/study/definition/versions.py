@@ -20,13 +20,13 @@ from pps_core.study.definition.changes import Changes, places_changed
 from pps_core.study.definition.loader import study_of_text
 from pps_core.study.definition.study import Study
 from pps_core.study.definition.summary import summary
-from pps_core.study.records import Frozen, TaskSummary
+from pps_core.study.records import StudyVersion, TaskSummary
 
 logger = logging.getLogger(__name__)
 
 
-def first_version(study: Study, time: float) -> Frozen:
-    return Frozen(
+def first_version(study: Study, time: float) -> StudyVersion:
+    return StudyVersion(
         study.name,
         study.welcome.title,
         study.text,
@@ -50,12 +50,12 @@ def first_version(study: Study, time: float) -> Frozen:
     )
 
 
-def without(version: Frozen, unwanted: Callable[[str], bool]) -> Frozen:
+def without(version: StudyVersion, unwanted: Callable[[str], bool]) -> StudyVersion:
     """Without some of the IDs that its file admits."""
     return replace(version, text=amendments.without_ids(version.text, unwanted))
 
 
-def begun(versions: Sequence[Frozen], study: Study, time: float) -> Frozen:
+def begun(versions: Sequence[StudyVersion], study: Study, time: float) -> StudyVersion:
     """The one version of data that holds nobody, whose study may still change in any way."""
     new = first_version(study, time)
     if versions and versions[-1].admitted == new.admitted:  # IDs that were withdrawn stay out
@@ -64,7 +64,7 @@ def begun(versions: Sequence[Frozen], study: Study, time: float) -> Frozen:
     return new
 
 
-def as_begun(old: Frozen, study: Study, folder: Path) -> Study:
+def as_begun(old: StudyVersion, study: Study, folder: Path) -> Study:
     """The study to run on this data: a built-in one keeps its text, and a training stays one."""
     if study.built_in and old.built_in and study.name == old.name and study.text != old.text:
         study = study_of_text(old.name, old.text)
@@ -80,7 +80,7 @@ def as_begun(old: Frozen, study: Study, folder: Path) -> Study:
     return study
 
 
-def changed(old: Frozen, new: Frozen) -> list[str]:
+def changed(old: StudyVersion, new: StudyVersion) -> list[str]:
     """The files that differ in something that affects a choice or a score."""
     substance = amendments.compare(old.text, new.text)[0] or new.training > old.training
     prints = new.fingerprints
@@ -88,7 +88,9 @@ def changed(old: Frozen, new: Frozen) -> list[str]:
     return ["the study file"] * bool(substance) + others
 
 
-def continued(versions: Sequence[Frozen], study: Study, time: float, folder: Path) -> list[Frozen]:
+def continued(
+    versions: Sequence[StudyVersion], study: Study, time: float, folder: Path
+) -> list[StudyVersion]:
     """The versions once `study` is served on this data."""
     *earlier, old = versions
     new = first_version(study, time)
@@ -120,10 +122,10 @@ def continued(versions: Sequence[Frozen], study: Study, time: float, folder: Pat
     return [*versions, replace(new, edition=old.edition + bool(differing), changes=tuple(said))]
 
 
-def _is_same_training(old: Frozen, new: Frozen) -> bool:
+def _is_same_training(old: StudyVersion, new: StudyVersion) -> bool:
     """Any one of the name, the titles and the floor may change, and the other two tell."""
 
-    def marks(version: Frozen) -> tuple[set, ...]:
+    def marks(version: StudyVersion) -> tuple[set, ...]:
         tasks = [version.tasks[name] for name in version.lessons]
         floors = {
             (floor.columns, floor.rows, floor.cell, floor.x, floor.y) if floor else task.labels
@@ -135,7 +137,9 @@ def _is_same_training(old: Frozen, new: Frozen) -> bool:
     return sum(bool(a & b) for a, b in zip(marks(old), marks(new), strict=True)) >= 2
 
 
-def _compared(name: str, new: Frozen, study: Study, earlier: Sequence[Frozen]) -> TaskSummary:
+def _compared(
+    name: str, new: StudyVersion, study: Study, earlier: Sequence[StudyVersion]
+) -> TaskSummary:
     """A task's summary, with whether the robot keeps the routes of each earlier version."""
     task = new.tasks[name]
     olds = {old.fingerprint: old for v in earlier if (old := v.tasks.get(name)) and old.runs}
@@ -148,7 +152,7 @@ def _compared(name: str, new: Frozen, study: Study, earlier: Sequence[Frozen]) -
     return replace(task, keeps=keeps)
 
 
-def _in_tasks(old: Frozen, new: Frozen) -> Iterator[str]:
+def _in_tasks(old: StudyVersion, new: StudyVersion) -> Iterator[str]:
     for name, task in new.tasks.items():
         if name in old.tasks:
             said = filter(None, _in_task(old.tasks[name], task))
@@ -167,7 +171,7 @@ def _in_task(old: TaskSummary, new: TaskSummary) -> Iterator[str]:
         yield from (f"The label “{label}” is new." for label in sorted(after - before))
 
 
-def _in_admit(old: Frozen, new: Frozen) -> Iterator[str]:
+def _in_admit(old: StudyVersion, new: StudyVersion) -> Iterator[str]:
     if old.admitted != new.admitted:
         before, after = (digest.split()[0] for digest in (old.admitted, new.admitted))
         yield f"`admit` has changed; it listed {before} IDs, and now lists {after}."

@@ -49,13 +49,13 @@ class Admission:
         if join.simulated:
             return "bot"
         listed = self._log.worker(join.participant)  # then their name may begin with anything
-        pilot = is_pilot(join.participant, self._pilots, self._log.frozen.training)
+        pilot = is_pilot(join.participant, self._pilots, self._log.latest.training)
         return "pilot" if pilot and not listed else "participant"
 
     def repeats(self, join: Join, key: str) -> bool:
         """Whether an admitted request is for a later session of its ID, and not for the first."""
         log, first = self._log, self._log.session_of(join.participant)
-        if not (self._by_link and join.session_id) or log.frozen.training:
+        if not (self._by_link and join.session_id) or log.latest.training:
             return False
         if log.session_of(repeated(join).participant):
             return True

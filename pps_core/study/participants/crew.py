@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from threading import RLock
 
 from pps_core.errors import Cause, Refusal
-from pps_core.study.participants.status import DUE, NOT_YET, Statuses, Stumble, WorkerStatus
+from pps_core.study.participants.status import DUE, NOT_YET, CommonMistake, Statuses, WorkerStatus
 from pps_core.study.records import Verdict
 from pps_core.study.storage.reader import Reader
 from pps_core.study.storage.roster import Roster
@@ -47,7 +47,7 @@ class Readout:
     title: str
     versions: list[Version]
     workers: list[Entry]
-    stumbles: list[Stumble]
+    stumbles: list[CommonMistake]
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Crew:
 
     def news(self) -> list[str]:
         """Lines to print at the start: what has just changed, and who is due."""
-        latest, lines = self._writer.frozen, []
+        latest, lines = self._writer.latest, []
         if self._writer.is_new:
             kind = "has changed" if latest.training else "has been amended"
             lines = [f"The study {kind}, and this is its version {len(self._writer.versions)}:"]
@@ -139,4 +139,4 @@ def readout(log: Reader, roster: Roster, statuses: Statuses) -> Readout:
     versions = [
         Version(n, v.time, v.changes, v.caveats) for n, v in enumerate(log.versions, start=1)
     ]
-    return Readout(log.frozen.title, versions, entries, statuses.stumbles(set(people.values())))
+    return Readout(log.latest.title, versions, entries, statuses.stumbles(set(people.values())))

@@ -13,7 +13,7 @@ from functools import cache
 from pps_core.changes import ZoneSummary, pairs, rule_of
 from pps_core.study.definition.changes import Changes
 from pps_core.study.participants.follow_ups import DAY, FollowUp, next_follow_up
-from pps_core.study.records import Pitfall, Verdict
+from pps_core.study.records import Mistake, Verdict
 from pps_core.study.storage.reader import Reader
 
 READY, DUE, NOT_YET = "ready", "due", "not yet"
@@ -41,7 +41,7 @@ class WorkerStatus:
 
 
 @dataclass(frozen=True)
-class Stumble:
+class CommonMistake:
     """A rule of the present site, or an idea about no one zone, and how many got it wrong."""
 
     words: str
@@ -57,7 +57,7 @@ class Statuses:
         self._zones = cache(self._zones_today)
 
     def of(self, session: int, now: float) -> WorkerStatus:
-        log, days = self._log, self._log.frozen.ready_days
+        log, days = self._log, self._log.latest.ready_days
         last = log.last_verdict(session, "ready IS NOT NULL")
         passed = last if last is None or last.ready else log.last_verdict(session, "ready")
         known = log.versions_met(session, passed.number if passed else 0)
@@ -73,7 +73,7 @@ class Statuses:
                 why = "Was referred to the trainer, as corrections did not help."
             return replace(found, status=NOT_YET, why=why, referred=referred)
         check = next_follow_up(
-            log.frozen.follow_ups, log.passes(session), log.frozen.follow_ups_since
+            log.latest.follow_ups, log.passes(session), log.latest.follow_ups_since
         )
         found, reasons = replace(found, follow_up=check), []
         if check and now >= check.overdue:
@@ -89,29 +89,29 @@ class Statuses:
         why = " ".join(words for _, words in reasons)
         return replace(found, status=DUE, since=min(reasons)[0], why=why)
 
-    def mistakes(self, session: int) -> dict[Pitfall, bool]:
+    def mistakes(self, session: int) -> dict[Mistake, bool]:
         """All that they ever made, the latest first, and whether each was corrected.
 
         Zones have today's names, and any that has changed is left out.
         """
         rows = self._log.mistakes(session)
         found = {
-            replace(pitfall, zone=zone.name if zone else ""): corrected
-            for _, version, pitfall, corrected in rows
-            for zone in [self._zones(version, pitfall.task).get(pitfall.zone)]
-            if zone or not pitfall.zone
+            replace(mistake, zone=zone.name if zone else ""): corrected
+            for _, version, mistake, corrected in rows
+            for zone in [self._zones(version, mistake.task).get(mistake.zone)]
+            if zone or not mistake.zone
         }
         return dict(reversed(found.items()))
 
-    def stumbles(self, sessions: Container[int]) -> list[Stumble]:
+    def stumbles(self, sessions: Container[int]) -> list[CommonMistake]:
         """The commonest first. A mistake about a zone counts while that zone is as it was."""
-        people, tasks = defaultdict(set), self._log.frozen.tasks
+        people, tasks = defaultdict(set), self._log.latest.tasks
         for session, version, task, name, description in self._log.everyones_mistakes():
             zone = self._zones(version, task).get(name)
             if session in sessions and (zone or not name):
                 words = f"“{zone.label}”: {rule_of(zone)}" if zone else f"One who {description}"
                 people[f"{tasks[task].title}: {words}" if len(tasks) > 1 else words].add(session)
-        found = (Stumble(words, len(each)) for words, each in people.items())
+        found = (CommonMistake(words, len(each)) for words, each in people.items())
         return sorted(found, key=lambda stumble: (-stumble.people, stumble.words))
 
     def _changes_since(self, known: Iterable[int], version: int = 0) -> tuple[str, ...]:
@@ -135,7 +135,7 @@ class Statuses:
     def _zones_today(self, version: int, task: str) -> dict[str, ZoneSummary]:
         """Of a version's zones by name, those that are still as they were."""
         then, today = (
-            v.tasks.get(task) for v in (self._log.versions[version - 1], self._log.frozen)
+            v.tasks.get(task) for v in (self._log.versions[version - 1], self._log.latest)
         )
         found = pairs(then.zones, today.zones) if then and today else ()
         return {

@@ -20,7 +20,7 @@ from pps_core.study.messages import Answer, Join, Step, Welcome
 from pps_core.study.participants.admission import Admission, is_repeat, repeated
 from pps_core.study.participants.crew import Crew
 from pps_core.study.participants.crew_list import CrewList
-from pps_core.study.records import Assessment, Basis, Event, Frozen, Refresher, Reply, Turn
+from pps_core.study.records import Assessment, Basis, Event, Refresher, Reply, StudyVersion, Turn
 from pps_core.study.runtime.dispatch import Booking, Dispatcher, Stage
 from pps_core.study.runtime.robot import NoRobot, Robot
 from pps_core.study.runtime.sessions import Session, Sessions, trim
@@ -61,7 +61,7 @@ class Snapshot:
 class Transcript:
     arm: str
     turns: list[Turn]
-    study: Frozen  # the version that it began on
+    study: StudyVersion  # the version that it began on
     refresher: Refresher | None
     lessons: list[list[Turn]]  # from the last whole one on
 
@@ -88,10 +88,10 @@ class Engine:
         self.dispatcher = Dispatcher(study, robot or NoRobot(), self._record)
         self._listener = listener
         self._media = served(study.illustrations, study.tasks.values(), data)
-        self._salt = self.writer.frozen.salt.encode()
+        self._salt = self.writer.latest.salt.encode()
         self._admission = Admission(study, self.writer)
         self._sessions = Sessions(self.writer)
-        self.has_records = self.writer.frozen.training  # one for each worker, through any change
+        self.has_records = self.writer.latest.training  # one for each worker, through any change
         self.crew = Crew(self.writer, self._sessions.statuses, self.lock)
         self.crew_list = CrewList(self.writer, self.lock, self._sessions.forget)
         self._declined: dict[str, Step] = {}  # by token, so that a repeated "no" gets its reply

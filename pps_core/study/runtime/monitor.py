@@ -8,7 +8,7 @@ from pps_core.study.runtime.engine import Engine
 from pps_core.study.runtime.robot import RobotStatus
 from pps_core.study.steps.kinds import KINDS
 from pps_core.study.storage.findings import (
-    Found,
+    FoundMistake,
     ItemEvidence,
     found_mistakes,
     item_evidence,
@@ -75,7 +75,7 @@ class BeliefHistory:
     descriptions: dict[str, str]  # of the candidates, by name
     listens: bool  # whether the method heeds answers, and so gives a verdict
     floor: Floor | None  # if a point has a route
-    mistakes: list[Found]
+    mistakes: list[FoundMistake]
     points: list[Point]
     items: list[ItemEvidence]  # from the last whole lesson on
 
@@ -105,7 +105,7 @@ class Monitor:
 
     def beliefs(self, participant: str) -> list[BeliefHistory]:
         """In a person's latest lesson."""
-        lesson, courses = self.engine.lesson(participant), []
+        lesson, histories = self.engine.lesson(participant), []
         turns, study, refresher = lesson.turns, lesson.study, lesson.refresher
         for name, summary in study.tasks.items():
             descriptions = dict(summary.descriptions)
@@ -124,5 +124,7 @@ class Monitor:
             found = found_mistakes(turns, name, descriptions)
             listens = any(point.assessment.listens for point in points)
             items = item_evidence(lesson.lessons, name)
-            courses.append(BeliefHistory(name, descriptions, listens, floor, found, points, items))
-        return [course for course in courses if course.points]
+            histories.append(
+                BeliefHistory(name, descriptions, listens, floor, found, points, items)
+            )
+        return [history for history in histories if history.points]

@@ -11,7 +11,7 @@ from pps_core.study.blocks.teaching import Lesson
 from pps_core.study.definition.changes import Changes
 from pps_core.study.definition.study import Study
 from pps_core.study.messages import Step
-from pps_core.study.records import Frozen, Pitfall, Refresher
+from pps_core.study.records import Mistake, Refresher, StudyVersion
 from pps_core.teachable import Teachable
 
 KEPT = 8  # tasks that were built for people who knew earlier versions
@@ -35,12 +35,12 @@ class Skipped(Block):
 class Refreshers:
     """Plans refreshers on the last of these versions, and makes a study of each."""
 
-    def __init__(self, study: Study, versions: Sequence[Frozen]) -> None:
+    def __init__(self, study: Study, versions: Sequence[StudyVersion]) -> None:
         self._study, self._versions = study, versions
         self._task = lru_cache(KEPT)(self._with_former_rules)
 
     def plan(
-        self, known: tuple[int, ...], earlier: Mapping[Pitfall, bool], whole: bool, finished: bool
+        self, known: tuple[int, ...], earlier: Mapping[Mistake, bool], whole: bool, finished: bool
     ) -> Refresher:
         """For someone who has met the versions `known`.
 
@@ -55,16 +55,16 @@ class Refreshers:
             task = self._task(name, changed)
             zones = task.disputed()
             added += [
-                Pitfall(name, zones.get(candidate, ""), candidate, words)
+                Mistake(name, zones.get(candidate, ""), candidate, words)
                 for candidate, words in zip(task.names, task.descriptions, strict=True)
                 if latest.tasks[name].descriptions.get(candidate) != words
             ]
             if not whole and not changed.aspects:
                 own = {
                     candidate: corrected
-                    for pitfall, corrected in earlier.items()
-                    if pitfall.task == name
-                    for candidate in _today(pitfall, zones)
+                    for mistake, corrected in earlier.items()
+                    if mistake.task == name
+                    for candidate in _today(mistake, zones)
                 }
                 remaining = (candidate for candidate in own if not own[candidate])
                 former = task.former_ideas(changed.zones) if changed.zones else ()
@@ -103,11 +103,11 @@ class Refreshers:
         return task.with_former_rules(changes.zones).with_facts(task.facts)
 
 
-def _today(pitfall: Pitfall, zones: Mapping[str, str]) -> list[str]:
+def _today(mistake: Mistake, zones: Mapping[str, str]) -> list[str]:
     """The candidate of a mistake; or, if its name has gone with its zone's, all of that zone's."""
-    if not pitfall.zone or zones.get(pitfall.name) == pitfall.zone:
-        return [pitfall.name]
-    return [name for name, zone in zones.items() if zone == pitfall.zone]
+    if not mistake.zone or zones.get(mistake.name) == mistake.zone:
+        return [mistake.name]
+    return [name for name, zone in zones.items() if zone == mistake.zone]
 
 
 def _notices(lesson: Lesson, changes: Changes, focused: bool) -> list[Step]:

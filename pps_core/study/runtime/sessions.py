@@ -89,7 +89,7 @@ class Sessions:
             began, refresher = writer.lesson(id_)
             *answered, current = turns = writer.turns(id_, began)
             protocol = None
-            overtaken = writer.versions[turns[0].version - 1].edition != writer.frozen.edition
+            overtaken = writer.versions[turns[0].version - 1].edition != writer.latest.edition
             goes_on = current.step.again or current.basis.section == REFERRED
             if not overtaken and (current.step.kind != "done" or goes_on):
                 protocol = self._protocol(id_, began, refresher)
@@ -131,7 +131,7 @@ class Sessions:
         Someone who is due and is `returning` begins their refresher. Says whether they did.
         """
         at_end = session.turn.step.kind == "done"
-        if not self._writer.frozen.training or (session.protocol and not at_end):
+        if not self._writer.latest.training or (session.protocol and not at_end):
             return False
         now = time.time()
         worker = self.statuses.of(session.id, now)
@@ -154,7 +154,7 @@ class Sessions:
             return False
         with self._writing(session):
             if not at_end:
-                self._judge(session.id, step.number + 1, now, None)
+                self._add_verdict(session.id, step.number + 1, now, None)
             if page:
                 self._close(session, now, page, CLEARED if cleared else "due" if due else "done")
             else:
@@ -209,13 +209,13 @@ class Sessions:
         if turn.step.link:
             turn = replace(turn, step=addressed(turn.step, *writer.ids(id_)))
         writer.add_step(id_, turn)
-        if turn.step.kind == "done" and writer.frozen.training:
-            self._judge(id_, turn.step.number, now, protocol.ready())
+        if turn.step.kind == "done" and writer.latest.training:
+            self._add_verdict(id_, turn.step.number, now, protocol.ready())
         if turn.basis.section == REFERRED:
             writer.add_event(id_, Event(now, turn.step.number, "referred"))
         return turn
 
-    def _judge(self, id_: int, number: int, now: float, ready: bool | None) -> None:
+    def _add_verdict(self, id_: int, number: int, now: float, ready: bool | None) -> None:
         writer = self._writer
         began, refresher = writer.lesson(id_)
         turns = writer.turns(id_, began)

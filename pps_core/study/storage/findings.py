@@ -8,7 +8,7 @@ from itertools import pairwise
 from pps_core.maps import lines
 from pps_core.scene import Floor
 from pps_core.study.messages import Step
-from pps_core.study.records import Count, Event, Pitfall, Refresher, TaskSummary, Turn
+from pps_core.study.records import Count, Event, Mistake, Refresher, TaskSummary, Turn
 from pps_core.study.storage.schema import from_json
 from pps_core.tutor.mastery import MISAPPLIED, MISSAID, TOLD
 
@@ -16,7 +16,7 @@ LIKELY = 0.5  # the probability after a wrong move at which an uncorrected mista
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundMistake:
     name: str  # of the candidate
     description: str
     step: int  # whose answer first showed it
@@ -89,7 +89,7 @@ def _rule(answers: int, applied: int, in_words: bool) -> str:
 
 def found_mistakes(
     turns: Sequence[Turn], task: str, descriptions: Mapping[str, str]
-) -> list[Found]:
+) -> list[FoundMistake]:
     """Each mistake about the policy taught last. Only a later answer shows one corrected."""
     assessed = [t for t in turns if t.basis.task == task and t.reply and t.reply.assessment]
     assessed = [turn for turn in assessed if turn.basis.taught == assessed[-1].basis.taught]
@@ -97,7 +97,7 @@ def found_mistakes(
     return find(assessed, descriptions)
 
 
-def _by_counts(assessed: Sequence[Turn], descriptions: Mapping[str, str]) -> list[Found]:
+def _by_counts(assessed: Sequence[Turn], descriptions: Mapping[str, str]) -> list[FoundMistake]:
     """Under the mastery rule: each item that was answered wrongly, and then explained."""
     task = assessed[0].basis.task
     latest, first = counts(assessed, task), dict[str, int]()
@@ -106,7 +106,7 @@ def _by_counts(assessed: Sequence[Turn], descriptions: Mapping[str, str]) -> lis
             if {MISAPPLIED, MISSAID} & set(count.marks) and TOLD in latest[name].marks:
                 first.setdefault(name, turn.step.number)
     return [
-        Found(
+        FoundMistake(
             name,
             descriptions.get(name, latest[name].mistake),
             step,
@@ -117,7 +117,7 @@ def _by_counts(assessed: Sequence[Turn], descriptions: Mapping[str, str]) -> lis
     ]
 
 
-def _by_beliefs(assessed: Sequence[Turn], descriptions: Mapping[str, str]) -> list[Found]:
+def _by_beliefs(assessed: Sequence[Turn], descriptions: Mapping[str, str]) -> list[FoundMistake]:
     """Under any other method: each candidate that a wrong answer showed, or made likely."""
     corrections = Counter(name for turn in assessed for name in turn.basis.corrects)
     first, remaining = dict[str, int](), set[str]()
@@ -136,7 +136,7 @@ def _by_beliefs(assessed: Sequence[Turn], descriptions: Mapping[str, str]) -> li
         if reply.assessment.mastered and reply.score == 1:
             remaining = set()
     return [
-        Found(
+        FoundMistake(
             name,
             descriptions.get(name, name),
             step,
@@ -147,15 +147,15 @@ def _by_beliefs(assessed: Sequence[Turn], descriptions: Mapping[str, str]) -> li
     ]
 
 
-def pitfalls(
+def lesson_mistakes(
     turns: Sequence[Turn], tasks: Mapping[str, TaskSummary], refresher: Refresher | None
-) -> Iterator[tuple[Pitfall, bool]]:
+) -> Iterator[tuple[Mistake, bool]]:
     """Each mistake that one lesson found, and whether it was corrected."""
     added = {(p.task, p.name): p for p in refresher.added} if refresher else {}
     for task, summary in tasks.items():
         zones = {name: zone.name for zone in summary.zones for name in zone.mistakes}
         for found in found_mistakes(turns, task, summary.descriptions):
-            usual = Pitfall(task, zones.get(found.name, ""), found.name, found.description)
+            usual = Mistake(task, zones.get(found.name, ""), found.name, found.description)
             yield added.get((task, found.name), usual), found.status == "corrected"
 
 

@@ -12,10 +12,10 @@ from pps_core.study.records import (
     Assessment,
     Basis,
     Event,
-    Frozen,
-    Pitfall,
+    Mistake,
     Refresher,
     Reply,
+    StudyVersion,
     Turn,
     Verdict,
     Worker,
@@ -118,13 +118,13 @@ class Reader:
         self.db = db
 
     @cached_property
-    def versions(self) -> list[Frozen]:
+    def versions(self) -> list[StudyVersion]:
         """Version 1 is the first."""
         rows = self.db.execute("SELECT definition FROM study ORDER BY rowid")
-        return [from_json(definition, Frozen) for (definition,) in rows]
+        return [from_json(definition, StudyVersion) for (definition,) in rows]
 
     @cached_property
-    def frozen(self) -> Frozen:
+    def latest(self) -> StudyVersion:
         """The latest version, with the arms, tasks and candidates of earlier ones too."""
         latest = self.versions[-1]
         arms, tasks = dict(latest.arms), dict(latest.tasks)
@@ -236,14 +236,14 @@ class Reader:
         )
         return tuple(version for (version,) in rows)
 
-    def mistakes(self, session: int, first: int = 0) -> list[tuple[int, int, Pitfall, bool]]:
+    def mistakes(self, session: int, first: int = 0) -> list[tuple[int, int, Mistake, bool]]:
         """From a step on: a verdict's number and version, a mistake, and if it was corrected."""
         rows = self.db.execute(
             "SELECT number, version, task, zone, name, description, corrected FROM mistakes"
             " WHERE session = ? AND number >= ? ORDER BY rowid",
             [session, first],
         )
-        return [(number, v, Pitfall(*row), bool(corrected)) for number, v, *row, corrected in rows]
+        return [(number, v, Mistake(*row), bool(corrected)) for number, v, *row, corrected in rows]
 
     def everyones_mistakes(self) -> Iterable[tuple[int, int, str, str, str]]:
         """The session, the version, the task, the zone's name and the description."""

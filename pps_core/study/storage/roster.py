@@ -57,7 +57,7 @@ class Roster:
 
     def __init__(self, log: Reader) -> None:
         self._log = log
-        self._dropout_seconds = 60 * log.frozen.dropout_minutes
+        self._dropout_seconds = 60 * log.latest.dropout_minutes
         self._members: dict[int, Member] = {}
         self._rows: dict[int, tuple[int, int]] = {}  # where their first and last steps stand
         self._spellings: dict[str, str] = {}  # by folded ID

@@ -28,10 +28,10 @@ from pps_core.study.records import (
     Assessment,
     Basis,
     Count,
-    Frozen,
     Key,
-    Pitfall,
+    Mistake,
     Refresher,
+    StudyVersion,
     TaskSummary,
 )
 from pps_core.tutor.events import Finding
@@ -82,7 +82,7 @@ SCHEMA = {
     ),
     Count: _fields("name truth mistake marks needs met in_words"),
     Finding: _fields("right shows refutes fault place"),
-    Frozen: _fields(
+    StudyVersion: _fields(
         "name title text fingerprints salt dropout_minutes arms lessons"
         " built_in training time edition changes admitted ready_days orders checks follow_ups"
         " follow_ups_since",
@@ -94,8 +94,8 @@ SCHEMA = {
         zones=ZoneSummary,
     ),
     ZoneSummary: _fields("name label rule boxes pace mistakes wordings real"),
-    Refresher: _fields("known focus skipped corrected finished follow_up", added=Pitfall),
-    Pitfall: _fields("task zone name description"),
+    Refresher: _fields("known focus skipped corrected finished follow_up", added=Mistake),
+    Mistake: _fields("task zone name description"),
     Floor: _fields("columns rows robot cell x y yaw radius", areas=Area),
     Area: _fields("kind label colour boxes"),
 }

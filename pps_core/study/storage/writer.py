@@ -13,9 +13,9 @@ from pps_core.language import say
 from pps_core.study.definition.study import Study
 from pps_core.study.definition.versions import as_begun, begun, continued, without
 from pps_core.study.messages import Join
-from pps_core.study.records import Event, Frozen, Reply, Turn, Verdict, Worker
+from pps_core.study.records import Event, Reply, StudyVersion, Turn, Verdict, Worker
 from pps_core.study.storage.backup import LOCK, checked_format
-from pps_core.study.storage.findings import pitfalls
+from pps_core.study.storage.findings import lesson_mistakes
 from pps_core.study.storage.identities import folded
 from pps_core.study.storage.migrations import FORMAT, migrate
 from pps_core.study.storage.migrations.served import complete
@@ -115,8 +115,8 @@ class Writer(Reader):
         self._insert("verdicts", session, *astuple(verdict))
         turns = self.turns(session, verdict.began, verdict.number)
         tasks, (_, refresher) = self.versions[verdict.version - 1].tasks, self.lesson(session)
-        for pitfall, corrected in pitfalls(turns, tasks, refresher):
-            row = verdict.number, verdict.version, *astuple(pitfall), corrected
+        for mistake, corrected in lesson_mistakes(turns, tasks, refresher):
+            row = verdict.number, verdict.version, *astuple(mistake), corrected
             self._insert("mistakes", session, *row)
 
     def put_worker(self, worker: Worker) -> None:
@@ -187,13 +187,13 @@ class Writer(Reader):
         self.db.execute(f"PRAGMA busy_timeout = {PATIENCE}")
         return not self._traces
 
-    def _keep(self, versions: list[Frozen]) -> None:
+    def _keep(self, versions: list[StudyVersion]) -> None:
         if versions != self.versions:
             self.db.execute("DELETE FROM study")
             for version in versions:
                 self._insert("study", to_json(version))
             del self.versions
-            vars(self).pop("frozen", None)
+            vars(self).pop("latest", None)
 
     def _insert(self, table: str, *row: object) -> int:
         marks = ", ".join("?" * len(row))

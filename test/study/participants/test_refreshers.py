@@ -46,7 +46,7 @@ def test_a_new_rule_makes_a_worker_due_and_is_shown_beside_the_old(site):
             "Due for a refresher, 1 of 1: ann.",
         ]
         ann = statuses(engine)["ann"]
-        assert (ann.status, ann.version, ann.since) == ("due", 1, engine.writer.frozen.time)
+        assert (ann.status, ann.version, ann.since) == ("due", 1, engine.writer.latest.time)
         assert "0 of 1 ready" in report(site / "data")
         notice, *rest = train(engine, "ann")
         assert "Before: The robot drives through “store” as usual" in notice.text

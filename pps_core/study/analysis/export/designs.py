@@ -7,10 +7,10 @@ from pps_core.files.cells import Row
 from pps_core.study.analysis import measures
 from pps_core.study.analysis.dataset import Record
 from pps_core.study.analysis.export.rows import answered, order, where, who
-from pps_core.study.records import Frozen
+from pps_core.study.records import StudyVersion
 
 
-def trials(study: Frozen, session: Record) -> Iterator[Row]:
+def trials(study: StudyVersion, session: Record) -> Iterator[Row]:
     turns, arm = session.turns, session.member.arm
     named, rated = measures.names(turns), measures.confidences(turns)
     met = measures.conditions(turns)
@@ -32,7 +32,7 @@ def trials(study: Frozen, session: Record) -> Iterator[Row]:
             }
 
 
-def subscales(study: Frozen, session: Record) -> Iterator[Row]:
+def subscales(study: StudyVersion, session: Record) -> Iterator[Row]:
     for measure, points in measures.subscales(session.turns).items():
         yield who(session) | {
             "survey": measure.name,
@@ -44,7 +44,7 @@ def subscales(study: Frozen, session: Record) -> Iterator[Row]:
         }
 
 
-def checks(study: Frozen, session: Record) -> Iterator[Row]:
+def checks(study: StudyVersion, session: Record) -> Iterator[Row]:
     for turn in session.turns:
         for key in turn.basis.keys:
             if key.check and turn.reply:

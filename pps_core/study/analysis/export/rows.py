@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pps_core.files.cells import Row
 from pps_core.study.analysis import measures
 from pps_core.study.analysis.dataset import Record
-from pps_core.study.records import Frozen, Reply, Turn
+from pps_core.study.records import Reply, StudyVersion, Turn
 
 
 def who(session: Record) -> Row:
@@ -32,7 +32,7 @@ def answered(session: Record) -> Iterator[tuple[Row, Turn, Reply]]:
             yield where(session, turn), turn, turn.reply
 
 
-def order(study: Frozen, session: Record) -> str:
+def order(study: StudyVersion, session: Record) -> str:
     """The balanced order that a person was given, or else their conditions as they met them."""
     if orders := study.orders.get(session.member.arm):
         return orders[session.member.order]

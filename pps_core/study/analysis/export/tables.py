@@ -12,13 +12,13 @@ from pps_core.study.analysis.dataset import Record
 from pps_core.study.analysis.export.designs import checks, subscales
 from pps_core.study.analysis.export.rows import answered, order, where, who
 from pps_core.study.participants.status import READY
-from pps_core.study.records import Frozen
+from pps_core.study.records import StudyVersion
 from pps_core.study.steps.kinds import ALL, kind_of
 from pps_core.study.storage.findings import counts, found_mistakes
 from pps_core.tutor.routes import wording
 
 
-def participants(study: Frozen, session: Record) -> Iterator[Row]:
+def participants(study: StudyVersion, session: Record) -> Iterator[Row]:
     member = session.member
     yield who(session) | {
         "method": study.arms.get(member.arm),
@@ -39,7 +39,7 @@ def participants(study: Frozen, session: Record) -> Iterator[Row]:
     }
 
 
-def answers(study: Frozen, session: Record) -> Iterator[Row]:
+def answers(study: StudyVersion, session: Record) -> Iterator[Row]:
     named, rated = measures.names(session.turns), measures.confidences(session.turns)
     for row, turn, reply in answered(session):
         labels = [choice.label for choice in turn.step.choices]
@@ -62,7 +62,7 @@ def answers(study: Frozen, session: Record) -> Iterator[Row]:
         }
 
 
-def of_steps(table: str, study: Frozen, session: Record) -> Iterator[Row]:
+def of_steps(table: str, study: StudyVersion, session: Record) -> Iterator[Row]:
     """A table that belongs to some kinds of step."""
     for turn in session.turns:
         kind = kind_of(turn)
@@ -73,7 +73,7 @@ def of_steps(table: str, study: Frozen, session: Record) -> Iterator[Row]:
             yield where(session, turn) | row
 
 
-def demonstrations(study: Frozen, session: Record) -> Iterator[Row]:
+def demonstrations(study: StudyVersion, session: Record) -> Iterator[Row]:
     aborts = [event for event in session.events if event.kind == "aborted"]
     bases = {turn.step.number: turn.basis for turn in session.turns}
     for row in of_steps("demonstrations", study, session):
@@ -85,14 +85,14 @@ def demonstrations(study: Frozen, session: Record) -> Iterator[Row]:
         }
 
 
-def mistakes(study: Frozen, session: Record) -> Iterator[Row]:
+def mistakes(study: StudyVersion, session: Record) -> Iterator[Row]:
     for task in study.tasks:
         for lesson in session.lessons():
             for found in found_mistakes(lesson, task, session.descriptions(task, study)):
                 yield who(session) | {"task": task, "candidate": found.name} | vars(found)
 
 
-def items(study: Frozen, session: Record) -> Iterator[Row]:
+def items(study: StudyVersion, session: Record) -> Iterator[Row]:
     for task in study.tasks:
         for lesson in session.lessons():
             for count in counts(lesson, task).values():
@@ -101,7 +101,7 @@ def items(study: Frozen, session: Record) -> Iterator[Row]:
                 yield who(session) | row | vars(count) | needs
 
 
-def scores(study: Frozen, session: Record) -> Iterator[Row]:
+def scores(study: StudyVersion, session: Record) -> Iterator[Row]:
     marks, named = defaultdict(list), measures.names(session.turns)
     for turn in session.turns:
         if turn.reply and turn.reply.score is not None:
@@ -119,32 +119,32 @@ def scores(study: Frozen, session: Record) -> Iterator[Row]:
         }
 
 
-def assessments(study: Frozen, session: Record) -> Iterator[Row]:
+def assessments(study: StudyVersion, session: Record) -> Iterator[Row]:
     for row, _, reply in answered(session):
         if view := reply.assessment:
             yield row | vars(view) | {"probability": view.belief.get(view.taught)}
 
 
-def beliefs(study: Frozen, session: Record) -> Iterator[Row]:
+def beliefs(study: StudyVersion, session: Record) -> Iterator[Row]:
     for row in assessments(study, session):
         for candidate, probability in row["belief"].items():
             yield row | {"candidate": candidate, "probability": probability}
 
 
-def candidates(study: Frozen) -> Iterator[Row]:
+def candidates(study: StudyVersion) -> Iterator[Row]:
     for task, summary in study.tasks.items():
         for name, description in summary.descriptions.items():
             robot = name == summary.robot
             yield {"task": task, "candidate": name, "description": description, "robot": robot}
 
 
-def verdicts(study: Frozen, session: Record) -> Iterator[Row]:
+def verdicts(study: StudyVersion, session: Record) -> Iterator[Row]:
     for verdict in session.verdicts:
         steps = {"step": verdict.number, "first_step": verdict.began}
         yield who(session) | vars(verdict) | steps | {"ended_at": clock(verdict.time)}
 
 
-def versions(versions: Sequence[Frozen]) -> Iterator[Row]:
+def versions(versions: Sequence[StudyVersion]) -> Iterator[Row]:
     for number, version in enumerate(versions, start=1):
         for change in version.changes or [""]:
             yield {
@@ -155,7 +155,7 @@ def versions(versions: Sequence[Frozen]) -> Iterator[Row]:
             }
 
 
-OF_EACH_PERSON: dict[str, Callable[[Frozen, Record], Iterator[Row]]] = {
+OF_EACH_PERSON: dict[str, Callable[[StudyVersion, Record], Iterator[Row]]] = {
     kind.table: partial(of_steps, kind.table) for kind in ALL if kind.table
 } | {
     rows.__name__: rows

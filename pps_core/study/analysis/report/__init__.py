@@ -23,8 +23,8 @@ def report(data: Path) -> str:
             if member.role in results:
                 results[member.role].add(archive.record(member))
         if archive.study.training:
-            appraised, crew = results["participant"].readiness, archive.crew()
-            appraised.update({task: of_crew(crew, each) for task, each in appraised.items()})
+            judged, crew = results["participant"].readiness, archive.crew()
+            judged.update({task: of_crew(crew, each) for task, each in judged.items()})
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,

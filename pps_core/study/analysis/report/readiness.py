@@ -7,9 +7,9 @@ from itertools import takewhile
 from pps_core.study.analysis.dataset import Record
 from pps_core.study.participants.crew import Entry
 from pps_core.study.participants.status import DUE, READY
-from pps_core.study.records import Frozen, Reply, TaskSummary, Turn
+from pps_core.study.records import Reply, StudyVersion, TaskSummary, Turn
 from pps_core.study.storage.findings import (
-    Found,
+    FoundMistake,
     ItemEvidence,
     found_mistakes,
     item_evidence,
@@ -23,7 +23,7 @@ MISSES_SHOWN = 4
 
 
 @dataclass(frozen=True)
-class Appraisal:
+class Readiness:
     participant: str
     ready: bool
     why: str
@@ -36,12 +36,12 @@ class Appraisal:
     demonstrations: int = 0
     minutes: float = 0.0
     mistakes: Sequence[tuple[str, float]] = ()  # that remain: description, probability
-    corrected: Sequence[Found] = ()
+    corrected: Sequence[FoundMistake] = ()
     misses: Sequence[str] = ()  # the latest wrong answers that no later right one made good
     items: Sequence[ItemEvidence] = ()
 
 
-def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
+def readiness(study: StudyVersion, session: Record, task: str) -> Readiness | None:
     """None unless the person's method checks mastery with questions."""
     arm, status = session.member.arm, session.member.status
     tutored = [t for t in session.turns if t.basis.task == task and t.reply and t.reply.assessment]
@@ -86,7 +86,7 @@ def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
     remaining = {f.name: 0.0 for f in found if f.status == "remaining"} | (
         view.mistakes if view and not worker else {}
     )
-    return Appraisal(
+    return Readiness(
         session.member.participant,
         ready=not why,
         why=why or "The answers show mastery.",
@@ -105,13 +105,13 @@ def readiness(study: Frozen, session: Record, task: str) -> Appraisal | None:
     )
 
 
-def of_crew(crew: Sequence[Entry], appraised: Sequence[Appraisal]) -> list[Appraisal]:
+def of_crew(crew: Sequence[Entry], judged: Sequence[Readiness]) -> list[Readiness]:
     """Everyone on the crew page, under the same names and with the same verdicts."""
-    known, found = {each.participant: each for each in appraised}, []
+    known, found = {each.participant: each for each in judged}, []
     for worker in crew:
         id_, ready = worker.participant, worker.status == READY
         name = id_ if worker.name in ("", id_) else f"{worker.name} ({id_})"
-        one = known.get(id_) or Appraisal(id_, False, worker.why)
+        one = known.get(id_) or Readiness(id_, False, worker.why)
         why = one.why if one.ready == ready else worker.why
         found.append(replace(one, participant=name, ready=ready, why=why))
     return found

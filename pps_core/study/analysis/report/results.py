@@ -16,9 +16,9 @@ from pps_core.study.analysis.report.beliefs import belief
 from pps_core.study.analysis.report.drawings import Gallery
 from pps_core.study.analysis.report.outcomes import ByArm, ScoreTally
 from pps_core.study.analysis.report.ratings import Ratings
-from pps_core.study.analysis.report.readiness import Appraisal, readiness
+from pps_core.study.analysis.report.readiness import Readiness, readiness
 from pps_core.study.analysis.report.surveys import Surveys
-from pps_core.study.records import NO_METHOD, Frozen, Turn
+from pps_core.study.records import NO_METHOD, StudyVersion, Turn
 from pps_core.tutor.discrete.baselines import BY_OUR_VALUES
 
 BASELINES = NO_METHOD, "generic"  # the methods of the arm that the others are compared with
@@ -49,7 +49,7 @@ class Results:
     Counts of people and of deliveries take in everyone; all else, those who finished.
     """
 
-    def __init__(self, study: Frozen, role: str) -> None:
+    def __init__(self, study: StudyVersion, role: str) -> None:
         self.study, self.simulated = study, role == "bot"
         arms = study.arms
         self.baseline = next(chain((a for b in BASELINES for a in arms if arms[a] == b), arms))
@@ -58,7 +58,7 @@ class Results:
         self.headcount = Counter[tuple[str, str]]()  # by arm, empty before consent, and status
         self.deliveries: dict[str, Counter[str]] = defaultdict(Counter)  # of each kind, by arm
         self.aborts = Counter[str]()
-        self.readiness: dict[str, list[Appraisal]] = {task: [] for task in study.lessons}
+        self.readiness: dict[str, list[Readiness]] = {task: [] for task in study.lessons}
         self.drawings = {n: Gallery(t.floor) for n, t in study.tasks.items() if t.floor}
         self.orders = Counter[tuple[str, int, str]]()  # by arm, order and status
         self.failed: dict[str, Counter[str]] = {name: Counter() for name in study.checks}  # by arm

@@ -5,8 +5,8 @@ from dataclasses import astuple, replace
 
 from pps_core.study.definition import versions
 from pps_core.study.definition.study import Study
-from pps_core.study.records import Frozen
-from pps_core.study.storage.findings import pitfalls
+from pps_core.study.records import StudyVersion
+from pps_core.study.storage.findings import lesson_mistakes
 from pps_core.study.storage.reader import Reader
 from pps_core.study.storage.schema import to_json
 
@@ -31,7 +31,7 @@ def complete(db: sqlite3.Connection, version: int, study: Study) -> None:
         _add_mistakes(Reader(db), old)
 
 
-def _with_probabilities(old: Frozen, study: Study) -> Frozen:
+def _with_probabilities(old: StudyVersion, study: Study) -> StudyVersion:
     """Format 1's fingerprints left them out. A task that matches its own gets today's."""
     prints = dict(old.fingerprints)
     for name, task in study.tasks.items():
@@ -41,9 +41,9 @@ def _with_probabilities(old: Frozen, study: Study) -> Frozen:
     return replace(old, fingerprints=prints)
 
 
-def _add_mistakes(log: Reader, study: Frozen) -> None:
+def _add_mistakes(log: Reader, study: StudyVersion) -> None:
     """Each worker had one lesson."""
     for session, number in log.db.execute("SELECT session, number FROM verdicts").fetchall():
-        for pitfall, corrected in pitfalls(log.turns(session), study.tasks, None):
-            row = session, number, *astuple(pitfall), corrected
+        for mistake, corrected in lesson_mistakes(log.turns(session), study.tasks, None):
+            row = session, number, *astuple(mistake), corrected
             log.db.execute("INSERT INTO mistakes VALUES (?, ?, 1, ?, ?, ?, ?, ?)", row)
