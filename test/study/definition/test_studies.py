@@ -58,7 +58,7 @@ def test_online_study_scores_against_the_objective_that_it_tells(tmp_path):
 def test_teamwork_keys_are_what_the_robot_really_does():
     study = load_study("paper")
     keys = [
-        (study.tutor("baseline", block.settings["task"]), step, basis)
+        (study.tutor("baseline", block), step, basis)
         for block in study.blocks
         for step, basis in getattr(block, "questions", ())
         if basis.section == "teamwork"
@@ -110,7 +110,8 @@ def test_lesson_ends_when_its_minutes_are_spent_but_a_break_is_not_counted(tmp_p
 
 def test_from_previous_starts_at_the_old_policy(tmp_path):
     text = "from_previous: yes\ntasks: {t: rescue}\nsteps: [lesson: {task: t}]"
-    tutor = study_from(tmp_path, text).tutor("all", "t")
+    study = study_from(tmp_path, text)
+    tutor = study.tutor("all", study.blocks[0])
     assert tutor.belief.argmax() == tutor.task.previous
 
 

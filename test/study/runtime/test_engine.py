@@ -70,7 +70,7 @@ def test_demonstration_counts_only_once_it_is_confirmed(tmp_path):
     study = study_from(tmp_path, text)
     with closing(Engine(study, tmp_path / "data")) as engine:
         play(engine, "p", steps=1)
-    tutor = study.tutor("a", "t")
+    tutor = study.tutor("a", study.blocks[0])
     tutor.show()
     stored = read(tmp_path / "data").sessions[0].turns[0].reply.assessment
     assert list(stored.belief.values()) == pytest.approx(tutor.belief, abs=1e-5)
