@@ -94,14 +94,12 @@ class Statuses:
 
         Zones have today's names, and any that has changed is left out.
         """
-        rows = self._log.mistakes(session)
-        found = {
-            replace(mistake, zone=zone.name if zone else ""): corrected
-            for _, version, mistake, corrected in rows
-            for zone in [self._zones(version, mistake.task).get(mistake.zone)]
-            if zone or not mistake.zone
-        }
-        return dict(reversed(found.items()))
+        found: dict[Mistake, bool] = {}
+        for _, version, mistake, corrected in reversed(self._log.mistakes(session)):
+            zone = self._zones(version, mistake.task).get(mistake.zone)
+            if zone or not mistake.zone:
+                found.setdefault(replace(mistake, zone=zone.name if zone else ""), corrected)
+        return found
 
     def stumbles(self, sessions: Container[int]) -> list[CommonMistake]:
         """The commonest first. A mistake about a zone counts while that zone is as it was."""

@@ -236,12 +236,12 @@ class Reader:
         )
         return tuple(version for (version,) in rows)
 
-    def mistakes(self, session: int, first: int = 0) -> list[tuple[int, int, Mistake, bool]]:
-        """From a step on: a verdict's number and version, a mistake, and if it was corrected."""
+    def mistakes(self, session: int) -> list[tuple[int, int, Mistake, bool]]:
+        """In order: a verdict's number and version, a mistake, and if it was corrected."""
         rows = self.db.execute(
             "SELECT number, version, task, zone, name, description, corrected FROM mistakes"
-            " WHERE session = ? AND number >= ? ORDER BY rowid",
-            [session, first],
+            " WHERE session = ? ORDER BY rowid",
+            [session],
         )
         return [(number, v, Mistake(*row), bool(corrected)) for number, v, *row, corrected in rows]
 

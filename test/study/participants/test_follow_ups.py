@@ -12,6 +12,7 @@ from pps_core.errors import Refusal
 from pps_core.study.analysis.export import export
 from pps_core.study.analysis.report import report
 from pps_core.study.messages import Answer
+from pps_core.study.participants.status import Statuses
 from pps_core.study.runtime.monitor import Monitor
 
 DAY = 86_400
@@ -67,6 +68,16 @@ def test_an_overdue_worker_is_not_ready_until_they_take_the_check(site, on_day):
         assert "0 of 1 ready" in report(site / "data")
         assert train(engine, "ann")[0].title == "A quick check"
         assert statuses(engine)["ann"].status == "ready"
+
+
+def test_a_mistake_that_is_made_again_counts_as_the_latest(site):
+    made = [(10, "old", True), (20, "other", True), (30, "old", False)]
+    with serving(site) as engine:
+        ann, log = engine.member("ann").id, engine.writer
+        rows = [(ann, *row) for row in made]
+        log.db.executemany("INSERT INTO mistakes VALUES (?, ?, 1, 'site', '', ?, '', ?)", rows)
+        found = Statuses(log).mistakes(ann)
+    assert [(mistake.name, found[mistake]) for mistake in found] == [("old", 0), ("other", 1)]
 
 
 def test_follow_ups_can_be_turned_off(site, on_day):
