@@ -68,9 +68,10 @@ class Count:
     in_words: bool = False  # whether one of those answers must say it
 
     @classmethod
-    def of(cls, tally: Tally) -> "Count":
+    def of(cls, tally: Tally, topic: str = "") -> "Count":
         item, rule = tally.item, (tally.needs, tally.met, tally.needs_words)
-        return cls(item.name, item.truth, item.mistake, tally.marks, *rule)
+        truth = f"{topic}: {item.truth}" if topic else item.truth
+        return cls(item.name, truth, item.mistake, tally.marks, *rule)
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,9 @@ class Assessment:
         names, belief = tutor.task.names, tutor.belief
         kept = {*np.argsort(-belief, kind="stable")[:KEPT_CANDIDATES].tolist(), tutor.taught}
         rounded = {names[k]: float(f"{belief[k]:.6g}") for k in sorted(kept)}
+        # The words beside a close-up say only "it", and leave their topic to the page's title.
+        pages = {fact.name: fact.quizzes[0].why for fact in tutor.task.facts}
+        topics = {name: page.title for name, page in pages.items() if page.closeup}
         return cls(
             taught=names[tutor.taught],
             belief={} if tutor.takes_unsure else rounded,
@@ -103,7 +107,7 @@ class Assessment:
             fits=bool(tutor.fits),
             mistakes={names[k]: round(chance, 4) for k, chance in tutor.mistakes.items()},
             summary=tutor.describe(),
-            counts=tuple(map(Count.of, tutor.evidence)),
+            counts=tuple(Count.of(t, topics.get(t.item.name, "")) for t in tutor.evidence),
             listens=tutor.listens,
         )
 

@@ -66,5 +66,5 @@ def _fact(given: Mapping[str, Any], shown: list[Illustration]) -> Fact:
     answers = [right, *(choice for choice in choices if choice is not right)]
     quizzes = tuple(Quiz.rotated(page, answers, 1, why, by) for by in range(len(answers)))
     basis = repr((fold(right), [picture.address for picture in shown]))
-    name, mistake = f"question: {given['name']}", f"is wrong about “{given['name']}”"
+    name, mistake = f"question: {given['name']}", f"gets the question “{given['name']}” wrong"
     return Fact(name, joined(" ", [text, answer]), mistake, quizzes, basis)

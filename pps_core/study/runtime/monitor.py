@@ -10,6 +10,7 @@ from pps_core.study.steps.kinds import KINDS
 from pps_core.study.storage.findings import (
     FoundMistake,
     ItemEvidence,
+    described,
     found_mistakes,
     item_evidence,
     situation,
@@ -113,7 +114,7 @@ class Monitor:
                 descriptions.update(zip(task.names, task.descriptions, strict=True))
             added = refresher.added if refresher else ()
             descriptions.update((p.name, p.description) for p in added if p.task == name)
-            summary = replace(summary, descriptions=descriptions)
+            summary = replace(summary, descriptions=described(turns, name, descriptions))
             points, view = [], None
             for turn in turns:
                 if turn.basis.task == name and (reply := turn.reply):

@@ -60,6 +60,11 @@ def counts(turns: Sequence[Turn], task: str) -> dict[str, Count]:
     return {count.name: count for view in views if view for count in view.counts}
 
 
+def described(turns: Sequence[Turn], task: str, candidates: Mapping[str, str]) -> dict[str, str]:
+    """The descriptions of a task's candidates, and the mistakes of its other items, by name."""
+    return {name: count.mistake for name, count in counts(turns, task).items()} | dict(candidates)
+
+
 def item_evidence(lessons: Sequence[Sequence[Turn]], task: str) -> list[ItemEvidence]:
     """From a whole lesson and those after it. Items that are not met come first."""
     history: dict[str, list[Count]] = {}

@@ -1,6 +1,6 @@
 """Whether each person is ready, on what evidence, and which mistakes remain."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -11,6 +11,7 @@ from pps_core.study.records import Reply, StudyVersion, TaskSummary, Turn
 from pps_core.study.storage.findings import (
     FoundMistake,
     ItemEvidence,
+    described,
     found_mistakes,
     item_evidence,
     since_whole,
@@ -63,7 +64,8 @@ def readiness(study: StudyVersion, session: Record, task: str) -> Readiness | No
     since = [
         reply.score for _, reply in takewhile(lambda p: p[1].score is not None, answered[::-1])
     ]
-    summary = replace(study.tasks[task], descriptions=session.descriptions(task, study))
+    descriptions = described(session.turns, task, session.descriptions(task, study))
+    summary = replace(study.tasks[task], descriptions=descriptions)
     if worker and worker.finished:
         why = "" if worker.status == READY else "Is due. " * (worker.status == DUE) + worker.why
     elif worker and status == "done":
@@ -80,9 +82,8 @@ def readiness(study: StudyVersion, session: Record, task: str) -> Readiness | No
         why = "Is still training." if status == "active" else "Stopped before the end."
     if why and view and not view.fits:
         why += " The answers fit no known mistake; go through them together."
-    found = [f for each in lessons for f in found_mistakes(each, task, summary.descriptions)]
+    found = [f for each in lessons for f in found_mistakes(each, task, descriptions)]
     found = list({f.name: f for f in found}.values())
-    summary.descriptions.update((f.name, f.description) for f in found)
     remaining = {f.name: 0.0 for f in found if f.status == "remaining"} | (
         view.mistakes if view and not worker else {}
     )
@@ -98,7 +99,7 @@ def readiness(study: StudyVersion, session: Record, task: str) -> Readiness | No
         asked_since=len(since),
         demonstrations=sum(turn.step.kind == "demonstration" for turn, _ in answered),
         minutes=sum(turn.seconds_spent(reply) for turn, reply in answered) / 60,
-        mistakes=[(summary.descriptions.get(k, k), p) for k, p in remaining.items()],
+        mistakes=[(descriptions.get(k, k), p) for k, p in remaining.items()],
         corrected=[f for f in found if f.name not in remaining],
         misses=list(dict.fromkeys(_misses(answered, summary)))[-MISSES_SHOWN:],
         items=item_evidence(lessons, task),
@@ -118,16 +119,29 @@ def of_crew(crew: Sequence[Entry], judged: Sequence[Readiness]) -> list[Readines
 
 
 def _misses(answered: list[tuple[Turn, Reply]], task: TaskSummary) -> Iterator[str]:
-    scored = ((turn, reply) for turn, reply in answered if reply.score is not None)
-    latest = {
-        (t.basis.states, t.step.zone, t.step.start, t.step.goal): (t, reply) for t, reply in scored
-    }
+    latest = {_subject(turn): (turn, reply) for turn, reply in answered if reply.score is not None}
     for turn, reply in sorted(latest.values(), key=lambda pair: pair[0].step.number):
-        place, choices = situation(turn.step, task.floor) or turn.step.title, turn.step.choices
         if reply.score:
             continue
-        if turn.basis.correct is not None and isinstance(reply.value, int):
-            said, done = choices[reply.value].label, choices[turn.basis.correct].label
-            yield f"{place}: chose “{said}”, not “{done}”."
+        step, right, asked = turn.step, turn.basis.correct, _asked(turn, task)
+        # A fact's choices may be places in a picture, whose letters mean nothing without it.
+        is_pictured = turn.basis.item and (step.marks or (step.closeup and step.closeup.spots))
+        if right is not None and isinstance(reply.value, int) and not is_pictured:
+            said, done = step.choices[reply.value].label, step.choices[right].label
+            yield f"{asked} This person chose “{said}”, not “{done}”."
         elif reply.finding:
-            yield f"{place}: {wording.finding(reply.finding, task.descriptions)}"
+            yield f"{asked} {wording.finding(reply.finding, task.descriptions)}"
+
+
+def _asked(turn: Turn, task: TaskSummary) -> str:
+    """Where a question is set, or else its words. A fact's title needs the text that it follows."""
+    step = turn.step
+    words = f"{step.text} {step.title}".strip() if turn.basis.item else step.title
+    words = situation(step, task.floor) or words
+    return words if words.endswith(("?", ".")) else f"{words}:"
+
+
+def _subject(turn: Turn) -> Hashable:
+    """Equal for questions on one fact, state, zone, rule or trip."""
+    step, fact = turn.step, turn.basis.item.rpartition("#")[0]
+    return fact, turn.basis.states, step.zone, step.rule, step.start, step.goal

@@ -133,9 +133,8 @@ class Results:
         for turn in turns:
             if turn.reply and turn.reply.assessment:
                 dose = doses[turn.basis.condition or arm]
-                shown = turn.step.kind == "demonstration"
-                dose.questions += not shown
-                dose.demonstrations += shown
+                dose.questions += turn.reply.score is not None
+                dose.demonstrations += turn.step.kind == "demonstration"
                 dose.actions += len(turn.basis.actions)
                 dose.minutes += turn.seconds_spent(turn.reply) / 60
         for group, dose in doses.items():
