@@ -37,11 +37,8 @@ class Shot:
     def of_cells(cls, floor: Floor, start: Place | None) -> "Shot":
         """Centre on a small floor, or on a step's start."""
         large = max(floor.columns, floor.rows) > IN_VIEW
-        x, y = (
-            start
-            if large and start
-            else floor.to_map(floor.columns / 2 - 0.5, floor.rows / 2 - 0.5)
-        )
+        middle = floor.to_map(floor.columns / 2 - 0.5, floor.rows / 2 - 0.5)
+        x, y = start if large and start else middle
         return cls(x, y, (x, y + (min(floor.rows, IN_VIEW - 2) / 2 + 0.7) * floor.cell))
 
     @classmethod

@@ -19,6 +19,7 @@ from pps_core.scene import (
     Spot,
 )
 from pps_interfaces import msg
+from pps_ros.field_copy import to_message
 from pps_ros.map_messages import points_message, pose_message, read_points
 from pps_ros.markers import INK, WHITE, Painter
 
@@ -28,21 +29,15 @@ LEAD_IN, PAUSE = 1.0, 2.0  # seconds on an animation's first moment, and on its 
 
 def message(scene: CloseUp) -> msg.CloseUp:
     moments = [
-        msg.Moment(
-            **{key: float(getattr(m, key)) for key in ("seconds", "x", "y", "yaw")},
-            person=points_message([m.person] if m.person else []),
-            caption=m.caption,
-        )
+        to_message(msg.Moment, m, person=points_message([m.person] if m.person else []))
         for m in scene.moments
     ]
     return msg.CloseUp(
         window=[float(side) for side in scene.window],
         body=points_message(scene.body),
         moments=moments,
-        shapes=[
-            msg.Shape(**vars(s) | {"corners": points_message(s.corners)}) for s in scene.shapes
-        ],
-        spots=[msg.Spot(label=s.label, x=float(s.x), y=float(s.y)) for s in scene.spots],
+        shapes=[to_message(msg.Shape, s, corners=points_message(s.corners)) for s in scene.shapes],
+        spots=[to_message(msg.Spot, spot) for spot in scene.spots],
         arrow=points_message(scene.arrow),
     )
 

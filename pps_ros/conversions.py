@@ -13,6 +13,7 @@ from pps_core.study.messages import Answer, Field, Join, Step, Value
 from pps_core.tutor.events import UNSURE
 from pps_interfaces import msg, srv
 from pps_ros import closeups
+from pps_ros.field_copy import from_message, to_message
 from pps_ros.map_messages import points_message, read_points
 
 if TYPE_CHECKING:  # only the study node loads the engine
@@ -24,98 +25,54 @@ VERDICTS = {None: msg.Step.NO_VERDICT, True: msg.Step.READY, False: msg.Step.NOT
 
 
 def step_message(step: Step) -> msg.Step:
-    return msg.Step(
-        number=int(step.number),
-        kind=step.kind,
-        title=step.title,
-        text=step.text,
-        progress=float(step.progress),
-        task=step.task,
+    return to_message(
+        msg.Step,
+        step,
         frames=[_frame_message(frame) for frame in step.frames],
-        choices=[msg.Choice(**vars(choice)) for choice in step.choices],
+        choices=[to_message(msg.Choice, choice) for choice in step.choices],
         fields=[_field_message(field) for field in step.fields],
-        code=step.code,
-        link=step.link,
-        busy=bool(step.busy),
-        robot=step.robot,
         start=points_message([] if step.start is None else [step.start]),
         goal=points_message([] if step.goal is None else [step.goal]),
         route=points_message(step.route),
         paces=[float(pace) for pace in step.paces],
         drawn=points_message(step.drawn),
-        zone=step.zone,
         obstacles=points_message([corner for box in step.obstacles for corner in box]),
-        rule=step.rule,
         zones=list(step.zones),
-        unsure=bool(step.unsure),
-        result=step.result,
-        marks=[_mark_message(mark) for mark in step.marks],
+        marks=[to_message(msg.Mark, mark, boxes=_boxes_field(mark.boxes)) for mark in step.marks],
         window=[float(side) for side in step.window or ()],
         closeup=[closeups.message(step.closeup)] if step.closeup else [],
-        goes_on=bool(step.goes_on),
-        feedback=step.feedback,
         ready=VERDICTS[step.ready],
-        again=bool(step.again),
         translations=translations_message(step.translations),
     )
 
 
 def read_step(step: msg.Step) -> Step:
     corners = read_points(step.obstacles)
-    return Step(
-        number=step.number,
-        kind=step.kind,
-        title=step.title,
-        text=step.text,
-        progress=step.progress,
-        task=step.task,
+    return from_message(
+        Step,
+        step,
         frames=tuple(_read_frame(frame) for frame in step.frames),
-        choices=tuple(Choice(choice.label, choice.icon, choice.rule) for choice in step.choices),
+        choices=tuple(from_message(Choice, choice) for choice in step.choices),
         fields=tuple(map(_read_field, step.fields)),
-        code=step.code,
-        link=step.link,
-        busy=step.busy,
-        robot=step.robot,
         start=next(iter(read_points(step.start)), None),
         goal=next(iter(read_points(step.goal)), None),
         route=read_points(step.route),
         paces=tuple(step.paces),
         drawn=read_points(step.drawn),
-        zone=step.zone,
         obstacles=tuple(zip(corners[::2], corners[1::2], strict=False)),
-        rule=step.rule,
         zones=tuple(step.zones),
-        unsure=step.unsure,
-        result=step.result,
-        marks=tuple(
-            Mark(mark.label, _read_boxes(mark.boxes), mark.rule, mark.text, mark.former)
-            for mark in step.marks
-        ),
+        marks=tuple(from_message(Mark, mark, boxes=_read_boxes(mark.boxes)) for mark in step.marks),
         window=tuple(step.window) or None,
         closeup=next(map(closeups.read, step.closeup), None),
-        goes_on=step.goes_on,
-        feedback=step.feedback,
         ready=None if step.ready == msg.Step.NO_VERDICT else step.ready == msg.Step.READY,
-        again=step.again,
         translations=read_translations(step.translations),
     )
 
 
 def floor_message(task: str, floor: Floor) -> msg.Floor:
-    areas = [msg.Area(**vars(area) | {"boxes": _boxes_field(area.boxes)}) for area in floor.areas]
-    return msg.Floor(
-        task=task,
-        columns=int(floor.columns),
-        rows=int(floor.rows),
-        areas=areas,
-        robot=floor.robot,
-        cell=float(floor.cell),
-        x=float(floor.x),
-        y=float(floor.y),
-        yaw=float(floor.yaw),
-        radius=float(floor.radius),
-        translations=translations_message(floor.translations),
-    )
+    areas = [to_message(msg.Area, area, boxes=_boxes_field(area.boxes)) for area in floor.areas]
+    translations = translations_message(floor.translations)
+    return to_message(msg.Floor, floor, task=task, areas=areas, translations=translations)
 
 
 def read_floor(floor: msg.Floor) -> Floor:
@@ -124,11 +81,10 @@ def read_floor(floor: msg.Floor) -> Floor:
         raise ValueError("a floor needs columns, rows and a cell above 0, and a finite place")
     if floor.columns * floor.rows > MAX_CELLS:
         raise ValueError(f"a floor may have at most {MAX_CELLS:,} cells")
-    areas = tuple(
-        Area(area.kind, area.label, area.colour, _read_boxes(area.boxes)) for area in floor.areas
+    areas = tuple(from_message(Area, area, boxes=_read_boxes(area.boxes)) for area in floor.areas)
+    return from_message(
+        Floor, floor, areas=areas, translations=read_translations(floor.translations)
     )
-    translations = read_translations(floor.translations)
-    return Floor(floor.columns, floor.rows, areas, floor.robot, *place, translations)
 
 
 def translations_message(translations: Translations) -> list[msg.Translation]:
@@ -178,11 +134,11 @@ def read_answer(answer: msg.Answer) -> Answer:
 
 
 def join_message(join: Join) -> srv.StartSession.Request:
-    return srv.StartSession.Request(**vars(join))
+    return to_message(srv.StartSession.Request, join)
 
 
 def read_join(join: srv.StartSession.Request) -> Join:
-    return Join(join.participant, join.key, join.simulated, join.study_id, join.session_id)
+    return from_message(Join, join)
 
 
 def belief_message(change: "Change") -> msg.Belief:
@@ -222,21 +178,9 @@ def raise_refusal(refusal: msg.Refusal) -> None:
 
 def _frame_message(frame: Frame) -> msg.Frame:
     items = [
-        msg.Item(
-            icon=item.icon,
-            label=item.label,
-            colour=item.colour,
-            column=int(item.column),
-            row=int(item.row),
-            badge=item.badge,
-            heading=_heading_field(item.heading),
-        )
-        for item in frame.items
+        to_message(msg.Item, item, heading=_heading_field(item.heading)) for item in frame.items
     ]
-    message = msg.Frame(
-        items=items, caption=frame.caption, image=frame.image, pace=float(frame.pace)
-    )
-    message.clip, message.seconds = list(frame.clip), float(frame.seconds)
+    message = to_message(msg.Frame, frame, items=items, clip=list(frame.clip))
     if frame.robot is not None:
         message.has_robot = True
         message.column, message.row = int(frame.robot.column), int(frame.robot.row)
@@ -247,27 +191,21 @@ def _frame_message(frame: Frame) -> msg.Frame:
 def _read_frame(frame: msg.Frame) -> Frame:
     robot = Pose(frame.column, frame.row, _read_heading(frame.heading)) if frame.has_robot else None
     items = tuple(
-        Item(i.icon, i.label, i.colour, i.column, i.row, i.badge, _read_heading(i.heading))
-        for i in frame.items
+        from_message(Item, item, heading=_read_heading(item.heading)) for item in frame.items
     )
-    clip = tuple(frame.clip), frame.seconds
-    return Frame(robot, items, frame.caption, frame.image, frame.pace, *clip)
+    return from_message(Frame, frame, robot=robot, items=items, clip=tuple(frame.clip))
 
 
 def _field_message(field: Field) -> msg.Field:
     bounds = {name: [] if (n := getattr(field, name)) is None else [float(n)] for name in BOUNDS}
-    lists = {"options": list(field.options), "anchors": list(field.anchors)}
-    return msg.Field(**vars(field) | lists | bounds)
+    options, anchors = list(field.options), list(field.anchors)
+    return to_message(msg.Field, field, options=options, anchors=anchors, **bounds)
 
 
 def _read_field(field: msg.Field) -> Field:
-    asked = field.name, field.label, field.kind, tuple(field.options), field.required
-    low, high, step = (next(iter(getattr(field, name)), None) for name in BOUNDS)
-    return Field(*asked, tuple(field.anchors), low, high, step, field.group)
-
-
-def _mark_message(mark: Mark) -> msg.Mark:
-    return msg.Mark(**vars(mark) | {"boxes": _boxes_field(mark.boxes), "former": bool(mark.former)})
+    bounds = {name: next(iter(getattr(field, name)), None) for name in BOUNDS}
+    options, anchors = tuple(field.options), tuple(field.anchors)
+    return from_message(Field, field, options=options, anchors=anchors, **bounds)
 
 
 def _heading_field(heading: int | None) -> int:

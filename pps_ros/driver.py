@@ -28,14 +28,7 @@ from pps_ros.node import Node, run
 BURST = 0.5  # seconds of zero commands after a stop; then cmd_vel is left to others
 ORDERED = (Reason.DISARMED, Reason.STOPPED)  # by a person, so no fault
 UNCATCHABLE = "KILL", "STOP", "SEGV", "BUS", "FPE", "ILL"  # a handler would loop on a real fault
-HARMLESS = (
-    "CHLD",
-    "CONT",
-    "URG",
-    "WINCH",
-    "PIPE",
-    "XFSZ",
-)  # the process goes on, and so does its watch
+HARMLESS = "CHLD", "CONT", "URG", "WINCH", "PIPE", "XFSZ"  # the process and its watch go on
 
 
 class DriverNode(Node):

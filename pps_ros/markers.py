@@ -22,6 +22,7 @@ from pps_core.scene import (
     Item,
     Mark,
     Obstacle,
+    to_mask,
 )
 from pps_ros.map_messages import points_message, pose_message
 
@@ -162,11 +163,9 @@ class Painter:
         for area in floor.areas if floor.solid().sum() <= MAX_CUBES else ():
             if area.boxes and area.kind != "zone":
                 height, side = HEIGHTS.get(area.kind, 0.5), floor.cell / self.unit
-                rows, columns = np.nonzero(Floor(floor.columns, floor.rows, (area,)).solid())
-                cells, size = (
-                    list(zip(columns + 0.5, rows + 0.5, strict=True)),
-                    (side, side, height),
-                )
+                rows, columns = np.nonzero(to_mask(area.boxes, (floor.rows, floor.columns)))
+                cells = list(zip(columns + 0.5, rows + 0.5, strict=True))
+                size = side, side, height
                 yield self._points(Marker.CUBE_LIST, cells, size, area.colour, height / 2)
 
     def _patch(self, boxes: Sequence[Box], colour: str, opacity: float, z: float) -> Marker:

@@ -17,10 +17,7 @@ SCREEN_SPEED = 2.5  # m/s at full pace, as the page plays a route
 def window_of(floor: Floor, step: Step) -> Window:
     """The step's window, widened to hold its trip and routes. Without one, the whole floor."""
     places = [place for place in (step.start, step.goal, *step.route, *step.drawn) if place]
-    if step.window:
-        places += [step.window[:2], step.window[2:]]
-    else:
-        places += [floor.to_map(-0.5, -0.5), floor.to_map(floor.columns - 0.5, floor.rows - 0.5)]
+    places += [step.window[:2], step.window[2:]] if step.window else floor.corners
     xs, ys = zip(*places, strict=True)
     return min(xs), min(ys), max(xs), max(ys)
 

@@ -37,7 +37,7 @@ class MarkerState:
     robot: Stance | None = None  # the task's robot
     base: Stance | None = None  # the real or simulated base, while it is not demonstrating
     notice: str = ""
-    close: Moment | None = None  # of the step's close-up
+    moment: Moment | None = None  # of the step's close-up
 
 
 class Backdrop:
@@ -105,22 +105,22 @@ class SceneNode(Node):
         step = self._step
         if step is None or step.task != self._task:  # its floor is on the way
             return
-        moment = self._moment(step)
-        if moment == self._drawn:
+        state = self._state(step)
+        if state == self._drawn:
             return
-        self._drawn = moment
+        self._drawn = state
         header = Header(frame_id=map_messages.MAP)  # time 0: the latest, whichever clock RViz uses
         markers = [Marker(header=header, action=Marker.DELETEALL)]
-        for name, layer in self._layers(moment).items():
+        for name, layer in self._layers(state).items():
             for number, marker in enumerate(layer):
                 marker.header, marker.ns, marker.id = header, name, number
                 markers.append(marker)
         self._markers.publish(MarkerArray(markers=markers))
 
-    def _moment(self, step: Step) -> MarkerState:
+    def _state(self, step: Step) -> MarkerState:
         if step.closeup:
             now = closeups.played(step.closeup, time.monotonic() - self._step_at)
-            return MarkerState(step, close=now)
+            return MarkerState(step, moment=now)
         if not step.task:
             return MarkerState(step, self._on_screen(step)[0] if step.frames else 0)
         if self._floor.radius and step.kind in ("route", "question"):
@@ -168,29 +168,29 @@ class SceneNode(Node):
         yaw = None if robot.heading is None else floor.yaw + math.radians(robot.heading)
         return *floor.to_map(robot.column, robot.row), yaw
 
-    def _layers(self, moment: MarkerState) -> dict[str, Iterable[Marker]]:
-        step = moment.step
-        frame = step.frames[moment.frame] if step.frames else Frame()
-        if moment.close:
-            frame = Frame(caption=moment.close.caption)
+    def _layers(self, state: MarkerState) -> dict[str, Iterable[Marker]]:
+        step = state.step
+        frame = step.frames[state.frame] if step.frames else Frame()
+        if state.moment:
+            frame = Frame(caption=state.moment.caption)
         floor, backdrop = self._floor if step.task else NO_FLOOR, self._backdrop
         if backdrop is None or backdrop.step is not step or backdrop.floor is not floor:
-            start = self._place(step.frames[0]) if moment.robot and not step.route else None
+            start = self._place(step.frames[0]) if state.robot and not step.route else None
             backdrop = self._backdrop = Backdrop(floor, step, start)
         self._camera.take(backdrop.shot)
         painter, top = backdrop.painter, backdrop.shot.caption
-        lines = [moment.notice] if moment.notice else [step.title, frame.caption]
+        lines = [state.notice] if state.notice else [step.title, frame.caption]
         caption = "\n".join(textwrap.fill(line, 44) for line in lines if line) or "..."
-        colour = ALERT if moment.notice else INK
+        colour = ALERT if state.notice else INK
         layers = backdrop.layers | {"caption": [painter.text(caption, top, 0.55, colour, 1.2)]}
         if step.task:
             layers["objects"] = [marker for item in frame.items for marker in painter.item(item)]
-        if step.closeup and moment.close:
-            layers |= closeups.layers(painter, step.closeup, moment.close)
-        if moment.robot:
-            layers["robot"] = painter.robot(moment.robot)
-        if moment.base:
-            layers["base"] = painter.robot(moment.base, GREY)
+        if step.closeup and state.moment:
+            layers |= closeups.layers(painter, step.closeup, state.moment)
+        if state.robot:
+            layers["robot"] = painter.robot(state.robot)
+        if state.base:
+            layers["base"] = painter.robot(state.base, GREY)
         return layers
 
     def _header(self) -> Header:
