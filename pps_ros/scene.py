@@ -123,7 +123,7 @@ class SceneNode(Node):
             return MarkerState(step, moment=now)
         if not step.task:
             return MarkerState(step, self._on_screen(step)[0] if step.frames else 0)
-        if self._floor.radius and step.kind in ("route", "question"):
+        if self._floor.radius and step.kind in ("route", "question", "select"):
             return MarkerState(step)  # a base that is still driving would show what it keeps out of
         base, phase = None, ""
         if time.monotonic() - self._status_at < STALE:
