@@ -70,7 +70,7 @@ class Broadcast:
                 self._step, self._session = running.step, running.session
             if self._session is None:
                 return self._step
-            step = dispatcher.dress(self._session, self._step)
+            step = dispatcher.with_robot(self._session, self._step)
         if step.robot or not engine.robot:
             return step
         # A simulated robot may follow a demonstration on the screen, with nobody waiting for it.

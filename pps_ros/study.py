@@ -52,7 +52,7 @@ class StudyNode(Node):
             engine = stack.enter_context(closing(Engine(study, data, link, self._changes.append)))
             self._engine, self._broadcast = engine, Broadcast(self, engine)
             self._connect(stack.enter_context(apart(self, "study_stop")))
-            tls = https.tls(host, engine.has_records)
+            tls = https.tls(host, engine.study.training)
             hosting = hosted_console(engine, data, listener, self._tablet_urls, tls=tls)
             console = stack.enter_context(hosting)
             # Not logged, since the log goes to /rosout, where the whole network could read it.
@@ -71,7 +71,7 @@ class StudyNode(Node):
         super().destroy_node()
 
     def _connect(self, urgent: Any) -> None:
-        training = Bool(data=self._engine.has_records)
+        training = Bool(data=self._engine.study.training)
         self.create_publisher(Bool, "training", LATCHED).publish(training)
         self._steps = self.create_publisher(msg.Progress, "steps", EVENTS)
         self.create_subscription(msg.Answer, "answers", self._on_answer, EVENTS)

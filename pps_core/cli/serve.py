@@ -66,13 +66,13 @@ def command(
         port = tablet.getsockname()[1]
         tablet_urls(host, port, public_url)  # which refuses a bad address before data is made
         engine = stack.enter_context(closing(Engine(definition, data)))
-        tls = encryption.tls(host, engine.has_records, public_url)
+        tls = encryption.tls(host, engine.study.training, public_url)
         urls = tablet_urls(host, port, public_url, secure=bool(tls))
 
         wait = catch_signals(signal.SIGINT, signal.SIGTERM)
         stack.enter_context(hosted(tablet_app(LocalBackend(engine)), tablet, tls))
         here = local_url(host, port)
-        private = encryption.tls(console_host, engine.has_records)
+        private = encryption.tls(console_host, engine.study.training)
         link = stack.enter_context(hosted_console(engine, data, console, urls, here, private))
         for line in banner(host, port, urls) + (tls.advice(urls) if tls else []):
             click.echo(line)

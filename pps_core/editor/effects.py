@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from pps_core.domains.routes.ground import Rasters
+from pps_core.domains.routes.rasters import Rasters
 from pps_core.domains.routes.regions import AROUND, speed_limits
 from pps_core.domains.routes.zones import Mask
 from pps_core.maps import lines

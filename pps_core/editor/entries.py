@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from pps_core.domains.routes.ground import Rasters
 from pps_core.domains.routes.navfn.terrain import pixels
+from pps_core.domains.routes.rasters import Rasters
 from pps_core.domains.routes.reader import source_of
 from pps_core.domains.routes.regions import background
 from pps_core.domains.routes.site import RouteSite

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pps_core.domains.routes.ground import Rasters, read_ground
+from pps_core.domains.routes.rasters import Rasters, read_rasters
 from pps_core.editor import masks
 from pps_core.editor.routes import RouteDraft
 from pps_core.errors import InputError
@@ -26,7 +26,7 @@ class Export:
 def is_outdated(draft: RouteDraft) -> bool:
     """Whether the map or a mask has changed on the disk since it was read, or is gone."""
     try:
-        now, then = read_ground(draft.document), draft.stored.ground
+        now, then = read_rasters(draft.document), draft.stored.ground
     except InputError:
         return True
     return not all(masks.same(now, then, kind) for kind in ("occupancy", *masks.KINDS))

@@ -10,7 +10,7 @@ import yaml
 from PIL import Image
 from scipy import ndimage
 
-from pps_core.domains.routes.ground import Rasters
+from pps_core.domains.routes.rasters import Rasters
 from pps_core.domains.routes.reader import source_of
 from pps_core.domains.routes.regions import FRINGE, SPECK, background, speed_limits
 from pps_core.domains.routes.site import RouteSite

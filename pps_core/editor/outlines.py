@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import ndimage
 
-from pps_core.domains.routes.ground import Rasters
+from pps_core.domains.routes.rasters import Rasters
 from pps_core.domains.routes.zones import Mask, Zone
 from pps_core.errors import InputError
 from pps_core.maps import lines

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from pps_core.domains.routes import reader, review
-from pps_core.domains.routes.ground import Rasters, read_ground
 from pps_core.domains.routes.loader import route_task
+from pps_core.domains.routes.rasters import Rasters, read_rasters
 from pps_core.domains.routes.reader import source_of
 from pps_core.domains.routes.task import RouteTask
 from pps_core.domains.routes.zones import ANSWERS, Zone
@@ -47,7 +47,7 @@ class RouteDraft(Draft[RouteTask]):
     def __init__(
         self, document: Document, ground: Rasters | None = None, stored: Stored | None = None
     ) -> None:
-        self.ground = ground or read_ground(document)
+        self.ground = ground or read_rasters(document)
         super().__init__(document)
         floor = self.site.site.floor
         self.floor = replace(floor, areas=tuple(a for a in floor.areas if a.kind != "zone"))

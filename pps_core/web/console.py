@@ -46,7 +46,7 @@ def hosted_console(
     add_folder(app, "/console/", PAGE)
     app.add_routes(_monitor_routes(Monitor(engine), data))
     app.add_routes(_tablet_routes(tablet_urls))
-    if engine.has_records:
+    if engine.study.training:
         app.add_routes(
             crew_routes(engine.crew, engine.crew_list, lambda: next(iter(tablet_urls), local_url))
         )

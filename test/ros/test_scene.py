@@ -178,6 +178,8 @@ def test_a_route_is_shown_beside_the_drawing_but_never_in_a_question(graph):
     stage.report("travelling", (9.0, -20.1), lambda: stage.layer("base"))
     stage.show(ASKED, "asked again")
     assert not stage.layer("base")
+    stage.show(replace(ASKED, kind="select"), "zones")
+    assert not stage.layer("base")
     assert_valid(stage.arrays)
 
 

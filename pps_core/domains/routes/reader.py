@@ -15,11 +15,11 @@ from pps_core.domains.routes.graph.layouts.layout import Layout
 from pps_core.domains.routes.graph.layouts.pricing import priced
 from pps_core.domains.routes.graph.scoring import scored
 from pps_core.domains.routes.graph.zones import Lane
-from pps_core.domains.routes.ground import Rasters, read_ground
 from pps_core.domains.routes.naming import by_place
 from pps_core.domains.routes.navfn.planner import TOLERANCE, extent
 from pps_core.domains.routes.navfn.terrain import centres, pixels
 from pps_core.domains.routes.nearby.reader import read_conduct
+from pps_core.domains.routes.rasters import Rasters, read_rasters
 from pps_core.domains.routes.site import RouteSite
 from pps_core.domains.routes.zones import Zone, zone_of
 from pps_core.domains.schemas import floor_schema
@@ -41,7 +41,7 @@ FITS = 0.15  # metres; a robot of this radius fits on every lane of a map that a
 def read_route_site(path: Path) -> RouteSite:
     """Read and check a task file. Nothing is planned yet."""
     document = read_yaml(path, SCHEMA)
-    return route_site(document, read_ground(document))
+    return route_site(document, read_rasters(document))
 
 
 def route_site(document: Document, ground: Rasters) -> RouteSite:

@@ -125,7 +125,7 @@ class Dispatcher:
             return str(Phase.STOPPED)
         return str(booking.phase)
 
-    def dress(self, session: int, step: Step) -> Step:
+    def with_robot(self, session: int, step: Step) -> Step:
         booking = self._bookings.get(session)
         busy = booking is not None and bool(TRANSITIONS[booking.phase])
         return replace(step, robot=self.state(session), busy=busy)
@@ -137,7 +137,7 @@ class Dispatcher:
         followed = bool(
             running and (running.session, running.step.number) == (session, step.number)
         )
-        return Stage(session, step if session is None else self.dress(session, step), followed)
+        return Stage(session, step if session is None else self.with_robot(session, step), followed)
 
     def delivery(self, session: int) -> str:
         """How a demonstration that is no longer busy was really delivered."""

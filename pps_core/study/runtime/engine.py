@@ -91,7 +91,6 @@ class Engine:
         self._salt = self.writer.latest.salt.encode()
         self._admission = Admission(study, self.writer)
         self._sessions = Sessions(self.writer)
-        self.has_records = self.writer.latest.training  # one for each worker, through any change
         self.crew = Crew(self.writer, self._sessions.statuses, self.lock)
         self.crew_list = CrewList(self.writer, self.lock, self._sessions.forget)
         self._declined: dict[str, Step] = {}  # by token, so that a repeated "no" gets its reply
@@ -298,7 +297,7 @@ class Engine:
 
     def _current(self, session: Session) -> Step:
         self.dispatcher.heartbeat(session.id, time.monotonic())
-        return self.dispatcher.dress(session.id, session.turn.step)
+        return self.dispatcher.with_robot(session.id, session.turn.step)
 
     def _announce(
         self, session: Session, assessment: Assessment | None = None, task: str = ""

@@ -100,7 +100,7 @@ class Monitor:
                 for name, layout in layouts.items()
                 if layout and robot
             },
-            engine.has_records,
+            engine.study.training,
             study.warnings,
         )
 

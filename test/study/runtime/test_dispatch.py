@@ -51,7 +51,7 @@ def test_study_says_whether_others_wait_or_watch_the_screen(lab, delivery, secon
     assert (dispatcher.state(1), dispatcher.state(2), len(robot.runs)) == ("announcing", second, 1)
     robot.runs[0]("")
     dispatcher.tick(0.1)
-    assert not dispatcher.dress(1, turn.step).busy
+    assert not dispatcher.with_robot(1, turn.step).busy
     assert dispatcher.delivery(1) == "robot"
     assert len(robot.runs) == (2 if second else 1)
 
@@ -101,7 +101,7 @@ def test_returning_to_the_queue_does_not_move_the_robot(lab):
         dispatcher.tick(now)
     assert (dispatcher.state(2), len(robot.runs)) == ("stopped", 1)
     dispatcher.skip(2)
-    assert not dispatcher.dress(2, turn.step).busy
+    assert not dispatcher.with_robot(2, turn.step).busy
 
 
 @pytest.mark.parametrize("simulated", [True, False])
@@ -109,7 +109,7 @@ def test_only_a_simulated_robot_follows_the_screen(lab, simulated):
     dispatcher, robot, turn, log = lab("screen", simulated=simulated)
     dispatcher.book(1, turn, 0.0)
     assert len(robot.runs) == simulated
-    assert (dispatcher.dress(1, turn.step).busy, dispatcher.delivery(1)) == (False, "screen")
+    assert (dispatcher.with_robot(1, turn.step).busy, dispatcher.delivery(1)) == (False, "screen")
     assert log == []
 
 

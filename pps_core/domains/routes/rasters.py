@@ -53,7 +53,7 @@ class Rasters:
         return regions(self.floor, self.keepout, self.speed, self.robot, self.free, self.reachable)
 
 
-def read_ground(document: Document) -> Rasters:
+def read_rasters(document: Document) -> Rasters:
     given = document.data["floor"]
     robot = read_params(document.files("robot", "params"), document.data["robot"].get("radius"))
     floor, occupancy, notes = _mapped(document) if "map" in given else _drawn(document)
