@@ -61,7 +61,7 @@ def test_the_files_hold_nav2s_values_on_humble_too(routes):
     assert (keepout.x, keepout.y, keepout.resolution) == (-2, 1, 0.1)
     assert keepout.occupancy[[30, 15, 5, 75], [25, 40, 5, 5]].tolist() == [100, 30, 0, -1]
     assert speed.occupancy[[10, 35, 5], [70, 75, 5]].tolist() == [75, 50, 0]
-    assert keepout.humble == speed.humble == 0
+    assert keepout.humble_pixels == speed.humble_pixels == 0
     with Image.open(keepout.image) as image:
         assert image.mode == "RGBA"
 
