@@ -249,8 +249,9 @@ class RouteTraining(Training):
         return Trip(*self.task.pool.trip(self.task.example(zone)))
 
     def _unproved(self, misses: int) -> list[str]:
-        """Those that were missed so often, and have had few right drawings since."""
-        often = (t for t in self.tallies.values() if t.misses - t.excused >= misses and t.left[1])
+        """Those missed so often, and not only in words, with few right drawings since."""
+        missed = (t for t in self.tallies.values() if t.misses > t.marks.count(mastery.MISSAID))
+        often = (t for t in missed if t.misses - t.excused >= misses and t.left[1])
         return [t.item.name for t in often if t.needs[1] - t.left[1] < 2 and t.item is not THE_WAY]
 
     def _last_asked(self, zone: str) -> int:

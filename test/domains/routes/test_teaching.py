@@ -12,7 +12,9 @@ from pps_core.simulation.learners.workers import make_worker
 from pps_core.simulation.teachers import Teacher
 from pps_core.simulation.verdicts import train
 from pps_core.tutor import Query
+from pps_core.tutor.events import UNSURE
 from pps_core.tutor.routes import Correction, RuleQuestion, Trip, ZoneSelection
+from pps_core.tutor.routes.trips import TripChooser
 
 
 @pytest.fixture(scope="module")
@@ -89,6 +91,16 @@ def test_a_kind_of_rule_that_the_site_lacks_is_found_where_it_is_imagined(hall):
     for name in (f"imagines {rule} in {z}" for rule in ("slow", "avoid") for z in ("bay", "rug")):
         tutor, _ = lesson(task, holder(task, name, learning=0))
         assert tutor.stuck and not tutor.mastered, name
+
+
+def test_two_slips_in_words_refer_nobody_even_where_no_fresh_trip_is_left(workshop, monkeypatch):
+    monkeypatch.setattr(TripChooser, "is_spent", lambda *_: True)
+    for answer, referred in (0, False), (UNSURE, True):
+        tutor = Tutor(workshop, training=True)
+        for _ in range(2):
+            tutor.ask(RuleQuestion("welding bay"))
+            tutor.answer(answer)
+        assert tutor.stuck is referred
 
 
 def test_going_round_a_harmless_zone_is_corrected_within_two_trips(workshop):
