@@ -189,6 +189,7 @@ def test_a_pool_is_made_once_and_again_if_its_cache_is_damaged(hall, tmp_path, m
     stored.write_bytes(stored.read_bytes()[:-1000])
     assert hall.task().pool.ends.tolist() == first.ends.tolist()
     assert len(made) == 2
+    shutil.copy(stored, stored.with_name("another.npz"))
     monkeypatch.setattr(cache, "KEPT", 1)
     assert hall.task(zones=[{"name": "rug", "box": [[3, 3], [5, 6]]}]).pool
     assert not stored.exists() and len([*stored.parent.iterdir()]) == 1

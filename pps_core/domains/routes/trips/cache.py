@@ -3,6 +3,7 @@
 import os
 import re
 import zipfile
+from bisect import bisect
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -37,9 +38,9 @@ def cached_pool(site: RouteSite) -> TripPool:
             np.savez(file, **arrays)  # type: ignore[arg-type]
         Path(file.name).replace(path)
         pools = sorted(folder.iterdir(), key=lambda file: -file.stat().st_mtime)
-        for old, total in zip(pools[1:], accumulate(p.stat().st_size for p in pools), strict=False):
-            if total > KEPT:
-                old.unlink()
+        totals = list(accumulate(pool.stat().st_size for pool in pools))
+        for old in pools[bisect(totals, KEPT) + 1 :]:
+            old.unlink()
     return assembled(site, arrays)
 
 
