@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from pps_core.domains.drawing import plain
 from pps_core.estimates import Estimate
 from pps_core.simulation.comparison import Result
 from pps_core.simulation.lessons import Schedule
@@ -80,7 +81,7 @@ def bar_panels(
     note = "Means and 95% intervals"
     if any(map(bounded, results)):
         note += "; a hatched bar has unfinished runs, and is a lower bound"
-    figure.suptitle(f"{title}\n{note}".replace("$", r"\$"), fontsize=11)
+    figure.suptitle(plain(f"{title}\n{note}"), fontsize=11)
     return figure
 
 

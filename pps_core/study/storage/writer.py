@@ -18,7 +18,7 @@ from pps_core.study.storage.backup import LOCK, checked_format
 from pps_core.study.storage.findings import lesson_mistakes
 from pps_core.study.storage.identities import folded
 from pps_core.study.storage.migrations import FORMAT, migrate
-from pps_core.study.storage.migrations.served import complete
+from pps_core.study.storage.migrations.served import completed
 from pps_core.study.storage.reader import FILE, TABLES, Reader
 from pps_core.study.storage.roster import Roster
 from pps_core.study.storage.schema import to_json
@@ -211,9 +211,8 @@ class Writer(Reader):
             self.db.executescript(f"BEGIN; {tables}")
             migrate(self.db, version or FORMAT)
             if self._first("SELECT count(*) FROM sessions"):
-                study = as_begun(Reader(self.db).versions[-1], study, folder)
-                complete(self.db, version, study)
-                versions = continued(self.versions, study, time.time(), folder)
+                study = as_begun(self.versions[-1], study, folder)
+                versions = continued(completed(self, version, study), study, time.time(), folder)
                 self.is_new = len(versions) > len(self.versions)
             else:
                 versions = [begun(self.versions, study, time.time())]

@@ -1,6 +1,6 @@
 """Brings a log of any released format up to the present one. No other code knows an old format.
 
-`migrate` needs only the log. `served.complete` adds what must be taken from the study's own tasks.
+`migrate` needs only the log. `served.completed` adds what must come from the study's own tasks.
 """
 
 import sqlite3

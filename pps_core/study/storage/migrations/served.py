@@ -1,6 +1,5 @@
 """What an old format did not keep of its tasks is taken from them when they are served again."""
 
-import sqlite3
 from dataclasses import astuple, replace
 
 from pps_core.study.definition import versions
@@ -8,14 +7,13 @@ from pps_core.study.definition.study import Study
 from pps_core.study.records import StudyVersion
 from pps_core.study.storage.findings import lesson_mistakes
 from pps_core.study.storage.reader import Reader
-from pps_core.study.storage.schema import to_json
 
 
-def complete(db: sqlite3.Connection, version: int, study: Study) -> None:
-    """Call it after `migrate`, in its transaction. `version` is the format that the log had."""
-    old = Reader(db).versions[-1]
+def completed(log: Reader, version: int, study: Study) -> list[StudyVersion]:
+    """The log's versions. Call it in the transaction that migrated it from the format `version`."""
+    *earlier, old = log.versions
     if all(task.fingerprint for task in old.tasks.values()):
-        return
+        return log.versions
     if version == 1:
         old = _with_probabilities(old, study)
     new = versions.first_version(study, old.time)
@@ -25,10 +23,9 @@ def complete(db: sqlite3.Connection, version: int, study: Study) -> None:
             for name, task in old.tasks.items()
         }
         old = replace(old, tasks=tasks)
-    last = "SELECT max(rowid) FROM study"
-    db.execute(f"UPDATE study SET definition = ? WHERE rowid = ({last})", [to_json(old)])
     if version == 1:
-        _add_mistakes(Reader(db), old)
+        _add_mistakes(log, old)
+    return [*earlier, old]
 
 
 def _with_probabilities(old: StudyVersion, study: Study) -> StudyVersion:
